@@ -1,0 +1,109 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <utility>
+#include <vector>
+
+namespace zksim {
+
+/// Simulated time, and lengths of it.
+using Millis = std::int64_t;
+inline constexpr Millis kNever = std::numeric_limits<Millis>::max();
+
+/// A transaction's place in the log, from 1. An ensemble's epochs are not part of it.
+enum class Zxid : std::int32_t { None = -1, Start = 0 };
+
+/// An index that cannot be passed where another kind is meant. It starts as "none".
+template <class Tag>
+struct Id {
+  static constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+  std::uint32_t index = kNone;
+
+  [[nodiscard]] static constexpr Id at(std::size_t place) { return {static_cast<std::uint32_t>(place)}; }
+  constexpr explicit operator bool() const { return index != kNone; }
+  friend constexpr bool operator==(Id, Id) = default;
+  friend constexpr auto operator<=>(Id, Id) = default;
+};
+
+// Entries of the Pool.
+using TextId = Id<struct TextTag>;
+using PathId = Id<struct PathTag>;
+using WatcherId = Id<struct WatcherTag>;  // with a client, one Watcher object
+using MultiId = Id<struct MultiTag>;
+
+// Parts of the World, numbered as they come to be and never reused.
+using ClientId = Id<struct ClientTag>;
+using HandleId = Id<struct HandleTag>;
+using ConnectionId = Id<struct ConnectionTag>;
+using SessionId = Id<struct SessionTag>;
+using ServerId = Id<struct ServerTag>;
+
+inline constexpr PathId kRootPath{0};
+inline constexpr TextId kEmptyText{0};
+inline constexpr WatcherId kDefaultWatcher{0};
+
+/// A vector indexed by one kind of id.
+template <class Key, class Value>
+class IdVector {
+ public:
+  [[nodiscard]] Value& operator[](Key key) { return values_[key.index]; }
+  [[nodiscard]] const Value& operator[](Key key) const { return values_[key.index]; }
+  [[nodiscard]] bool has(Key key) const { return key.index < values_.size(); }
+  [[nodiscard]] std::size_t size() const { return values_.size(); }
+  [[nodiscard]] auto begin() { return values_.begin(); }
+  [[nodiscard]] auto end() { return values_.end(); }
+  [[nodiscard]] auto begin() const { return values_.begin(); }
+  [[nodiscard]] auto end() const { return values_.end(); }
+
+  Key add(Value value) {
+    values_.push_back(std::move(value));
+    return Key::at(values_.size() - 1);
+  }
+
+  /// The value for `key`, made (with all before it) if need be.
+  Value& grow_to(Key key) {
+    if (!has(key)) values_.resize(std::size_t{key.index} + 1);
+    return values_[key.index];
+  }
+
+  /// Every key so far: `for (ClientId client : clients.ids())`.
+  [[nodiscard]] auto ids() const { return Keys{.stop = Key::at(size())}; }
+
+ private:
+  struct Keys {
+    Key at{0};
+    Key stop;
+    [[nodiscard]] Keys begin() const { return *this; }
+    [[nodiscard]] Key end() const { return stop; }
+    bool operator==(Key other) const { return at == other; }
+    Key operator*() const { return at; }
+    void operator++() { ++at.index; }
+  };
+
+  std::vector<Value> values_;
+};
+
+/// Two ids as one key of a hash table.
+template <class A, class B>
+[[nodiscard]] constexpr std::uint64_t pair_key(Id<A> first, Id<B> second) {
+  return std::uint64_t{first.index} << 32U | second.index;
+}
+
+/// Spreads consecutive numbers over a table whose size is a power of two.
+struct Spread {
+  [[nodiscard]] constexpr std::size_t operator()(std::uint64_t key) const {
+    const std::uint64_t product = (key ^ key >> 29U) * 0x9E3779B97F4A7C15ULL;
+    return product ^ product >> 32U;
+  }
+};
+
+}  // namespace zksim
+
+template <class Tag>
+struct std::hash<zksim::Id<Tag>> {
+  std::size_t operator()(zksim::Id<Tag> id) const noexcept { return zksim::Spread{}(id.index); }
+};

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/model/vocabulary.h"
+
+namespace zksim {
+
+using Names = std::vector<std::string>;
+template <class Value>
+using ByName = std::map<std::string, Value, std::less<>>;
+
+/// One client's callbacks in order. Those of one inner list may come in any order among themselves.
+using Callbacks = std::vector<Names>;
+
+/// A node's Stat. An expectation checks the fields that it lists.
+struct StatOutcome {
+  ByName<std::int64_t> numbers;  // czxid, mzxid, pzxid, version, cversion, dataLength, numChildren
+  std::optional<std::string> ephemeral_owner;  // a client's name, or "" for a persistent node
+  friend bool operator==(const StatOutcome&, const StatOutcome&) = default;
+};
+
+/// How a step turned out, or how it is expected to. Empty maps and lists are left out, and names sorted.
+struct Outcome {
+  std::optional<Code> code;
+  std::optional<std::string> data;
+  std::optional<std::int32_t> version;
+  std::optional<std::string> path;
+  std::optional<Names> children;
+  std::optional<StatOutcome> stat;  // of getData, exists and setData
+
+  std::optional<ByName<Callbacks>> callbacks;                   // client
+  std::optional<ByName<ByName<Names>>> server_watches;          // manager, path
+  std::optional<ByName<ByName<ByName<Names>>>> client_watches;  // client, table, path
+  std::optional<ByName<ByName<std::string>>> last_read;         // client, path
+  std::optional<ByName<std::string>> tree;
+  /// "notifications" sent, "callbacks" run and "requests" received during the step (SetWatches and
+  /// closeSession count; pings and connects do not), and "watches": the entries in all servers' managers at
+  /// its end. An expectation checks those that it lists.
+  std::optional<ByName<std::int64_t>> counters;
+
+  friend bool operator==(const Outcome&, const Outcome&) = default;
+};
+
+}  // namespace zksim
