@@ -14,3 +14,6 @@ target_include_directories(zksim_sim PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(zksim_sim
   PUBLIC Boost::headers fmt::fmt tsl::robin_map
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc PkgConfig::lua)
+
+include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+zksim_embed(zksim_sim "scenarios/*.json" "scenarios/*.lua" "sim/*.json" "sim/*.lua" "sim/explain/messages/*")

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/io/mistake.h"
 #include "sim/model/ids.h"
 #include "sim/model/vocabulary.h"
 #include "sim/scenario/outcome.h"
@@ -13,12 +14,6 @@
 // A scenario as typed data. Once read, all in it is valid: names exist, and paths are sound when their
 // placeholders ({client}, {i}) are filled.
 namespace zksim {
-
-/// Where something stands in its file, from 1; 0 if it came from no file.
-struct Place {
-  std::uint32_t line = 0;
-  std::uint32_t column = 0;
-};
 
 /// Text by language tag ("en", "zh-Hant"). A plain string in the file has the tag "".
 using Narration = ByName<std::string>;

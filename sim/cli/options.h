@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+// A command line as plain data. Parsing, --help, the man page and completion are all made from it.
+namespace zksim {
+
+struct Option {
+  std::string name;  // "--out", or "FILE" for a positional argument
+  std::variant<bool*, std::string*, std::int64_t*, std::optional<std::int64_t>*, std::vector<std::string>*>
+      target;
+  std::string help;
+  std::string value;                 // what help calls the value: "FILE", "N"
+  std::vector<std::string> choices;  // if not empty, the only values allowed; a list splits at commas
+  std::int64_t least = 0;
+  std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  bool required = false;
+};
+
+/// The usual FILE, for `load_scenario`.
+[[nodiscard]] Option scenario_argument(std::string& target);
+
+/// A program, or one of its commands.
+struct Usage {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;  // a program's also count after a command's name
+  std::vector<Usage> commands;
+};
+
+/// Fills in the options' targets and returns the name of the command chosen, or else of the program. Returns
+/// nothing once it has printed the help or the version. Throws BadInput.
+[[nodiscard]] std::optional<std::string> parse_arguments(const Usage& usage, int argc,
+                                                         const char* const* argv);
+
+}  // namespace zksim
