@@ -14,8 +14,10 @@ namespace zksim {
 /// The other fields that count are listed with each kind.
 enum class EventKind : std::uint8_t {
   // The scenario. `amount` is the step's number (Program::step).
-  StepStarted,  // op, version (the repeat's {i}, else 0); any step, at any depth, once for a whole group
-  Settled,      // nothing is under way; version is 1 when that ends a top-level step, or the start-up
+  StepStarted,  // op, version (the repeat's {i}, else 0); any step, at any depth. A group's step
+                // starts once, but in a race once for each member, who is then `client`
+  Settled,      // nothing is under way; amount is the outermost step that ends here (-1: the start-up), and
+                // version is 1 if that is a top-level step or the start-up. A repeat's steps end with it
   OrderForced,  // a schedule or the explorer picks the order from here on, so timers may run early or late
   Ignored,      // client or server, op, reason: there was nothing for the op to do
 
@@ -68,7 +70,8 @@ enum class EventKind : std::uint8_t {
 
   // The log. The leader orders a transaction once; then each server applies it.
   TxnOrdered,  // server (leader), connection, client, handle, session, op, path, xid, zxid, code. Op::Connect
-               // opens a session and Op::Close ends one (reason Closing, Timeout or Forced)
+  // opens a session and Op::Close ends one (reason Closing, Timeout or Forced). The scenario's `tree`
+  // is made first, by transactions of no client
   ChangeOrdered,  // after its TxnOrdered: op (Create, SetData, Delete), path, data, version, zxid,
                   // session (owner of an ephemeral node)
   TxnApplied,     // client, session, op, zxid, code

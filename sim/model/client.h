@@ -1,0 +1,115 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/model/fifo.h"
+#include "sim/model/packet.h"
+#include "sim/model/zk_watch_manager.h"
+
+namespace zksim {
+
+/// Where a thread stands. What it runs is the program's affair.
+struct Thread {
+  enum class State : std::uint8_t {
+    Idle,
+    Ready,     // it can go on at `wakes`
+    Returned,  // its synchronous `call` has `result`, and it can go on
+    Blocked,   // in `call`
+    Waiting,   // for something that only the program knows of
+  };
+  State state = State::Idle;
+  Millis wakes = 0;
+  Call call;
+  Result result;
+};
+
+/// An item of the EventThread's queue: an event for one watcher or, without a watcher, a call's result.
+struct Callback {
+  WatcherId watcher;
+  EventType type = EventType::None;
+  KeeperState state = KeeperState::SyncConnected;
+  Op op{};
+  bool any_order = false;  // ZooKeeper leaves its order with the item before it open
+  PathId path;
+  std::uint32_t context = 0;
+  Result result;
+};
+
+struct EventThread {
+  Thread thread;
+  Fifo<Callback> waiting_events;
+  bool busy = false;  // in the callback `running`, since `started`
+  Callback running;
+  Millis started = 0;
+  KeeperState last_state = KeeperState::Disconnected;  // M7
+  std::int32_t last_batch = 0;
+  bool dying = false;  // eventOfDeath is queued (O9)
+  bool ended = false;
+};
+
+/// What the SendThread is doing.
+enum class Phase : std::uint8_t {
+  Sleeping,     // before an attempt (K5)
+  Dialing,      // TCP has not answered yet
+  Handshaking,  // the ConnectRequest is out
+  Connected,
+  Cleaning,  // the 100 ms after a loss, before its packets fail (L1)
+  Ending,    // it has left its loop
+  Ended,
+};
+
+/// One ZooKeeper object: its ClientCnxn with both threads, and its ZKWatchManager.
+struct Handle {
+  ClientId client;
+  Phase phase = Phase::Sleeping;
+  bool alive = true;  // else CLOSED
+  bool closing = false;
+  bool reached_server = false;  // a TCP connect has succeeded (K5)
+  ConnectionId connection;
+  SessionId session;
+  ServerId server;     // of the connection, or of the present or next attempt
+  ServerId last_host;  // K6
+  std::int32_t last_xid = 0;
+  Zxid last_zxid = Zxid::Start;  // L5
+  Fifo<Packet> outgoing_queue;
+  Fifo<Packet> pending_queue;
+  std::vector<std::shared_ptr<const WatchBatch>> set_watches;  // built at connect, sent on the answer (L6)
+  std::vector<ThreadId> closers;                               // blocked in close()
+
+  Millis timeout = 0;  // asked for, then negotiated (K1)
+  Millis phase_began = 0;
+  Millis sleep = 0;  // how long Sleeping lasts
+  Millis last_sent = 0;
+  Millis last_heard = 0;
+  Millis next_ping = kNever;
+  std::uint32_t attempts = 0;
+
+  ZKWatchManager watches;
+  EventThread event_thread;
+
+  [[nodiscard]] Millis read_timeout() const { return timeout * 2 / 3; }  // K2
+};
+
+enum class Link : std::uint8_t {
+  Up,
+  Cut,     // disconnect
+  Silent,  // partition
+  Held,    // hold: packets wait, and none is lost
+};
+
+/// A client's process and its link.
+struct Client {
+  HandleId handle;  // the latest
+  Link link = Link::Up;
+  bool paused = false;
+  bool killed = false;
+  Thread application;
+  std::vector<HandleId> handles;          // the latest, after any older ones that have work left
+  std::vector<ConnectionId> connections;  // those open at either end, oldest first
+  tsl::robin_map<PathId, TextId> last_read;
+};
+
+}  // namespace zksim

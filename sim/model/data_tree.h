@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/model/ids.h"
+#include "sim/model/vocabulary.h"
+
+namespace zksim {
+
+class Pool;
+
+struct Stat {
+  Zxid czxid{};
+  Zxid mzxid{};
+  Zxid pzxid{};
+  std::int32_t version = 0;
+  std::int32_t children_created = 0;  // ever: the next sequential suffix (P3)
+  std::int32_t num_children = 0;
+  SessionId ephemeral_owner;
+
+  [[nodiscard]] std::int32_t cversion() const { return 2 * children_created - num_children; }
+  friend bool operator==(const Stat&, const Stat&) = default;
+};
+
+struct DataNode {
+  TextId data;
+  Stat stat;
+};
+
+/// One node's part in a transaction that the leader has checked.
+struct Change {
+  Op op{};  // Create, SetData or Delete
+  PathId path;
+  TextId data;
+  std::int32_t version = 0;  // the node's, afterwards
+  SessionId owner;
+};
+
+class DataTree {
+ public:
+  /// A fresh tree: the root and ZooKeeper's own nodes (P9).
+  explicit DataTree(Pool& pool);
+
+  [[nodiscard]] const DataNode* find(PathId path) const {
+    return slots_.has(path) && slots_[path].node.data ? &slots_[path].node : nullptr;
+  }
+  /// Newest first.
+  [[nodiscard]] std::vector<PathId> children(PathId path) const;
+  /// Every node, parents before children.
+  [[nodiscard]] std::vector<PathId> paths() const;
+  [[nodiscard]] std::size_t bytes() const { return slots_.size() * sizeof(Slot); }
+
+  void apply(const Change& change, Zxid zxid, const Pool& pool);
+
+ private:
+  struct Slot {
+    DataNode node;  // without data where there is no node
+    PathId first_child;
+    PathId previous;
+    PathId next;
+  };
+
+  void link(PathId path, PathId parent, const DataNode& node);
+  void unlink(PathId path, PathId parent);
+
+  IdVector<PathId, Slot> slots_;
+};
+
+/// Whether a path is `/zookeeper` or below it.
+[[nodiscard]] bool is_zookeepers_own(PathId path, const Pool& pool);
+
+}  // namespace zksim

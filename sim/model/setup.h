@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "sim/model/ids.h"
+#include "sim/model/release.h"
+
+namespace zksim {
+
+struct ClientSetup {
+  std::string name;
+  std::uint32_t group = 0;  // its place in Scenario::clients
+  Millis session_timeout = 0;
+  Millis latency = 0;
+  PathId chroot = kRootPath;
+  ServerId first_server;  // the others follow in rotation
+  bool disable_auto_watch_reset = false;
+};
+
+/// What stays the same throughout a run, and so is no part of the World.
+struct Setup {
+  Release release{};
+  Behaviour behaviour{};
+  std::uint64_t seed = 0;
+  Millis tick_time = 0;
+  Millis latency = 0;  // between servers
+  std::uint32_t servers = 1;
+  IdVector<ClientId, ClientSetup> clients;
+};
+
+[[nodiscard]] inline std::string server_name(ServerId server) {
+  return "s" + std::to_string(server.index + 1);
+}
+
+/// A number below `bound` that depends on the arguments alone, so that a run has no generator to keep.
+[[nodiscard]] constexpr std::uint32_t jitter(std::uint64_t seed, std::uint64_t draw, std::uint32_t bound) {
+  return static_cast<std::uint32_t>(Spread{}(Spread{}(Spread{}(seed + 1) + draw)) % bound);
+}
+
+}  // namespace zksim

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/model/ids.h"
+#include "sim/model/vocabulary.h"
+
+namespace zksim {
+
+class Pool;
+
+struct ServerWatch {
+  PathId path;
+  ConnectionId connection;
+  Modes modes;
+};
+
+/// One of a server's two managers (W1). Each entry is linked into a row of watchTable and a row of
+/// watch2Paths, oldest first, so adding and removing take constant time from either side.
+class WatchManager {
+ public:
+  /// Empty if the connection has no entry at the path.
+  [[nodiscard]] Modes modes(PathId path, ConnectionId connection) const;
+  /// Replaces the entry's modes; none removes it.
+  void set(PathId path, ConnectionId connection, Modes modes);
+  /// Takes an emptied row out of watch2Paths, where firing leaves it (W7).
+  void forget(ConnectionId connection);
+
+  /// W3: whom an event on `path` concerns, each connection once. `modes` is empty where only a recursive
+  /// entry at an ancestor does.
+  void collect(PathId path, EventType type, const Pool& pool, std::vector<ServerWatch>& found) const;
+
+  [[nodiscard]] bool is_watched(PathId path) const {
+    return watch_table_.has(path) && watch_table_[path].first;
+  }
+  [[nodiscard]] std::vector<ServerWatch> watch_table(PathId path) const;
+  [[nodiscard]] std::vector<ServerWatch> watch2paths(ConnectionId connection) const;
+  /// The keys of watchTable, and of watch2Paths with its emptied rows, in the order of their ids.
+  [[nodiscard]] std::vector<PathId> paths() const;
+  [[nodiscard]] std::vector<ConnectionId> connections() const;
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t bytes() const;
+
+ private:
+  using EntryId = Id<struct EntryTag>;
+  struct Links {
+    EntryId previous;
+    EntryId next;
+  };
+  struct Entry {
+    ServerWatch watch;
+    bool indexed = false;
+    Links by_path;
+    Links by_connection;
+  };
+  struct Row {
+    EntryId first;
+    EntryId last;
+  };
+  struct PathRow : Row {
+    std::uint32_t recursive = 0;  // how many of its entries are
+  };
+  struct ConnectionRow : Row {
+    bool listed = false;
+  };
+
+  [[nodiscard]] EntryId find(PathId path, ConnectionId connection) const;
+  EntryId insert(PathId path, ConnectionId connection);
+  void erase(EntryId id);
+  void link(Row& row, EntryId id, Links Entry::*side);
+  void unlink(Row& row, EntryId id, Links Entry::*side);
+  [[nodiscard]] std::vector<ServerWatch> list(const Row& row, Links Entry::*side) const;
+
+  IdVector<EntryId, Entry> entries_;
+  EntryId free_;  // chained through by_path.next
+  IdVector<PathId, PathRow> watch_table_;
+  IdVector<ConnectionId, ConnectionRow> watch2paths_;
+  // An entry that starts a row stays first in it and is found there; only the others need hashing.
+  tsl::robin_map<std::uint64_t, EntryId, Spread> index_;
+  std::size_t size_ = 0;
+  std::size_t recursive_ = 0;
+};
+
+}  // namespace zksim

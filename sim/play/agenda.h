@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/model/action.h"
+
+namespace zksim {
+
+/// Pending actions by due time and, within one, in the order they were added. Packets and threads, which are
+/// most of them, take a slot of a small wheel; only far timers pay for a heap.
+class Agenda {
+ public:
+  /// What is overdue counts as due `now`.
+  void add(const Pending& pending, Millis now);
+  /// The next action that is due by `now`, which never goes back.
+  [[nodiscard]] std::optional<Action> take(Millis now);
+  /// When `take` has nothing: the time of the next action, or kNever.
+  [[nodiscard]] Millis next_time() const;
+
+ private:
+  static constexpr Millis kSlots = 64;
+  struct Far {
+    Pending pending;
+    std::uint64_t order = 0;
+  };
+
+  [[nodiscard]] static bool later(const Far& a, const Far& b);
+  [[nodiscard]] static std::size_t slot(Millis time) { return static_cast<std::size_t>(time) % kSlots; }
+  void turn_to(Millis time);
+
+  Millis time_ = 0;  // of the slot being taken from; the wheel holds the kSlots times from it on
+  std::size_t taken_ = 0;
+  std::uint64_t filled_ = 0;  // a bit a slot
+  std::array<std::vector<Action>, kSlots> wheel_;
+  std::vector<Far> far_;
+  std::uint64_t added_ = 0;
+};
+
+}  // namespace zksim

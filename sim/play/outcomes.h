@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "sim/model/sink.h"
+#include "sim/program/program.h"
+#include "sim/scenario/outcome.h"
+
+namespace zksim {
+
+/// Which of an outcome's keys are worth working out. The call's result always is.
+struct OutcomeKeys {
+  bool callbacks = false;
+  bool server_watches = false;
+  bool client_watches = false;
+  bool last_read = false;
+  bool tree = false;
+  bool counters = false;
+
+  [[nodiscard]] static OutcomeKeys all() { return {true, true, true, true, true, true}; }
+  [[nodiscard]] static OutcomeKeys of(const Outcome& expected);
+};
+
+/// The result and state keys of a step that has just settled: all but `callbacks` and `counters`.
+[[nodiscard]] Outcome outcome_of(const Program& program, const World& world, const Step& step,
+                                 OutcomeKeys keys);
+
+/// The callback of a CallbackStarted event as scenarios write it: "w NodeDeleted /a".
+[[nodiscard]] std::string callback_text(const Event& started, const Pool& pool);
+
+/// Hands over the outcome of each step that it is asked about, as that step settles.
+class OutcomeRecorder : public Observer {
+ public:
+  enum class Steps : std::uint8_t {
+    TopLevel,   // each of them, with all keys
+    Expecting,  // those with `expect`, inside repeats too, with the keys that it has
+  };
+  /// `iteration` is the {i} of the enclosing repeat, or 0.
+  using Handler = std::function<void(const Step& step, std::int32_t iteration, Outcome outcome)>;
+
+  OutcomeRecorder(const Program& program, Steps steps, Handler handler);
+  [[nodiscard]] EventKinds interests() const override;
+  void on(const Event& event, const World& world) override;
+
+ private:
+  /// A step that has started and is asked about.
+  struct Open {
+    StepId step;
+    std::int32_t iteration = 0;
+    OutcomeKeys keys;
+    std::size_t first_callback = 0;
+    std::array<std::int64_t, 3> counts{};
+  };
+
+  void open(const Event& started);
+  void close(const Open& open, const World& world);
+  [[nodiscard]] bool keeps_callbacks() const;
+
+  const Program& program_;
+  Steps steps_;
+  Handler handler_;
+  std::vector<Open> open_;
+  std::vector<Event> callbacks_;
+  std::array<std::int64_t, 3> counts_{};  // notifications, callbacks, requests
+};
+
+}  // namespace zksim

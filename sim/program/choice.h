@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/model/action.h"
+#include "sim/program/state.h"
+
+// The names by which a schedule picks actions:
+//
+//   deliver alice>s1, deliver s1>alice   the next packet arrives
+//   dial alice, wake alice               TCP answers; a sleep of the SendThread ends
+//   timeout alice, giveUp alice          a read or connect timeout; self-expiry
+//   expiry alice, idle alice             the server's timer for the session, or for the connection
+//   commit s2, join s2                   it applies its next transaction; it serves again
+//   callback alice, run alice            the EventThread or the application thread goes on
+//   start alice, start s2, start         that lane of a race starts its next step, or ends its wait
+//   settle, next                         a step inside a repeat has settled; the scenario goes on
+//
+// Where several enabled actions share a name, the second is "NAME #2".
+namespace zksim {
+
+/// `action` is enabled.
+[[nodiscard]] std::string choice_name(const Program& program, const State& state, Action action);
+/// Nothing unless an enabled action has that name.
+[[nodiscard]] std::optional<Action> find_choice(const Program& program, const State& state,
+                                                std::string_view name);
+
+}  // namespace zksim

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/model/packet.h"
+#include "sim/model/pool.h"
+#include "sim/model/setup.h"
+#include "sim/scenario/scenario.h"
+
+namespace zksim {
+
+using StepId = Id<struct StepTag>;
+using LaneId = Id<struct LaneTag>;
+
+/// Bad input that shows only in play, such as a schedule's choice that is not enabled.
+struct PlayError : std::runtime_error {
+  PlayError(Place where, const std::string& message) : std::runtime_error{message}, place{where} {}
+  Place place;
+};
+
+/// The clients that a name stands for; a group's are numbered in a row.
+struct ClientRange {
+  ClientId first;
+  std::uint32_t count = 0;
+  bool group = false;
+};
+
+/// A step or a watcher's call with its names resolved.
+struct Instruction {
+  const Step* source = nullptr;
+  StepId parent;  // none at the top level, and in a watcher
+  ClientRange clients;
+  ServerId server;
+  Call call;                 // complete, unless there are placeholders
+  bool path_varies = false;  // it has placeholders
+  bool data_varies = false;
+  std::vector<StepId> steps;     // of a repeat, a race or a multi
+  std::vector<LaneId> lanes;     // of a race
+  std::vector<LaneId> starts;    // the lane of each start in that race, in the player's order
+  std::vector<LaneId> schedule;  // beside Step::schedule: the lane of an inline step, else none
+};
+
+/// Steps of a race that start in a fixed order: those of one client, those of one server, or any other alone.
+struct Lane {
+  ClientId client;  // if it is one client's
+  std::vector<StepId> steps;
+};
+
+/// What a watcher does when it is called.
+struct Reaction {
+  Millis takes = 0;
+  std::vector<std::vector<StepId>> on;  // by `trigger`
+
+  [[nodiscard]] static std::size_t trigger(EventType type, KeeperState state) {
+    return type != EventType::None ? static_cast<std::size_t>(type)
+                                   : kWords<EventType>.size() + static_cast<std::size_t>(state);
+  }
+};
+
+/// A scenario made ready to play, shared by all the states of its runs. One thread at a time may use it.
+class Program {
+ public:
+  explicit Program(std::shared_ptr<const Scenario> scenario);
+  explicit Program(Scenario scenario) : Program{std::make_shared<const Scenario>(std::move(scenario))} {}
+
+  [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  /// Playing adds to the pool, which changes the meaning of no id.
+  [[nodiscard]] Pool& pool() const { return *pool_; }
+
+  [[nodiscard]] const std::string& name(ClientId client) const { return setup_.clients[client].name; }
+  /// Empty if there is no such client or group.
+  [[nodiscard]] ClientRange clients(std::string_view name) const;
+  /// None if there is no such server.
+  [[nodiscard]] ServerId server(std::string_view name) const;
+
+  [[nodiscard]] const std::vector<StepId>& top_level() const { return top_level_; }
+  [[nodiscard]] const Instruction& operator[](StepId step) const { return instructions_[step]; }
+  [[nodiscard]] const Lane& operator[](LaneId lane) const { return lanes_[lane]; }
+  /// The step that a StepStarted or Settled event is about; null for the Settled that ends the start-up.
+  [[nodiscard]] const Step* step(const Event& event) const;
+  /// Null for a watcher that does nothing.
+  [[nodiscard]] const Reaction* reaction(WatcherId watcher) const {
+    return reactions_.has(watcher) && !reactions_[watcher].on.empty() ? &reactions_[watcher] : nullptr;
+  }
+
+ private:
+  void add_clients();
+  void add_reactions();
+  StepId compile(const Step& step, StepId parent);
+  void compile_call(Instruction& instruction) const;
+  void lay_lanes(Instruction& race);
+
+  std::shared_ptr<const Scenario> scenario_;
+  std::unique_ptr<Pool> pool_ = std::make_unique<Pool>();
+  Setup setup_;
+  ByName<ClientRange> names_;  // as declared
+  IdVector<StepId, Instruction> instructions_;
+  IdVector<LaneId, Lane> lanes_;
+  IdVector<WatcherId, Reaction> reactions_;
+  std::vector<StepId> top_level_;
+};
+
+}  // namespace zksim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/model/action.h"
+#include "sim/model/sink.h"
+#include "sim/program/state.h"
+
+// All that a driver needs: what can happen in a state, when it would by the clock, and making it happen.
+namespace zksim {
+
+/// Whether the action can happen, times aside. A new state has one: its main strand's, which builds the tree
+/// and opens the handles.
+[[nodiscard]] bool is_enabled(const Program& program, const State& state, Action action);
+/// When an enabled action happens by the clock, which may be past or kNever.
+[[nodiscard]] Millis due(const Program& program, const State& state, Action action);
+
+/// The enabled actions that concern one client, or with none the servers and the strands of no client, in
+/// a stable order.
+void list_enabled(const Program& program, const State& state, ClientId client, std::vector<Action>& out);
+/// All of them. Timeouts are among them only while a fault keeps pings from going through.
+[[nodiscard]] std::vector<Action> enabled(const Program& program, const State& state);
+
+/// Makes an enabled action happen at `state.world.now`. Throws PlayError.
+void apply(const Program& program, State& state, Action action, Sink& sink);
+
+/// A fault (Op::Disconnect to Op::Lag) that is no step of the scenario; as a schedule's inline step it does
+/// the same.
+struct Fault {
+  Op op{};
+  ClientId client;
+  ServerId server;
+  Millis lag = 0;
+  bool own_events = false;
+};
+void strike(const Program& program, State& state, const Fault& fault, Sink& sink);
+
+/// Starts a schedule's inline step (Instruction::schedule).
+void start_inline(const Program& program, State& state, LaneId lane, Sink& sink);
+
+/// Whether Action::Kind::Settle, when it comes, ends the top-level step.
+[[nodiscard]] bool settling_ends_step(const Program& program, const State& state);
+
+}  // namespace zksim

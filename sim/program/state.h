@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/model/fifo.h"
+#include "sim/model/world.h"
+#include "sim/program/program.h"
+
+namespace zksim {
+
+using StrandId = Id<struct StrandTag>;
+inline constexpr StrandId kMainStrand{0};
+
+/// A repeat under way.
+struct Frame {
+  StepId repeat;
+  std::uint32_t next = 0;
+  std::int32_t iteration = 1;
+};
+
+/// A line of steps under way: the scenario itself, or a lane of a race.
+struct Strand {
+  enum class Stage : std::uint8_t {
+    Free,      // the slot is unused
+    Ready,     // to start its next step, at `wakes`
+    Sleeping,  // in a wait, until `wakes`
+    Waiting,   // for `outstanding`; the main strand also for all to settle
+  };
+  Stage stage = Stage::Free;
+  LaneId lane;  // none for the main strand
+  StrandId parent;
+  std::uint32_t next = 0;         // in its lane, or among the top-level steps
+  std::int32_t iteration = 0;     // the {i} of its race
+  std::uint32_t outstanding = 0;  // jobs and lanes that it started
+  StepId current;
+  std::vector<Frame> frames;
+  Millis began = 0;
+  Millis wakes = 0;
+};
+
+/// A step in line for a client's application thread.
+struct Job {
+  StepId step;
+  std::int32_t iteration = 0;
+  StrandId strand;  // none once nobody waits for it
+};
+
+struct Progress {
+  Fifo<Job> jobs;  // the first is under way unless the thread is idle
+};
+
+/// A scenario under way: the world, and where each strand and thread stands. A plain value, like the world.
+struct State {
+  explicit State(const Program& program);
+
+  World world;
+  IdVector<StrandId, Strand> strands;
+  std::vector<StrandId> free_strands;
+  IdVector<ClientId, Progress> progress;
+  IdVector<HandleId, std::uint32_t> reaction_place;  // the running callback's next call
+  bool started = false;
+  bool finished = false;
+
+  /// Clients that may not be quiet, so that settling looks at no others. It is no part of what a state means.
+  std::vector<ClientId> stirred;
+  IdVector<ClientId, std::uint8_t> is_stirred;
+
+  /// The top-level step under way, from 0; -1 during the start-up.
+  [[nodiscard]] int top_level_step() const { return static_cast<int>(strands[kMainStrand].next) - 1; }
+};
+
+}  // namespace zksim
