@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/play/record.h"
+
+namespace zksim {
+
+/// How one record leads to another.
+enum class Tie : std::uint8_t {
+  Stage,    // the next stage of the same work
+  Message,  // a packet, from its sending to its arrival or loss
+  Queue,    // from joining a queue to leaving it
+  Log,      // a transaction, from the leader's order to a server
+  Fault,    // a fault or a loss, and what noticed it later
+  Watch,    // a registration, and what fired or removed it
+  Turn,     // a callback that had to end before the next could start
+};
+template <>
+inline constexpr auto kWords<Tie> = words("stage", "message", "queue", "log", "fault", "watch", "turn");
+
+/// Whether the cause set the effect off, rather than only making it possible.
+[[nodiscard]] constexpr bool sets_off(Tie tie) { return tie < Tie::Watch; }
+
+/// Places in the run's records; the cause is always the earlier.
+struct CausalEdge {
+  std::size_t cause = 0;
+  std::size_t effect = 0;
+  Tie tie{};
+  friend bool operator==(const CausalEdge&, const CausalEdge&) = default;
+};
+
+/// What led to what among a run's records. It is built in linear time, and keeps no reference to them.
+class CausalGraph {
+ public:
+  explicit CausalGraph(std::span<const Record> records);
+  ~CausalGraph();
+  CausalGraph(CausalGraph&& other) noexcept;
+  CausalGraph& operator=(CausalGraph&& other) noexcept;
+
+  [[nodiscard]] std::size_t size() const;
+
+  /// The edges that end at a record. At most one of them sets it off.
+  [[nodiscard]] std::vector<CausalEdge> edges_to(std::size_t record) const;
+  [[nodiscard]] std::vector<CausalEdge> edges_from(std::size_t record) const;
+  /// The record that set this one off; none for a step of the scenario.
+  [[nodiscard]] std::optional<std::size_t> trigger(std::size_t record) const;
+
+  // Each of these gives the nearest `most` records, in the run's order and without `record` itself.
+
+  /// What set the record off, what set that off, and so on back to a step.
+  [[nodiscard]] std::vector<std::size_t> chain(std::size_t record, std::size_t most = SIZE_MAX) const;
+  /// The chain, and with it the registrations and callbacks that made it possible, with their own causes.
+  [[nodiscard]] std::vector<std::size_t> causes(std::size_t record, std::size_t most = SIZE_MAX) const;
+  /// All that the record set off or made possible.
+  [[nodiscard]] std::vector<std::size_t> effects(std::size_t record, std::size_t most = SIZE_MAX) const;
+
+ private:
+  struct Graph;
+  std::unique_ptr<const Graph> graph_;
+};
+
+}  // namespace zksim

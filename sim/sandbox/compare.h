@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/play/history.h"
+
+namespace zksim {
+
+/// One thing that came out differently in two runs. An empty side does not have it.
+struct Difference {
+  enum class Kind : std::uint8_t { Callbacks, LastRead, Node, Watches };
+  Kind kind{};
+  std::string client;  // but for Node
+  std::string path;    // but for Callbacks
+  Names left;          // callbacks, watches as "TABLE WATCHER", or the one value
+  Names right;
+};
+
+struct Comparison {
+  std::size_t shared = 0;  // how many records both start with
+  std::vector<Difference> differences;
+};
+
+/// Sets two runs that are over side by side: the callbacks that only one ran, and how their ends differ.
+[[nodiscard]] Comparison compare(const History& left, const History& right);
+
+}  // namespace zksim

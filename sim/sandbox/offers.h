@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/program/state.h"
+
+namespace zksim {
+
+/// Something in the picture that has a menu.
+struct Thing {
+  enum class Kind : std::uint8_t { Znode, Client, Link, Packet, Session, Server };
+  Kind kind{};
+  ClientId client;  // whose it is; for a znode, who is to make the call
+  ServerId server;
+  PathId path;  // a server path
+};
+
+/// An item of a menu. `step` is ready for Sandbox::act; the `asks_` fields name the parts of it that are only
+/// proposals, for the user to edit first.
+struct Offer {
+  std::string label;  // a key of the message catalogue; the message has no placeholders
+  Step step;
+  bool asks_path = false;
+  bool asks_data = false;
+  bool asks_duration = false;
+};
+
+/// What it makes sense to do to a thing in this state.
+[[nodiscard]] std::vector<Offer> offers(const Program& program, const State& state, const Thing& thing);
+
+}  // namespace zksim
