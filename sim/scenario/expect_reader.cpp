@@ -1,0 +1,206 @@
+#include "sim/scenario/expect_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+#include "sim/io/text.h"
+#include "sim/scenario/keys.h"
+
+namespace zksim {
+namespace {
+
+/// Takes the first word off `text`.
+std::string_view take_word(std::string_view& text) {
+  const std::string_view first = text.substr(0, text.find(' '));
+  text.remove_prefix(std::min(first.size() + 1, text.size()));
+  return first;
+}
+
+template <class Enum>
+std::string unknown(std::string_view what, std::string_view typed, Words known = kWords<Enum>) {
+  return fmt::format("unknown {} {} in a callback{}", what, cited(typed), suggestion(typed, known));
+}
+
+/// What is wrong with what follows "async", if anything.
+std::string async_problem(std::string_view rest) {
+  const std::string_view op = take_word(rest);
+  const std::string_view code = take_word(rest);
+  const auto known = from_word<Op>(op);
+  if (!known || !is_call(*known)) {
+    return unknown<Op>("call", op, Words{kWords<Op>}.first(static_cast<std::size_t>(Op::Close)));
+  }
+  if (!from_word<Code>(code)) return unknown<Code>("code", code);
+  if (*known == Op::Multi) return rest.empty() ? "" : "the result of a multi has no path";
+  return rest.starts_with('/') ? "" : "an asynchronous result is written \"async OP CODE PATH\"";
+}
+
+std::string callback_problem(std::string_view text) {
+  const std::string_view first = take_word(text);
+  if (first == "async" && !text.starts_with("No")) return async_problem(text);
+  // A watcher's name may have spaces, so its type is the first word that is one.
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto type = from_word<EventType>(take_word(rest));
+    if (!type) continue;
+    if (type == EventType::None)
+      return from_word<KeeperState>(rest) ? "" : unknown<KeeperState>("state", rest);
+    return rest.starts_with('/') ? "" : "a callback ends with the event's path: \"WATCHER TYPE PATH\"";
+  }
+  const std::string_view second = take_word(text);
+  if (from_word<KeeperState>(second)) {
+    return fmt::format("a change of state is written {}", cited(fmt::format("{} None {}", first, second)));
+  }
+  if (!text.empty()) return unknown<EventType>("event type", second);
+  return R"(a callback is "WATCHER TYPE PATH", "WATCHER None STATE" or "async OP CODE PATH")";
+}
+
+class ExpectReader {
+ public:
+  ExpectReader(const Values& values, const Cast& cast) : values_{values}, cast_{cast} {}
+
+  void read(OutcomeKey key, Json json, Outcome& into) const {
+    switch (key) {  // clang-format off
+      case OutcomeKey::Code: into.code = values_.choice<Code>(json, "code"); break;
+      case OutcomeKey::Data: into.data = values_.text(json); break;
+      case OutcomeKey::Version: into.version = values_.version(json); break;
+      case OutcomeKey::Path: into.path = values_.path(json); break;
+      case OutcomeKey::Children: into.children = names(json); break;
+      case OutcomeKey::Stat: into.stat = stat(json); break;
+      case OutcomeKey::CallbacksRun: into.callbacks = by_client(json, &ExpectReader::callbacks); break;
+      case OutcomeKey::ServerWatches: into.server_watches = tables(json, kWords<Manager>, &ExpectReader::clients); break;
+      case OutcomeKey::ClientWatches: into.client_watches = by_client(json, &ExpectReader::client_tables); break;
+      case OutcomeKey::LastRead: into.last_read = by_client(json, &ExpectReader::data_by_path); break;
+      case OutcomeKey::Tree: into.tree = data_by_path(json); break;
+      case OutcomeKey::Counters: into.counters = counters(json); break;
+    }  // clang-format on
+  }
+
+ private:
+  template <class Value>
+  using Read = Value (ExpectReader::*)(Json) const;
+
+  template <class Value>
+  static void keep_unless_empty(ByName<Value>& map, Json key, Value value) {
+    if (!value.empty()) map.emplace_hint(map.end(), key.string(), std::move(value));
+  }
+
+  template <class Value>
+  [[nodiscard]] ByName<Value> by_client(Json json, Read<Value> read_value) const {
+    ByName<Value> map;
+    for (const auto [key, value] : values_.members(json)) {
+      Value read = (this->*read_value)(value);
+      if (cast_.client(key)) keep_unless_empty(map, key, std::move(read));
+    }
+    return map;
+  }
+
+  [[nodiscard]] ByName<ByName<Names>> tables(Json json, Words known, Read<Names> read_names) const {
+    ByName<ByName<Names>> tables;
+    for (const auto [name, rows] : values_.members(json)) {
+      if (!values_.one_of(name, "table", known)) continue;
+      ByName<Names> table;
+      for (const auto [path, row] : values_.members(rows)) {
+        if (values_.path(path)) keep_unless_empty(table, path, (this->*read_names)(row));
+      }
+      keep_unless_empty(tables, name, std::move(table));
+    }
+    return tables;
+  }
+
+  [[nodiscard]] ByName<ByName<Names>> client_tables(Json json) const {
+    return tables(json, kWords<Table>, &ExpectReader::names);
+  }
+
+  [[nodiscard]] Names names(Json json) const {
+    Names names;
+    for (const Json item : values_.items(json)) names.push_back(values_.text(item));
+    std::sort(names.begin(), names.end());
+    return names;
+  }
+
+  [[nodiscard]] Names clients(Json json) const {
+    for (const Json item : json.items()) {
+      if (item.is(JsonKind::String)) std::ignore = cast_.client(item);
+    }
+    return names(json);
+  }
+
+  [[nodiscard]] ByName<std::string> data_by_path(Json json) const {
+    ByName<std::string> map;
+    for (const auto [path, data] : values_.members(json)) {
+      if (values_.path(path)) map.emplace_hint(map.end(), path.string(), values_.text(data));
+    }
+    return map;
+  }
+
+  [[nodiscard]] std::string callback(Json json) const {
+    const auto text = values_.string(json);
+    if (!text) return "";
+    if (std::string problem = callback_problem(*text); !problem.empty())
+      values_.refuse(json, std::move(problem));
+    return std::string{*text};
+  }
+
+  [[nodiscard]] Callbacks callbacks(Json json) const {
+    Callbacks all;
+    for (const Json item : values_.items(json)) {
+      Names together;
+      if (!item.is(JsonKind::List)) together.push_back(callback(item));
+      for (const Json one : item.items()) together.push_back(callback(one));
+      if (!together.empty()) all.push_back(std::move(together));
+    }
+    return all;
+  }
+
+  [[nodiscard]] std::int64_t count(Json json) const {
+    return values_.integer(json, 0, std::numeric_limits<std::int64_t>::max()).value_or(0);
+  }
+
+  [[nodiscard]] ByName<std::int64_t> counters(Json json) const {
+    ByName<std::int64_t> counters;
+    for (const auto [key, value] : values_.members(json)) {
+      if (values_.one_of(key, "counter", kCounterKeys)) counters.emplace(key.string(), count(value));
+    }
+    return counters;
+  }
+
+  [[nodiscard]] StatOutcome stat(Json json) const {
+    StatOutcome stat;
+    for (const auto [key, value] : values_.members(json)) {
+      if (!values_.one_of(key, "key", kStatKeys)) continue;
+      if (key.string() != "ephemeralOwner") {
+        stat.numbers.emplace(key.string(), count(value));
+      } else {
+        stat.ephemeral_owner = value.raw() == "\"\"" ? "" : cast_.client(value).value_or("");
+      }
+    }
+    return stat;
+  }
+
+  const Values& values_;
+  const Cast& cast_;
+};
+
+}  // namespace
+
+Expectation read_expectation(const Values& values, const Cast& cast, Json json, const Step& step) {
+  Expectation expectation;
+  for (const auto [name, value] : values.members(json)) {
+    const auto key = values.choice<OutcomeKey>(name, "key");
+    if (!key) continue;
+    if (!yields(step.op, *key)) {
+      values.refuse(name, fmt::format("{} has no \"{}\" to expect", word(step.op), word(*key)));
+    } else if (*key < OutcomeKey::CallbacksRun && cast.is_group(step.client)) {
+      values.refuse(name, fmt::format("a call by the group {} has no one \"{}\" to expect",
+                                      cited(step.client), word(*key)));
+    } else {
+      ExpectReader{values, cast}.read(*key, value, expectation.outcome);
+      expectation.places.emplace(word(*key), values.place(name));
+    }
+  }
+  return expectation;
+}
+
+}  // namespace zksim

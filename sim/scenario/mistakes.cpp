@@ -1,0 +1,72 @@
+#include "sim/scenario/mistakes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/io/text.h"
+#include "sim/scenario/limits.h"
+#include "sim/scenario/writer.h"
+
+namespace zksim {
+namespace {
+
+constexpr std::size_t kMilestoneBytes = 64;
+
+}  // namespace
+
+Mistakes::Mistakes(std::string source, std::string_view text) : source_{std::move(source)}, text_{text} {
+  milestones_.reserve(text.size() / kMilestoneBytes + 1);
+  milestones_.push_back({.line = 1, .column = 1});
+  for (std::size_t end = kMilestoneBytes; end <= text.size(); end += kMilestoneBytes) {
+    milestones_.push_back(advanced(milestones_.back(), end - kMilestoneBytes, end));
+  }
+}
+
+Place Mistakes::advanced(Place place, std::size_t from, std::size_t to) const {
+  if (from == 0 && text_.starts_with(kByteOrderMark)) from = kByteOrderMark.size();
+  for (std::size_t i = from; i < to; ++i) {
+    if (text_[i] == '\n' || (text_[i] == '\r' && !text_.substr(i).starts_with("\r\n"))) {
+      place = {.line = place.line + 1, .column = 1};
+    } else if (starts_character(text_[i])) {
+      ++place.column;
+    }
+  }
+  return place;
+}
+
+Place Mistakes::place(std::size_t offset) const {
+  offset = std::min(offset, text_.size());
+  const std::size_t milestone = offset / kMilestoneBytes;
+  return advanced(milestones_[milestone], milestone * kMilestoneBytes, offset);
+}
+
+void Mistakes::add(std::size_t offset, std::string message) {
+  if (found_.size() == limits::kMistakes) {
+    std::vector<Mistake> all = in_order();
+    all.push_back({source_, {}, fmt::format("there are more mistakes than these {}", all.size())});
+    throw BadInput{std::move(all)};
+  }
+  found_.push_back({source_, place(offset), std::move(message)});
+}
+
+void Mistakes::give_up(std::size_t offset, std::string message) {
+  add(offset, std::move(message));
+  throw BadInput{in_order()};
+}
+
+void Mistakes::throw_if_any() {
+  if (!found_.empty()) throw BadInput{in_order()};
+}
+
+std::vector<Mistake> Mistakes::in_order() {
+  std::stable_sort(found_.begin(), found_.end(), [](const Mistake& a, const Mistake& b) {
+    return std::pair{a.place.line, a.place.column} < std::pair{b.place.line, b.place.column};
+  });
+  return std::move(found_);
+}
+
+std::string cited(std::string_view text) { return json_string(shortened(text, 60)); }
+
+}  // namespace zksim

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/io/mistake.h"
+
+namespace zksim {
+
+/// Collects what is wrong with one text, which must outlive it.
+class Mistakes {
+ public:
+  Mistakes(std::string source, std::string_view text);
+
+  [[nodiscard]] Place place(std::size_t offset) const;
+  [[nodiscard]] std::size_t count() const { return found_.size(); }
+
+  /// Throws once there are too many to read.
+  void add(std::size_t offset, std::string message);
+  /// For a mistake that leaves the rest of the text unreadable.
+  [[noreturn]] void give_up(std::size_t offset, std::string message);
+  /// Throws them as BadInput, in the order of the text.
+  void throw_if_any();
+
+ private:
+  [[nodiscard]] Place advanced(Place place, std::size_t from, std::size_t to) const;
+  [[nodiscard]] std::vector<Mistake> in_order();
+
+  std::string source_;
+  std::string_view text_;
+  std::vector<Place> milestones_;  // at even distances, so that one long line costs no more than many
+  std::vector<Mistake> found_;
+};
+
+/// The start of a user's text in quotes, for a message.
+[[nodiscard]] std::string cited(std::string_view text);
+
+}  // namespace zksim

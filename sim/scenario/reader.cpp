@@ -1,0 +1,197 @@
+#include "sim/scenario/reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "sim/io/text.h"
+#include "sim/scenario/limits.h"
+#include "sim/scenario/script_reader.h"
+#include "sim/scenario/step_reader.h"
+
+namespace zksim {
+namespace {
+
+constexpr auto kScenarioKeys =
+    words("$schema", "version", "title", "say", "zookeeper", "seed", "latency", "servers", "tickTime", "tree",
+          "clients", "watchers", "script", "properties", "steps");
+constexpr auto kClientKeys =
+    words("count", "sessionTimeout", "latency", "chroot", "server", "disableAutoWatchReset");
+
+/// The keys of "on": the event types but None, and the states that None stands for.
+std::vector<std::string_view> reaction_keys() {
+  std::vector<std::string_view> keys{kWords<EventType>.begin() + 1, kWords<EventType>.end()};
+  keys.insert(keys.end(), kWords<KeeperState>.begin(), kWords<KeeperState>.end());
+  return keys;
+}
+
+template <class Spec>
+void sort_by_name(std::vector<Spec>& specs) {
+  std::sort(specs.begin(), specs.end(), [](const Spec& a, const Spec& b) { return a.name < b.name; });
+}
+
+class ScenarioReader {
+ public:
+  ScenarioReader(const Source& source, Mistakes& mistakes, Json root)
+      : source_{source}, values_{mistakes}, root_{root} {}
+
+  Scenario read() && {
+    if (!root_.is(JsonKind::Object))
+      values_.give_up(root_, "a scenario is an object with \"steps\": {\"steps\": […]}");
+    read_version();
+    values_.allow_keys(root_, kScenarioKeys);
+    read_settings();
+    if (const auto json = root_.find("tree")) read_tree(*json);
+    if (const auto json = root_.find("clients")) read_clients(*json);
+    if (const auto json = root_.find("script")) scenario_.script = read_script(values_, *json, source_);
+    if (const auto json = root_.find("properties")) scenario_.properties = read_properties(values_, *json);
+    if (const auto json = root_.find("watchers")) read_watchers(*json);
+    if (const auto json = values_.required(root_, "a scenario", "steps"))
+      scenario_.steps = steps_.steps(*json, {});
+    return std::move(scenario_);
+  }
+
+ private:
+  void read_version() const {
+    const auto json = root_.find("version");
+    if (json && values_.version(*json).value_or(1) != 1) {
+      values_.give_up(*json, fmt::format("this zksim reads version 1 of the format, not {}", json->raw()));
+    }
+  }
+
+  void read_settings() {
+    Scenario& into = scenario_;
+    if (const auto json = root_.find("$schema")) values_.require(*json, JsonKind::String);
+    if (const auto json = root_.find("title")) into.title = values_.narration(*json);
+    if (const auto json = root_.find("say")) into.say = values_.narration(*json);
+    if (const auto json = root_.find("zookeeper")) {
+      into.release = values_.choice<Release>(*json, "ZooKeeper release").value_or(into.release);
+    }
+    if (const auto json = root_.find("seed")) into.seed = values_.natural(*json).value_or(0);
+    if (const auto json = root_.find("latency")) into.latency = latency(*json);
+    if (const auto json = root_.find("tickTime")) {
+      into.tick_time = values_.duration(*json, 1, limits::kTickTime).value_or(into.tick_time);
+    }
+    if (const auto json = root_.find("servers")) {
+      into.servers =
+          static_cast<std::uint32_t>(values_.integer(*json, 1, limits::kServers).value_or(limits::kServers));
+    }
+  }
+
+  [[nodiscard]] Millis latency(Json json) const {
+    return values_.duration(json, 0, limits::kDuration).value_or(0);
+  }
+
+  void read_tree(Json json) {
+    for (const auto [key, value] : values_.members(json)) {
+      std::string data = values_.text(value);
+      const auto path = values_.path(key);
+      if (!path) continue;
+      if (*path == "/" || *path == "/zookeeper" || path->starts_with("/zookeeper/")) {
+        values_.refuse(key, fmt::format("{} is ZooKeeper's own, and cannot be in \"tree\"", cited(*path)));
+      }
+      scenario_.tree.emplace_hint(scenario_.tree.end(), *path, std::move(data));
+    }
+  }
+
+  void read_clients(Json json) {
+    std::int64_t total = 0;
+    for (const auto [key, value] : values_.members(json)) {
+      const ClientSpec& added = scenario_.clients.emplace_back(client(key, value));
+      check_latency(added, value);
+      if ((total += added.count.value_or(1)) > limits::kClients) {
+        values_.give_up(key, fmt::format("more than the limit of {} clients", limits::kClients));
+      }
+    }
+    sort_by_name(scenario_.clients);
+    for (const auto [key, value] : json.members()) {
+      if (const ClientSpec* group = cast_.group_of(key.string())) {
+        values_.refuse(
+            key, fmt::format("{} is already one of the group {}", cited(key.string()), cited(group->name)));
+      }
+    }
+  }
+
+  [[nodiscard]] ClientSpec client(Json name, Json spec) const {
+    ClientSpec client{.name = std::string{values_.name(name).value_or(name.string())},
+                      .place = values_.place(name)};
+    values_.allow_keys(spec, kClientKeys);
+    if (const auto json = spec.find("count")) {
+      client.count = static_cast<std::uint32_t>(values_.integer(*json, 1, limits::kClients).value_or(1));
+    }
+    if (const auto json = spec.find("sessionTimeout")) {
+      client.session_timeout =
+          values_.duration(*json, 1, limits::kSessionTimeout).value_or(client.session_timeout);
+    }
+    if (const auto json = spec.find("latency")) client.latency = latency(*json);
+    if (const auto json = spec.find("chroot")) client.chroot = values_.path(*json).value_or("");
+    if (client.chroot == "/") client.chroot.clear();
+    if (const auto json = spec.find("server")) client.server = cast_.server(*json).value_or("");
+    if (const auto json = spec.find("disableAutoWatchReset")) {
+      client.disable_auto_watch_reset = values_.boolean(*json).value_or(false);
+    }
+    return client;
+  }
+
+  /// A round trip must fit in the connect timeout (K3), and in the time from a ping to the read timeout (K2,
+  /// K4).
+  void check_latency(const ClientSpec& client, Json spec) const {
+    const Millis latency = client.latency.value_or(scenario_.latency);
+    const Millis timeout = std::min(client.session_timeout, 20 * scenario_.tick_time);
+    const Millis patience = timeout / std::max<Millis>(2, scenario_.servers);
+    if (2 * latency < patience) return;
+    const Json blamed = spec.find("latency").value_or(
+        spec.find("sessionTimeout").value_or(root_.find("latency").value_or(spec)));
+    values_.refuse(blamed,
+                   fmt::format("{} could never stay connected: a round trip takes {}, and with a session "
+                               "timeout of {} it must take less than {}",
+                               cited(client.name), duration_text(2 * latency), duration_text(timeout),
+                               duration_text(patience)));
+  }
+
+  void read_watchers(Json json) {
+    for (const auto [name, spec] : values_.members(json)) {
+      WatcherSpec watcher{.name = std::string{values_.name(name).value_or("")}, .place = values_.place(name)};
+      values_.allow_keys(spec, words("takes", "on"));
+      if (const auto takes = spec.find("takes"))
+        watcher.takes = values_.duration(*takes, 0, limits::kDuration).value_or(0);
+      if (const auto on = spec.find("on")) read_reactions(*on, watcher);
+      scenario_.watchers.push_back(std::move(watcher));
+    }
+    sort_by_name(scenario_.watchers);
+  }
+
+  void read_reactions(Json json, WatcherSpec& watcher) {
+    for (const auto [event, calls] : values_.members(json)) {
+      if (event.string() == word(EventType::None)) {
+        values_.refuse(event,
+                       "a None event goes by its state: SyncConnected, Disconnected, Expired or Closed");
+      } else {
+        std::ignore = values_.one_of(event, "event", reaction_keys());
+      }
+      const bool about_node = !from_word<KeeperState>(event.string());
+      watcher.on.emplace(event.string(),
+                         steps_.steps(calls, {.within = Within::Watcher, .has_path = about_node}));
+    }
+  }
+
+  const Source& source_;
+  Values values_;
+  Json root_;
+  Scenario scenario_{.source = source_.name};
+  Cast cast_{values_, scenario_};
+  StepReader steps_{values_, scenario_};
+};
+
+}  // namespace
+
+Scenario read_scenario(const Source& source) {
+  Mistakes mistakes{source.name, source.text};
+  const Document document{source.text, mistakes};
+  Scenario scenario = ScenarioReader{source, mistakes, document.root()}.read();
+  mistakes.throw_if_any();
+  return scenario;
+}
+
+}  // namespace zksim

@@ -1,0 +1,231 @@
+#include "sim/scenario/step_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "sim/io/text.h"
+#include "sim/scenario/expect_reader.h"
+#include "sim/scenario/limits.h"
+
+namespace zksim {
+namespace {
+
+std::string replaced(std::string_view text, std::string_view placeholder, std::string_view value) {
+  std::string filled;
+  for (std::size_t at = 0; (at = text.find(placeholder)) != std::string_view::npos;) {
+    filled.append(text.substr(0, at)).append(value);
+    text.remove_prefix(at + placeholder.size());
+    if (filled.size() > limits::kPathBytes) break;
+  }
+  return filled.append(text);
+}
+
+Surroundings inside(const Step& step, Surroundings around) {
+  if (step.op == Op::Multi) {
+    around.within = Within::Multi;
+    around.client = step.client;
+  } else if (step.op == Op::Race) {
+    around.within = Within::Race;
+  } else {
+    around.within = std::max(around.within, Within::Repeat);
+    around.repeats *= std::max(step.times, 1);
+    around.has_i = true;
+  }
+  return around;
+}
+
+}  // namespace
+
+/// A step's values by key.
+struct StepReader::Found : std::array<std::optional<Json>, kWords<StepKey>.size()> {};
+
+std::vector<Step> StepReader::steps(Json list, const Surroundings& around) {
+  std::vector<Step> steps;
+  const std::size_t count = values_.items(list).count();
+  if ((written_ += count) > limits::kWrittenSteps) {
+    values_.give_up(list, fmt::format("more than the limit of {} steps; a repeat or a group says the same in "
+                                      "fewer",
+                                      limits::kWrittenSteps));
+  }
+  steps.reserve(count);
+  for (const Json item : list.items()) steps.push_back(step(item, around));
+  return steps;
+}
+
+Step StepReader::step(Json json, const Surroundings& around) {
+  Step step{.place = values_.place(json)};
+  const auto known = op(json, around.within);
+  if (!known) return step;
+  step.op = *known;
+  const Found found = keys(json, step.op, around.within);
+  const auto read_key = [&](StepKey key) {
+    if (const auto& value = found[static_cast<std::size_t>(key)]) read(key, *value, around, step);
+  };
+  // In this order each key finds what it depends on, whatever their order in the file.
+  read_key(StepKey::Mode);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (static_cast<StepKey>(i) != StepKey::Mode) read_key(static_cast<StepKey>(i));
+  }
+  return step;
+}
+
+std::optional<Op> StepReader::op(Json step, Within within) const {
+  if (!values_.require(step, JsonKind::Object)) return std::nullopt;
+  const auto name = step.find("op");
+  const auto op = name && name->is(JsonKind::String) ? from_word<Op>(name->string()) : std::nullopt;
+  if (op && op_objection(*op, within).empty()) return op;
+  if (op) {
+    values_.refuse(*name, op_objection(*op, within));
+  } else if (name) {
+    std::ignore = values_.one_of(*name, "op", allowed_ops(within));
+  } else {
+    values_.refuse(step, "a step needs \"op\"");
+  }
+  // Without an op, these mistakes can still be told.
+  for (const auto [key, value] : step.members()) {
+    if (values_.choice<StepKey>(key, "key") == StepKey::Client) std::ignore = cast_.client_or_group(value);
+  }
+  return std::nullopt;
+}
+
+StepReader::Found StepReader::keys(Json json, Op op, Within within) const {
+  Found found{};
+  std::vector<std::string_view> misspelt;
+  for (const auto [name, value] : json.members()) {
+    const auto key = from_word<StepKey>(name.string());
+    if (!key) {
+      const auto allowed = allowed_keys(op, within);
+      std::ignore = values_.one_of(name, "key", allowed);
+      misspelt.push_back(nearest_word(name.string(), allowed).value_or(""));
+    } else if (std::string objection = key_objection(op, *key, within); !objection.empty()) {
+      values_.refuse(name, std::move(objection));
+    } else {
+      found[static_cast<std::size_t>(*key)] = value;
+    }
+  }
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const auto key = static_cast<StepKey>(i);
+    if (found[i] || !is_required(op, key, within)) continue;
+    if (std::find(misspelt.begin(), misspelt.end(), word(key)) != misspelt.end()) continue;
+    values_.refuse(json, fmt::format("{} needs \"{}\"", word(op), word(key)));
+  }
+  return found;
+}
+
+void StepReader::read(StepKey key, Json json, const Surroundings& around, Step& step) {
+  const auto flag = [&] { return values_.boolean(json).value_or(false); };
+  const auto duration = [&] { return values_.duration(json, 0, limits::kDuration).value_or(0); };
+  switch (key) {  // clang-format off
+    case StepKey::Op: break;
+    case StepKey::Client: step.client = cast_.client_or_group(json).value_or(""); break;
+    case StepKey::Server: step.server = cast_.server(json).value_or(""); break;
+    case StepKey::Path: read_path(json, around, step); break;
+    case StepKey::Data: step.data = with_placeholders(json, around).value_or(""); break;
+    case StepKey::PadTo: step.pad_to = static_cast<std::uint32_t>(values_.integer(json, 0, limits::kPaddedBytes).value_or(0)); break;
+    case StepKey::Version: step.version = values_.version(json).value_or(-1); break;
+    case StepKey::Watch: read_watch(json, step); break;
+    case StepKey::Mode: read_mode(json, step); break;
+    case StepKey::Type: read_type(json, step); break;
+    case StepKey::Local: step.local = flag(); break;
+    case StepKey::Async: step.async = flag(); break;
+    case StepKey::OwnEvents: step.own_events = flag(); break;
+    case StepKey::Lose: step.lose_reply = values_.one_of(json, "thing to lose", words("reply")).has_value(); break;
+    case StepKey::For:
+    case StepKey::By: step.duration = duration(); break;
+    case StepKey::At: step.at = duration(); break;
+    case StepKey::Times: read_times(json, around, step); break;
+    case StepKey::Say: step.say = values_.narration(json); break;
+    case StepKey::Ops:
+    case StepKey::Steps: step.steps = steps(json, inside(step, around)); break;
+    case StepKey::Schedule: read_schedule(json, step); break;
+    case StepKey::Expect: step.expect = std::make_shared<Expectation>(read_expectation(values_, cast_, json, step)); break;
+    case StepKey::Function:
+      step.function = values_.name(json).value_or("");
+      if (!scenario_.script) values_.refuse(json, "run calls a function of the \"script\", but this scenario has none");
+      break;
+  }  // clang-format on
+}
+
+std::optional<std::string_view> StepReader::with_placeholders(Json json, const Surroundings& around) const {
+  const auto text = values_.string(json);
+  if (text && !around.has_i && text->find("{i}") != std::string_view::npos) {
+    values_.refuse(json, "{i} has a value only inside a repeat");
+  } else if (text && !around.has_path && text->find("{path}") != std::string_view::npos) {
+    values_.refuse(json, "{path} has a value only in a watcher's calls, and only for an event about a node");
+  } else {
+    return text;
+  }
+  return std::nullopt;
+}
+
+void StepReader::read_path(Json json, const Surroundings& around, Step& step) const {
+  const auto path = with_placeholders(json, around);
+  if (!path) return;
+  step.path = *path;
+  std::string example;
+  if (path->find('{') != std::string_view::npos) {
+    std::string client{step.client.empty() ? around.client : step.client};
+    if (client.empty() || cast_.is_group(client)) client += client.empty() ? "{client}" : "-1";
+    example = replaced(*path, "{client}", client);
+    if (around.has_path) example = replaced(example, "{path}", "/{path}");
+  }
+  values_.require_path(json, example.empty() ? *path : example, is_sequential(step.create_mode));
+}
+
+void StepReader::read_watch(Json json, Step& step) const {
+  if (json.raw() == "true") {
+    step.watch = "default";
+  } else if (json.raw() == "\"true\"" || json.raw() == "\"false\"") {
+    values_.require(json, JsonKind::Boolean);
+  } else if (json.is(JsonKind::String)) {
+    step.watch = values_.name(json).value_or("");
+  } else if (json.raw() != "false" || !is_read(step.op)) {
+    values_.refuse(json, "\"watch\" is a watcher's name, or true for the default watcher");
+  }
+}
+
+void StepReader::read_mode(Json json, Step& step) const {
+  if (step.op == Op::Create) {
+    step.create_mode = values_.choice<CreateMode>(json, "mode").value_or(CreateMode::Persistent);
+  } else if (const auto index = values_.one_of(json, "mode", Words{kWords<WatcherMode>}.subspan(1))) {
+    step.watch_mode = static_cast<WatcherMode>(*index + 1);
+  }
+}
+
+void StepReader::read_type(Json json, Step& step) const {
+  step.type = values_.choice<WatcherType>(json, "type").value_or(WatcherType::Any);
+  if (step.type > WatcherType::Any && scenario_.release == Release::V3_8_0) {
+    values_.refuse(json, fmt::format("ZooKeeper 3.8.0 has no type \"{}\"; there only \"Any\" removes a "
+                                     "persistent watch",
+                                     word(step.type)));
+  }
+}
+
+void StepReader::read_times(Json json, const Surroundings& around, Step& step) const {
+  const std::int64_t times = values_.integer(json, 0, limits::kRepeats).value_or(1);
+  if (times * around.repeats <= limits::kRepeats) {
+    step.times = static_cast<std::int32_t>(times);
+  } else {
+    values_.refuse(json, fmt::format("with the repeats around it this is {} times, past the limit of {}",
+                                     times * around.repeats, limits::kRepeats));
+  }
+}
+
+void StepReader::read_schedule(Json json, Step& step) {
+  for (const Json item : values_.items(json)) {
+    ScheduleEntry entry{.place = values_.place(item)};
+    if (item.is(JsonKind::Object)) {
+      entry.step = std::make_shared<Step>(this->step(item, {.within = Within::Schedule}));
+    } else if (item.is(JsonKind::String) && !item.string().empty()) {
+      entry.choice = item.string();
+    } else {
+      values_.refuse(item, "a schedule lists choices, such as \"deliver alice>s1\", and steps");
+    }
+    step.schedule.push_back(std::move(entry));
+  }
+}
+
+}  // namespace zksim

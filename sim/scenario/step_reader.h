@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/scenario/cast.h"
+#include "sim/scenario/step_rules.h"
+
+namespace zksim {
+
+/// What is around a step.
+struct Surroundings {
+  Within within = Within::Scenario;
+  std::string_view client;   // who makes a multi's parts
+  std::int64_t repeats = 1;  // the product of the repeats' "times"
+  bool has_i = false;        // in a repeat
+  bool has_path = false;     // in a watcher, for an event about a node
+};
+
+/// Reads the steps of a scenario whose release, clients, servers and script have been read.
+class StepReader {
+ public:
+  StepReader(const Values& values, const Scenario& scenario) : values_{values}, scenario_{scenario} {}
+
+  [[nodiscard]] std::vector<Step> steps(Json list, const Surroundings& around);
+
+ private:
+  struct Found;
+
+  [[nodiscard]] Step step(Json json, const Surroundings& around);
+  [[nodiscard]] std::optional<Op> op(Json step, Within within) const;
+  [[nodiscard]] Found keys(Json json, Op op, Within within) const;
+  void read(StepKey key, Json json, const Surroundings& around, Step& step);
+  void read_path(Json json, const Surroundings& around, Step& step) const;
+  void read_watch(Json json, Step& step) const;
+  void read_mode(Json json, Step& step) const;
+  void read_type(Json json, Step& step) const;
+  void read_times(Json json, const Surroundings& around, Step& step) const;
+  void read_schedule(Json json, Step& step);
+  [[nodiscard]] std::optional<std::string_view> with_placeholders(Json json,
+                                                                  const Surroundings& around) const;
+
+  const Values& values_;
+  const Scenario& scenario_;
+  Cast cast_{values_, scenario_};
+  std::size_t written_ = 0;
+};
+
+}  // namespace zksim

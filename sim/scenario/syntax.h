@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/scenario/mistakes.h"
+
+// Why a text is not JSON, in the words of someone who typed it.
+namespace zksim {
+
+/// The offset of the first thing from `offset` on that is neither white space nor a comment.
+[[nodiscard]] std::size_t skip_blank(std::string_view text, std::size_t offset);
+
+/// The same, and past one comma or colon.
+[[nodiscard]] std::size_t next_token(std::string_view text, std::size_t offset);
+
+/// Gives up at the first byte that is not UTF-8 text.
+void require_utf8(std::string_view text, Mistakes& mistakes);
+
+struct SyntaxError {
+  std::size_t last_begin = 0;  // the last key, value or bracket that was read
+  std::size_t last_end = 0;
+  std::size_t stopped = 0;              // how many bytes the parser had read
+  std::string report;                   // the parser's own
+  std::optional<std::size_t> unclosed;  // the innermost open bracket
+};
+
+/// Adds the mistake and overwrites it with what was meant, keeping all offsets; or else gives up.
+void mend_syntax(std::string& text, const SyntaxError& error, Mistakes& mistakes);
+
+}  // namespace zksim
