@@ -1,0 +1,119 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/scenario/scenario.h"
+
+// Tries every order of a scenario's races (docs/exploring.md). Each call makes a Program of its own and only
+// reads the scenario, so it can run on any thread. Bad input that shows only in play throws BadInput.
+namespace zksim {
+
+enum class FaultKind : std::uint8_t {
+  Cut,     // a connection drops with all that is on its way, and the client reconnects
+  Expire,  // a session is expired under its client
+  Pause,   // a client stands still until its session has expired, and later goes on
+  Lose,    // a cut between a write and its reply
+  Stop,    // a server goes down, and later serves again
+};
+template <>
+inline constexpr auto kWords<FaultKind> = words("cut", "expire", "pause", "lose", "stop");
+
+struct ExploreProgress {
+  std::uint64_t states = 0;       // distinct ones
+  std::uint64_t transitions = 0;  // in a random search, actions
+  std::uint64_t waiting = 0;      // states found and not yet left
+  std::uint64_t depth = 0;        // actions in the longest run so far
+  std::uint64_t runs = 0;         // of a random search
+};
+
+struct ExploreOptions {
+  std::uint32_t faults = 0;  // at most so many in a run, beside the scenario's own
+  Flags<FaultKind> fault_kinds = Flags<FaultKind>::of(FaultKind::Cut, FaultKind::Expire, FaultKind::Pause,
+                                                      FaultKind::Lose, FaultKind::Stop);
+  bool every_step = false;  // treat each step as a race
+  bool callbacks = false;   // outcomes differ by their callbacks too, which can take far more states
+  bool partial_order = true;
+  bool symmetry = true;
+
+  std::uint64_t random_runs = 0;  // if not 0, so many random orders instead of all
+  std::uint64_t seed = 0;
+
+  std::uint64_t max_states = 5'000'000;
+  std::uint64_t max_depth = 10'000;  // actions in one run
+  std::uint64_t max_seconds = 0;     // 0 for no limit
+  std::size_t max_outcomes = 1'000;  // kept for each race
+  std::size_t max_witnesses = 32;    // the first so many outcomes of each race get one
+
+  const std::atomic<bool>* cancel = nullptr;
+  std::function<void(const ExploreProgress&)> progress;  // about ten times a second, on the search's thread
+};
+
+/// The scenario with schedules that force one order. It plays like any other.
+using Witness = std::shared_ptr<const Scenario>;
+
+struct Counterexample {
+  enum class Kind : std::uint8_t {
+    Expectation,
+    Property,  // an `always` or a `finally`
+    NeverSo,   // no run makes a `sometimes` true, so there is no run to show
+    Deadlock,  // a step has not settled, and nothing can happen
+    Livelock,  // things go on happening, and the step can never settle
+  };
+  Kind kind{};
+  Place place;
+  std::string message;  // in English, safe for a terminal; perhaps several lines
+  Witness run;
+  std::size_t actions = 0;  // in its schedules
+  std::size_t faults = 0;   // that the search added
+};
+
+/// One way that a race can end: tree, serverWatches, clientWatches and, without a script, lastRead; also
+/// callbacks and counters if they are expected or asked for.
+struct RaceOutcome {
+  Outcome outcome;
+  ByName<ByName<std::string>> published;  // client, name
+  Witness run;
+};
+
+struct RaceOutcomes {
+  std::size_t step = 0;               // among the top-level steps
+  std::vector<RaceOutcome> outcomes;  // those of the shortest runs first
+  bool more = false;                  // than max_outcomes
+};
+
+struct Exploration {
+  enum class Verdict : std::uint8_t {
+    Holds,
+    Fails,
+    Undecided,  // see `limit`
+  };
+  Verdict verdict = Verdict::Holds;
+  std::optional<Counterexample> counterexample;
+  std::string limit;                // what ended the search early, in English: "5,000,000 states"
+  std::vector<RaceOutcomes> races;  // complete only if all holds
+  std::vector<Names> symmetric;     // sets of clients that were treated as interchangeable
+  ExploreProgress counts;
+};
+
+/// Checks expectations and properties on every order, and stops at the shortest run that fails.
+[[nodiscard]] Exploration explore(std::shared_ptr<const Scenario> scenario,
+                                  const ExploreOptions& options = {});
+
+struct Answer {
+  enum class Frequency : std::uint8_t { Always, Sometimes, Never, Undecided };
+  Frequency frequency = Frequency::Undecided;
+  Witness holds;            // the shortest run in which all holds, if any
+  Witness fails;            // likewise, in which something does not
+  Exploration exploration;  // with all outcomes, whether they hold or not
+};
+
+/// Do the scenario's expectations and properties hold always, sometimes or never?
+[[nodiscard]] Answer how_often(std::shared_ptr<const Scenario> scenario, const ExploreOptions& options = {});
+
+}  // namespace zksim
