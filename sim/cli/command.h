@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <iosfwd>
 #include <memory>
 #include <string>
@@ -9,14 +8,16 @@
 
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
+#include "sim/cli/terminal.h"
+#include "sim/explain/catalogue.h"
 
 namespace zksim {
 
 /// What every command is given.
 struct Context {
-  std::ostream& out;     // throws when it cannot be written, which the frame reports
-  std::string language;  // "en" or "zh-Hant": --lang, or else the locale's
-  bool colour = false;   // `out` is a terminal, and NO_COLOR is not set
+  std::ostream& out;    // throws when it cannot be written, which the frame reports
+  Language language{};  // --lang, or else the locale's
+  bool colour = false;  // `out` is a terminal, and NO_COLOR is not set
 };
 
 /// A command is one file in this folder: a class, and a `const Registered<Class> registered{…}`.
@@ -39,31 +40,30 @@ struct CommandEntry {
 
 [[nodiscard]] std::vector<CommandEntry>& commands();
 
+/// The whole command line: every command, made and with its options pointing into it.
+class CommandLine {
+ public:
+  CommandLine();
+  CommandLine(const CommandLine&) = delete;
+  CommandLine& operator=(const CommandLine&) = delete;
+
+  [[nodiscard]] const Usage& usage() const { return usage_; }
+  /// Parses the arguments and runs the command that they name.
+  [[nodiscard]] Exit run(int argc, const char* const* argv, std::ostream& out);
+
+ private:
+  std::string language_;
+  std::string colour_ = "auto";
+  std::vector<std::unique_ptr<Command>> commands_;  // beside `usage_.commands`
+  Usage usage_;
+};
+
 template <class Class>
 struct Registered {
   Registered(std::string_view name, std::string_view summary) {
     commands().push_back(
         {name, summary, []() -> std::unique_ptr<Command> { return std::make_unique<Class>(); }});
   }
-};
-
-/// From now on the first Ctrl-C only sets this flag, so that the command can stop cleanly.
-[[nodiscard]] const std::atomic<bool>& catch_interrupt();
-
-/// One line on standard error that each `show` writes over. Shows nothing unless that is a terminal.
-class ProgressLine {
- public:
-  ProgressLine();
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() { clear(); }
-
-  void show(std::string_view text);
-  void clear();
-
- private:
-  bool enabled_;
-  bool shown_ = false;
 };
 
 }  // namespace zksim

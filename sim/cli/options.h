@@ -21,7 +21,12 @@ struct Option {
   std::int64_t least = 0;
   std::int64_t most = std::numeric_limits<std::int64_t>::max();
   bool required = false;
+
+  [[nodiscard]] bool positional() const { return !name.starts_with('-'); }
 };
+
+/// Its help, with the choices and the default.
+[[nodiscard]] std::string described(const Option& option);
 
 /// The usual FILE, for `load_scenario`.
 [[nodiscard]] Option scenario_argument(std::string& target);

@@ -26,6 +26,8 @@ std::string not_found(std::string_view name, const std::vector<std::string>& bun
          (nearest ? fmt::format("; did you mean \"{}\"?", *nearest) : " (zksim list shows those)");
 }
 
+}  // namespace
+
 Source open_bundled(const std::string& typed) {
   std::string name = typed;
   if (name.starts_with(kFolder)) name.erase(0, kFolder.size());
@@ -44,8 +46,6 @@ Source open_bundled(const std::string& typed) {
   const std::string file = fmt::format("{}{}{}", kFolder, matches.front(), kExtension);
   return {.name = file, .text = std::string{*embedded_file(file)}, .origin = Origin::Bundled};
 }
-
-}  // namespace
 
 Source open_source(const std::string& name) {
   if (name == "-") return {.name = "<stdin>", .text = read_standard_input()};

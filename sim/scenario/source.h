@@ -21,6 +21,9 @@ struct Source {
 /// `name` is a path, "-" for standard input, or a bundled scenario: "lessons/one-shot", or just "one-shot".
 [[nodiscard]] Source open_source(const std::string& name);
 
+/// A bundled scenario, even if a file has the same name.
+[[nodiscard]] Source open_bundled(const std::string& typed);
+
 /// The full names of the bundled scenarios, in order.
 [[nodiscard]] std::vector<std::string> bundled_scenarios();
 

@@ -1,0 +1,68 @@
+#include "sim/cli/command.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "sim/io/text.h"
+
+namespace zksim {
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool wants_colour(std::string_view choice) {
+  if (choice != "auto") return choice == "always";
+  return isatty(STDOUT_FILENO) == 1 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+Language chosen_language(const std::string& tag) {
+  if (tag.empty()) return locale_language();
+  if (const auto language = language_of(tag)) return *language;
+  throw BadInput{"unknown --lang \"" + tag + "\"" + suggestion(tag, kWords<Language>)};
+}
+
+}  // namespace
+
+std::vector<CommandEntry>& commands() {
+  static std::vector<CommandEntry> entries;
+  return entries;
+}
+
+CommandLine::CommandLine()
+    : usage_{.name = "zksim", .summary = "Simulates ZooKeeper's watchers, and explains what they do."} {
+  usage_.options = {
+      {.name = "--lang",
+       .target = &language_,
+       .help = "The language of stories and explanations: en or zh-Hant (default: the locale's)",
+       .value = "TAG"},
+      {.name = "--color",
+       .target = &colour_,
+       .help = "When to use colour",
+       .value = "WHEN",
+       .choices = {"auto", "always", "never"}},
+  };
+  std::sort(commands().begin(), commands().end(),
+            [](const auto& a, const auto& b) { return a.name < b.name; });
+  for (const CommandEntry& entry : commands()) {
+    commands_.push_back(entry.make());
+    usage_.commands.push_back(
+        {std::string{entry.name}, std::string{entry.summary}, commands_.back()->options()});
+  }
+}
+
+Exit CommandLine::run(int argc, const char* const* argv, std::ostream& out) {
+  const auto name = parse_arguments(usage_, argc, argv);
+  for (std::size_t i = 0; i < commands_.size(); ++i) {
+    if (usage_.commands[i].name != name) continue;
+    return commands_[i]->run(
+        {.out = out, .language = chosen_language(language_), .colour = wants_colour(colour_)});
+  }
+  return Exit::Holds;
+}
+
+}  // namespace zksim

@@ -1,0 +1,44 @@
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <new>
+#include <system_error>
+
+#include "sim/cli/command.h"
+
+namespace zksim {
+namespace {
+
+void complain(const Mistake& mistake) {
+  std::fprintf(stderr, "%s%s\n", mistake.source.empty() ? "zksim: " : "", describe(mistake).c_str());
+}
+
+Exit run_and_report(int argc, const char* const* argv) {
+  try {
+    const Exit status = CommandLine{}.run(argc, argv, std::cout);
+    std::cout.flush();
+    return status;
+  } catch (const BadInput& error) {
+    for (const Mistake& mistake : error.mistakes()) complain(mistake);
+  } catch (const std::bad_alloc&) {
+    complain({.message = "stopped at the limit of this process's memory"});
+    return Exit::Limit;
+  } catch (const std::ios_base::failure&) {
+    complain({.message = "cannot write the output: " + std::generic_category().message(errno)});
+  } catch (const std::exception& error) {
+    complain({.message = error.what()});
+  }
+  return Exit::BadInput;
+}
+
+}  // namespace
+}  // namespace zksim
+
+int main(int argc, char** argv) {
+  zksim::handle_signals();
+  std::ios::sync_with_stdio(false);
+  std::cout.exceptions(std::ios::badbit);
+  const zksim::Exit status = zksim::run_and_report(argc, argv);
+  std::cout.exceptions({});
+  return static_cast<int>(status);
+}

@@ -1,0 +1,53 @@
+#include "sim/cli/terminal.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <string>
+#include <tuple>
+
+namespace zksim {
+namespace {
+
+std::atomic<bool> stops_cleanly = false;
+std::atomic<bool> interrupted = false;
+
+void to_standard_error(std::string_view text) {
+  std::ignore = write(STDERR_FILENO, text.data(), text.size());
+}
+
+void on_interrupt(int signal) {
+  if (stops_cleanly && !interrupted.exchange(true)) return;
+  to_standard_error("\nzksim: interrupted\n");
+  // Dying of the signal tells a shell to stop its loop too.
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+
+void handle_signals() {
+  std::signal(SIGINT, on_interrupt);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+const std::atomic<bool>& catch_interrupt() {
+  stops_cleanly = true;
+  return interrupted;
+}
+
+ProgressLine::ProgressLine() : enabled_{isatty(STDERR_FILENO) == 1} {}
+
+void ProgressLine::show(std::string_view text) {
+  // Wrapping is off meanwhile, since a line that had wrapped could not be written over.
+  if (enabled_) to_standard_error("\r\x1b[K\x1b[?7l" + std::string{text} + "\x1b[?7h");
+  shown_ = enabled_;
+}
+
+void ProgressLine::clear() {
+  if (shown_) to_standard_error("\r\x1b[K");
+  shown_ = false;
+}
+
+}  // namespace zksim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <string_view>
+
+namespace zksim {
+
+/// Makes Ctrl-C say so before it ends the program, and a closed pipe or a file size limit an error of
+/// writing.
+void handle_signals();
+
+/// From now on the first Ctrl-C only sets this flag, so that the command can stop cleanly.
+[[nodiscard]] const std::atomic<bool>& catch_interrupt();
+
+/// One line on standard error that each `show` writes over. Shows nothing unless that is a terminal.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  void show(std::string_view text);
+  void clear();
+
+ private:
+  bool enabled_;
+  bool shown_ = false;
+};
+
+}  // namespace zksim
