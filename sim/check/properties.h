@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/io/mistake.h"
+#include "sim/program/state.h"
+
+namespace zksim {
+
+/// A scenario's properties as pure functions of a state's tree (World::tree) and published values. Answers
+/// are remembered by what the check read, so asking again costs a few look-ups.
+///
+/// All of it throws PlayError for a check that is not sound Lua, or fails, or runs too long.
+class Properties {
+ public:
+  explicit Properties(const Program& program);
+  ~Properties();
+  Properties(const Properties&) = delete;
+  Properties& operator=(const Properties&) = delete;
+
+  /// Whether the check of Scenario::properties[index] is true in this state.
+  [[nodiscard]] bool holds(std::size_t index, const State& state);
+  /// What that check reads in this state: `published("holder") = {alice = true, bob = true}`.
+  [[nodiscard]] std::string evidence(std::size_t index, const State& state);
+
+  /// Whether the property has anything to say about a state between two actions: `finally` once the scenario
+  /// has finished, the others from its first step on.
+  [[nodiscard]] bool applies(std::size_t index, const State& state) const;
+  /// The first `always` or `finally` that applies and does not hold, or null.
+  [[nodiscard]] const Property* broken(const State& state);
+  /// In English: `always "at most one holder" is broken: EVIDENCE`.
+  [[nodiscard]] std::string complaint(const Property& property, const State& state);
+
+  /// As StatView's.
+  [[nodiscard]] bool shows_zxids() const;
+  [[nodiscard]] bool shows_sessions() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// Checks `always` and `finally` on one run: `while (player.advance(sink)) monitor.look(player.state());`,
+/// and once more after the last action. It costs nothing in a scenario without properties.
+class PropertyMonitor {
+ public:
+  struct Failure {
+    const Property* property = nullptr;
+    Millis time = 0;
+    int step = 0;  // the top-level one, from 0
+    std::string message;
+  };
+
+  explicit PropertyMonitor(const Program& program);
+
+  void look(const State& state) {
+    if (!open_.empty()) judge(state);
+  }
+  /// Each broken property once, where it first broke.
+  [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
+
+ private:
+  void judge(const State& state);
+
+  const Program& program_;
+  Properties properties_;
+  std::vector<std::size_t> open_;
+  std::vector<Failure> failures_;
+};
+
+}  // namespace zksim

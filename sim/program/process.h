@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/model/ids.h"
+#include "sim/script/turn.h"
+
+namespace zksim {
+
+struct State;
+
+/// A thread that is inside the script.
+struct ScriptThread {
+  enum class Stage : std::uint8_t {
+    Free,      // the slot is unused
+    Calling,   // in a blocking call
+    Running,   // it goes on when its Thread is due
+    Sleeping,  // likewise, but no step waits for an application thread that sleeps
+    Waiting,   // in zk.wait
+    Choosing,  // among `options`
+  };
+  Stage stage = Stage::Free;
+  std::uint8_t options = 0;
+  HandleId handle;         // whose EventThread it is; none for the application thread
+  std::uint32_t line = 0;  // of the script's text, from 1
+};
+
+/// A value that a script has made visible, as Lua would write it.
+struct Published {
+  TextId name;
+  TextId value;
+};
+
+/// Where one client's script stands.
+struct Process {
+  HistoryId history;                  // none until it first runs
+  std::vector<ScriptThread> threads;  // by the script's slots: the application thread's is 0
+  std::vector<WatcherId> watchers;    // its functions that the client library may still call
+  std::vector<Published> published;   // in name order
+};
+
+/// What a client has published or, for no client, the values that all share (zk.update).
+[[nodiscard]] std::span<const Published> published_by(const State& state, ClientId client);
+
+/// Appends all that scripts add to the meaning of a state, for one client or, with none, for no client.
+/// It appends nothing if the scenario has no script, and names no client or handle.
+void append_script_key(const State& state, ClientId client, std::vector<std::uint32_t>& key);
+
+}  // namespace zksim

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+#include "sim/io/mistake.h"
+#include "sim/model/packet.h"
+
+// What a script is told, and what it asks for in return. Values cross as Lua source: `"OK", {"a", "b"}`.
+namespace zksim {
+
+/// All that one client's script has been told, which is all there is to know about it.
+using HistoryId = Id<struct HistoryTag>;
+
+struct Input {
+  enum class Kind : std::uint8_t {
+    Boot,    // `name` is the client's
+    Run,     // a thread calls the global function `name`
+    Notify,  // a thread calls the watcher `name`
+    Answer,  // a thread calls back the asynchronous call whose context is `name`
+    Resume,  // a thread goes on
+    Forget,  // the client library no longer holds the watcher `name`
+  };
+  Kind kind{};
+  std::uint32_t slot = 0;  // the thread
+  std::string name;
+  std::string values;
+};
+
+/// How a thread's turn ended.
+struct Turn {
+  enum class Kind : std::uint8_t {
+    Done,     // its function returned
+    Threw,    // a callback raised `value` (O7)
+    Call,     // `call`, which may be a close or a connect
+    Publish,  // `name`, `value`
+    Fetch,    // it wants the shared value `name`
+    Share,    // `name`, `value`
+    Session,  // it wants its session id
+    Work,     // for `amount` milliseconds
+    Sleep,    // likewise
+    Wait,     // for another thread, or `amount` milliseconds unless that is kNever
+    Choose,   // among `amount` options
+    Loop,     // it is at the head of a zk.loop
+  };
+  Kind kind{};
+  bool new_watcher = false;  // the script now holds `call.watcher` for the client library
+  std::uint32_t line = 0;
+  std::uint32_t woken = 0;  // a bit for each slot whose wait is now over
+  HistoryId history;        // with this turn
+  TextId name;
+  TextId value;
+  std::int64_t amount = 0;
+  Call call;
+};
+
+/// Bad input that shows only in play. `what()` names the file and line of a script that has its own file.
+struct ScriptError : std::runtime_error {
+  ScriptError(Place where, const std::string& message, bool at_limit)
+      : std::runtime_error{message}, place{where}, limit{at_limit} {}
+  Place place;  // in the scenario's file
+  bool limit;   // it may be sound, but it ran too long or grew too large
+};
+
+}  // namespace zksim
