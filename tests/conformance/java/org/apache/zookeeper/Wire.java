@@ -1,0 +1,113 @@
+package org.apache.zookeeper;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.util.Queue;
+import java.util.function.IntPredicate;
+import org.apache.zookeeper.ClientCnxn.Packet;
+import org.apache.zookeeper.ZooDefs.OpCode;
+import org.apache.zookeeper.client.ZKClientConfig;
+import org.apache.zookeeper.common.Time;
+import zksim.Gate;
+import zksim.Link;
+
+/** The usual socket, except that it goes through a link, and stands still while its process is paused. */
+public final class Wire extends ClientCnxnSocketNIO {
+    private final Link link;
+    private final Gate gate;
+    private final Rotation hosts;
+    private final IntPredicate losesReply;
+    private boolean doomedAttempt;
+    private long packetsBefore;
+    private volatile long packetsAtRest = -1;
+    private volatile Packet setWatches;
+    private volatile boolean dropping;
+    private volatile boolean killed;
+
+    Wire(ZKClientConfig config, Link link, Gate gate, Rotation hosts, IntPredicate losesReply) throws IOException {
+        super(config);
+        this.link = link;
+        this.gate = gate;
+        this.hosts = hosts;
+        this.losesReply = losesReply;
+    }
+
+    /** How many packets this connection has fully handled, or -1 while it has something under way. */
+    public long packetsAtRest() {
+        return packetsAtRest;
+    }
+
+    /** Whether the SendThread has given up its connection, but has yet to queue Disconnected. */
+    public boolean isDropping() {
+        return dropping && hosts.isConnected();
+    }
+
+    /** Brings the SendThread out of its select, and so to the gate. */
+    public void wake() {
+        packetAdded();
+    }
+
+    Packet awaitedSetWatches() {
+        return setWatches;
+    }
+
+    void kill() {
+        killed = true;
+    }
+
+    @Override
+    void connect(InetSocketAddress label) throws IOException {
+        gate.pass();
+        dropping = false;
+        packetsBefore = getRecvCount();
+        doomedAttempt = killed || !link.open(hosts.current(), super::connect, losesReply);
+    }
+
+    @Override
+    boolean isConnected() {
+        return doomedAttempt || super.isConnected();
+    }
+
+    @Override
+    void doTransport(int timeout, Queue<Packet> pending, ClientCnxn cnxn) throws IOException, InterruptedException {
+        long deadline = Time.currentElapsedTime() + timeout;
+        gate.pass();
+        int left = (int) Math.max(1, deadline - Time.currentElapsedTime());
+        if (killed) {
+            throw new IOException("the process is dead");
+        }
+        if (doomedAttempt) {
+            sitOutAttempt(left);
+        } else {
+            noteProgress(pending.peek());
+            super.doTransport(left, pending, cnxn);
+        }
+    }
+
+    private void sitOutAttempt(int timeout) throws ConnectException, InterruptedException {
+        boolean unanswered = link.staysSilentFor(timeout);
+        gate.pass();
+        updateNow();
+        if (!unanswered) {
+            throw new ConnectException("refused");
+        }
+    }
+
+    private void noteProgress(Packet awaited) {
+        int type = awaited == null ? OpCode.error : awaited.requestHeader.getType();
+        setWatches = type == OpCode.setWatches || type == OpCode.setWatches2 ? awaited : null;
+        boolean atRest = initialized && awaited == null && outgoingQueue.isEmpty() && incomingBuffer == lenBuffer;
+        packetsAtRest = atRest ? getRecvCount() - packetsBefore : -1;
+    }
+
+    @Override
+    void cleanup() {
+        dropping = true;
+        doomedAttempt = false;
+        setWatches = null;
+        packetsAtRest = -1;
+        super.cleanup();
+        gate.pass();
+    }
+}

@@ -1,0 +1,126 @@
+package zksim;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.io.FileUtils;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.zookeeper.server.quorum.QuorumPeer.QuorumServer;
+import org.apache.zookeeper.server.util.ZxidUtils;
+
+/** The servers of one play, be they one or several. */
+final class Ensemble {
+    final Log log = new Log();
+
+    private final File folder = Files.createTempDirectory("zookeeper").toFile();
+    private final List<Server> servers = new ArrayList<>();
+    private final List<Socket> reservedPorts = new ArrayList<>();
+    private volatile DataTree latestTree;
+
+    Ensemble(int size, int tickTime) throws IOException {
+        if (size == 1) {
+            servers.add(new Standalone(folder, log, tickTime));
+            return;
+        }
+        Map<Long, QuorumServer> view = new TreeMap<>();
+        for (long id = size; id > 0; id--) { // A tie goes to the highest id, which so belongs to s1.
+            view.put(id, new QuorumServer(id, reservePort(), reservePort()));
+            servers.add(new Member(new File(folder, "id" + id), log, tickTime, id, view));
+        }
+    }
+
+    /** A bound socket that never listens keeps the port ours, also while its server is stopped. */
+    private InetSocketAddress reservePort() throws IOException {
+        Socket socket = new Socket();
+        reservedPorts.add(socket);
+        socket.setReuseAddress(true);
+        socket.bind(new InetSocketAddress(Server.LOOPBACK.getHostAddress(), 0));
+        return new InetSocketAddress(Server.LOOPBACK.getHostAddress(), socket.getLocalPort());
+    }
+
+    /** One by one, so that no majority can form without s1. */
+    void start() throws Exception {
+        for (Server server : servers) {
+            server.start();
+            Threads.await("ZooKeeper to start", this::isQuiet);
+        }
+    }
+
+    void stop() throws IOException, InterruptedException {
+        for (Server server : servers) {
+            server.stop();
+        }
+        for (Socket socket : reservedPorts) {
+            socket.close();
+        }
+        FileUtils.deleteQuietly(folder);
+    }
+
+    static int indexOf(String serverName) {
+        return Integer.parseInt(serverName.substring(1)) - 1;
+    }
+
+    int size() {
+        return servers.size();
+    }
+
+    Server server(int index) {
+        return servers.get(index);
+    }
+
+    List<Server> running() {
+        return servers.stream().filter(Server::isRunning).toList();
+    }
+
+    boolean hasQuorum() {
+        return 2 * running().size() > size();
+    }
+
+    /** The tree after the whole log, as of when the ensemble was last quiet with a leader. */
+    DataTree tree() {
+        return latestTree;
+    }
+
+    /** Whether elections are over, and every server that does not lag has applied all that was ordered. */
+    boolean isQuiet() {
+        if (!hasQuorum()) {
+            return running().stream().allMatch(server -> server.service() == null);
+        }
+        Server leader = leader();
+        ZooKeeperServer service = leader == null ? null : leader.service();
+        if (service == null) {
+            return false;
+        }
+        if (leader.lags()) {
+            throw new Unplayable("only a follower can be made to lag, and s" + (servers.indexOf(leader) + 1) + " leads");
+        }
+        latestTree = leader.tree();
+        long ordered = service.getZxid();
+        long applied = ZxidUtils.getCounterFromZxid(ordered) == 0 ? log.lastZxid() : ordered;
+        return running().stream()
+                .allMatch(server -> server.service() != null && (server.lags() || server.hasApplied(applied)));
+    }
+
+    void expire(long session) throws Exception {
+        Server leader = leader();
+        if (leader == null) {
+            throw new Unplayable("only a leader can expire a session, and there is none");
+        }
+        if (leader.knows(session)) {
+            leader.service().closeSession(session);
+            Threads.await("a session to expire", () -> !leader.knows(session));
+        }
+    }
+
+    private Server leader() {
+        return running().stream().filter(server -> server.wonElection() && server.service() != null)
+                .findFirst().orElse(null);
+    }
+}
