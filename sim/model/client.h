@@ -67,6 +67,7 @@ struct Handle {
   Phase phase = Phase::Sleeping;
   bool alive = true;  // else CLOSED
   bool closing = false;
+  bool overslept = false;       // it has heard nothing since a pause
   bool reached_server = false;  // a TCP connect has succeeded (K5)
   ConnectionId connection;
   SessionId session;
@@ -109,6 +110,7 @@ struct Client {
   Thread application;
   std::vector<HandleId> handles;          // the latest, after any older ones that have work left
   std::vector<ConnectionId> connections;  // those open at either end, oldest first
+  std::vector<SessionId> sessions;        // those that the leader still holds
   tsl::robin_map<PathId, TextId> last_read;
 };
 

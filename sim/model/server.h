@@ -47,7 +47,7 @@ struct Txn {
   SessionId session;
   ConnectionId connection;  // where the request came in
   std::vector<Change> changes;
-  Millis due = 0;
+  Millis ordered = 0;
 };
 
 struct Server {

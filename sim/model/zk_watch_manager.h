@@ -16,7 +16,13 @@ struct ClientWatch {
   PathId path;
   WatcherId watcher;
   Table table{};
-  friend bool operator==(const ClientWatch&, const ClientWatch&) = default;
+  friend auto operator<=>(const ClientWatch&, const ClientWatch&) = default;
+};
+
+/// The entries at one path, sorted. Most paths have a single one, which needs no allocation.
+struct ClientWatchRow {
+  ClientWatch first;
+  std::vector<ClientWatch> rest;
 };
 
 /// A handle's five tables of path to watchers (R6).
@@ -27,27 +33,27 @@ class ZKWatchManager {
   void remove(const ClientWatch& watch);
 
   /// Appends the entries at `path` in any of `tables`, by watcher.
-  void collect(PathId path, Tables tables, std::vector<ClientWatch>& found) const;
+  template <class List>
+  void collect(PathId path, Tables tables, List& found) const {
+    const auto row = rows_.find(path);
+    if (row == rows_.end()) return;
+    if (tables.has(row->second.first.table)) found.push_back(row->second.first);
+    for (const ClientWatch& watch : row->second.rest) {
+      if (tables.has(watch.table)) found.push_back(watch);
+    }
+  }
   /// Every entry, by table, then path text, then watcher.
   [[nodiscard]] std::vector<ClientWatch> all(const Pool& pool) const;
   [[nodiscard]] bool has_recursive() const { return recursive_ > 0; }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
-  struct Entry {
-    WatcherId watcher;
-    Table table{};
-    friend auto operator<=>(const Entry&, const Entry&) = default;
-  };
-  /// Sorted. Most paths have one watcher, which needs no allocation.
-  struct Row {
-    Entry first;
-    std::vector<Entry> rest;
-  };
-
-  tsl::robin_map<PathId, Row> rows_;
+  tsl::robin_map<PathId, ClientWatchRow> rows_;
   std::uint32_t size_ = 0;
   std::uint32_t recursive_ = 0;
 };
+
+inline constexpr Tables kAllTables =
+    Tables::of(Table::Data, Table::Exist, Table::Child, Table::Persistent, Table::PersistentRecursive);
 
 }  // namespace zksim
