@@ -105,7 +105,7 @@ struct Exploration {
 [[nodiscard]] Exploration explore(std::shared_ptr<const Scenario> scenario,
                                   const ExploreOptions& options = {});
 
-struct Answer {
+struct HowOften {
   enum class Frequency : std::uint8_t { Always, Sometimes, Never, Undecided };
   Frequency frequency = Frequency::Undecided;
   Witness holds;            // the shortest run in which all holds, if any
@@ -114,6 +114,7 @@ struct Answer {
 };
 
 /// Do the scenario's expectations and properties hold always, sometimes or never?
-[[nodiscard]] Answer how_often(std::shared_ptr<const Scenario> scenario, const ExploreOptions& options = {});
+[[nodiscard]] HowOften how_often(std::shared_ptr<const Scenario> scenario,
+                                 const ExploreOptions& options = {});
 
 }  // namespace zksim
