@@ -12,9 +12,10 @@
 
 namespace zksim {
 
-/// What became of a write, for one client. Each names its Answer::responsible record.
-enum class Verdict : std::uint8_t {
+/// What became of a write, for one client. Each names its WhyAnswer::responsible record.
+enum class Fate : std::uint8_t {
   Told,      // CallbackStarted
+  ToldLate,  // CallbackStarted of the slow callback that it had to wait behind (O6)
   CaughtUp,  // CallbackStarted: not at the time, but SetWatches made up for it (L8)
   // Not yet.
   OnItsWay,       // the last stage that the news has reached
@@ -34,18 +35,18 @@ enum class Verdict : std::uint8_t {
   Spent,               // WatchRemoved, or the catch-up event, of an earlier write (W3)
   Removed,             // WatchRemoved or WatcherRemoved (D1, D2, M8)
   Overwritten,         // WatchAdded (V1)
-  LostWithConnection,  // WatchRemoved or MessageLost (W6); see Answer::catch_up
+  LostWithConnection,  // WatchRemoved or MessageLost (W6); see WhyAnswer::catch_up
   SessionExpired,      // SessionExpired or HandleEnded
   HandleClosed,        // HandleEnded: close(), or the process died
 };
 template <>
-inline constexpr auto kWords<Verdict> = words("told", "caughtUp", "onItsWay", "queued", "paused", "held",
-                                              "serverLagging", "writeFailed", "outsideChroot",
-                                              "neverRegistered", "readFailed", "wrongKind", "notDirectChild",
-                                              "tooLate", "spent", "removed", "overwritten",
-                                              "lostWithConnection", "sessionExpired", "handleClosed");
+inline constexpr auto kWords<Fate> = words("told", "toldLate", "caughtUp", "onItsWay", "queued", "paused",
+                                           "held", "serverLagging", "writeFailed", "outsideChroot",
+                                           "neverRegistered", "readFailed", "wrongKind", "notDirectChild",
+                                           "tooLate", "spent", "removed", "overwritten", "lostWithConnection",
+                                           "sessionExpired", "handleClosed");
 
-[[nodiscard]] constexpr bool was_told(Verdict verdict) { return verdict <= Verdict::CaughtUp; }
+[[nodiscard]] constexpr bool was_told(Fate fate) { return fate <= Fate::CaughtUp; }
 
 /// What SetWatches does about a write that was missed for want of a connection (L8, L9).
 enum class CatchUp : std::uint8_t {
@@ -60,11 +61,11 @@ template <>
 inline constexpr auto kWords<CatchUp> = words("none", "will", "persistent", "undone", "disabled", "missed");
 
 /// Numbers are places in the run's records.
-struct Answer {
+struct WhyAnswer {
   std::size_t write = 0;
   ClientId client;
   std::size_t moment = 0;  // nothing later was looked at
-  Verdict verdict{};
+  Fate fate{};
   CatchUp catch_up{};
   std::size_t responsible = 0;
   std::vector<std::size_t> chain;  // the few records that tell the story, in order; `responsible` is one
@@ -87,7 +88,7 @@ class Inquiry {
   [[nodiscard]] std::optional<std::size_t> write_of(std::size_t record) const;
 
   /// Whether the client had been told of one of `writes()` by `moment`, and why or why not.
-  [[nodiscard]] Answer ask(std::size_t write, ClientId client, std::size_t moment = SIZE_MAX) const;
+  [[nodiscard]] WhyAnswer ask(std::size_t write, ClientId client, std::size_t moment = SIZE_MAX) const;
 
  private:
   struct Index;
