@@ -23,6 +23,7 @@ struct Action {
     Application,  // client: its application thread goes on
     Strand,       // strand: the scenario, or one lane of a race, starts its next step or ends a wait
     Settle,       // the scenario finds that nothing is under way
+    Choose,       // client: a script's thread takes one option
   };
   Kind kind{};
   ClientId client;  // whom it concerns, if anyone

@@ -51,7 +51,7 @@ struct EventThread {
 };
 
 /// What the SendThread is doing.
-enum class Phase : std::uint8_t {
+enum class SendPhase : std::uint8_t {
   Sleeping,     // before an attempt (K5)
   Dialing,      // TCP has not answered yet
   Handshaking,  // the ConnectRequest is out
@@ -64,7 +64,7 @@ enum class Phase : std::uint8_t {
 /// One ZooKeeper object: its ClientCnxn with both threads, and its ZKWatchManager.
 struct Handle {
   ClientId client;
-  Phase phase = Phase::Sleeping;
+  SendPhase phase = SendPhase::Sleeping;
   bool alive = true;  // else CLOSED
   bool closing = false;
   bool overslept = false;       // it has heard nothing since a pause

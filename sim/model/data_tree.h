@@ -17,6 +17,7 @@ struct Stat {
   std::int32_t version = 0;
   std::int32_t children_created = 0;  // ever: the next sequential suffix (P3)
   std::int32_t num_children = 0;
+  std::int32_t data_length = 0;
   SessionId ephemeral_owner;
 
   [[nodiscard]] std::int32_t cversion() const { return 2 * children_created - num_children; }

@@ -60,6 +60,9 @@ class Pool {
   MultiId multi(std::vector<Write> parts);
   [[nodiscard]] std::span<const Write> operator[](MultiId multi) const { return multis_[multi]; }
 
+  /// Roughly what it takes.
+  [[nodiscard]] std::size_t bytes() const;
+
  private:
   struct Path {
     PathId parent;

@@ -19,6 +19,7 @@ struct Connection {
   SessionId session;
   bool open_at_client = true;
   bool open_at_server = true;
+  bool doomed = false;   // about to close, before anything more is written (X2)
   bool stalled = false;  // `waiting` is held up by a lag, and pings with it (E2)
   Fifo<Request> to_server;
   Fifo<Response> to_client;
@@ -42,7 +43,7 @@ struct Session {
 struct Txn {
   Op op{};
   Code code = Code::Ok;
-  bool own_events = true;  // else an expired session's connection closes before its nodes go (X2)
+  bool own_events = true;  // else an expired session loses the events of its own nodes (X2)
   Zxid zxid = Zxid::None;
   SessionId session;
   ConnectionId connection;  // where the request came in
@@ -54,7 +55,8 @@ struct Server {
   bool running = true;
   bool serving = true;
   Millis lag = 0;
-  Millis joins = 0;  // when it can serve again, given a quorum
+  Millis joins = 0;         // when it can serve again, given a quorum
+  std::uint32_t epoch = 0;  // of the last leader it served under
   Zxid applied = Zxid::Start;
   Zxid logged = Zxid::Start;
   Fifo<Txn> commits;

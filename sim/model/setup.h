@@ -10,7 +10,8 @@ namespace zksim {
 
 struct ClientSetup {
   std::string name;
-  std::uint32_t group = 0;  // its place in Scenario::clients
+  std::uint32_t group = 0;      // its place in Scenario::clients
+  std::uint64_t name_hash = 0;  // seeds its jitter, which other clients therefore do not change
   Millis session_timeout = 0;
   Millis latency = 0;
   PathId chroot = kRootPath;

@@ -28,6 +28,9 @@ class History {
   /// Plays on for so many actions; false once the run is over. A window calls it a slice at a time.
   bool play(std::uint64_t actions = UINT64_MAX);
 
+  /// The scenario has gained top-level steps, and its earlier ones have not moved: a finished run goes on.
+  void extend();
+
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] std::span<const Record> records() const { return records_; }
   [[nodiscard]] const std::optional<Ending>& ending() const { return player_.ending(); }

@@ -13,7 +13,8 @@ namespace zksim {
 struct Limits {
   std::uint64_t actions = 1'000'000'000;
   std::uint64_t unsettled_actions = 20'000'000;  // in one step
-  std::size_t connections = 1'000'000;           // and as many handles, over the whole run
+  std::size_t bytes = 800'000'000;               // of the world and the pool
+  Millis time = 1'000LL * 365 * 24 * 3'600'000;  // a thousand years
 };
 
 /// Why a run is over.
@@ -37,6 +38,8 @@ struct Ending {
 class Player {
  public:
   explicit Player(const Program& program, Limits limits = {});
+  /// Plays on from a state in which no race is under way.
+  Player(const Program& program, State state, Limits limits = {});
 
   Ending play(Sink& sink);
   /// Takes one action or entry of a schedule; false if the run is over instead. If given, `taken` becomes
@@ -46,16 +49,19 @@ class Player {
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] const std::optional<Ending>& ending() const { return ending_; }
   [[nodiscard]] std::uint64_t actions() const { return actions_; }
+  /// After Program::extend, a finished run goes on.
+  void extend();
   /// Ends the run at a limit of the caller's own, such as "2,000,000 events".
   void stop_at_limit(const std::string& limit);
 
  private:
   [[nodiscard]] std::optional<Action> next_action();
-  [[nodiscard]] const ScheduleEntry* next_entry() const;
-  void obey(const ScheduleEntry& entry, Sink& sink);
-  void take(Action action, Sink& sink);
-  void file_pending(Sink& sink);
+  void take_next(Sink& sink, std::vector<ScheduleEntry>* taken);
+  void obey(Sink& sink, std::vector<ScheduleEntry>* taken);
+  void note_turn(Action action, Sink& sink);
+  void rebuild_agenda();
   void check_limits();
+  [[nodiscard]] std::string busiest_watcher() const;
   void end(Ending::Kind kind, std::string message);
 
   const Program* program_;
@@ -63,10 +69,11 @@ class Player {
   State state_;
   Agenda agenda_;
   std::optional<Ending> ending_;
-  StepId scheduled_step_;  // the top-level step whose schedule has entries left
-  std::size_t next_entry_ = 0;
+  StepId step_;                   // the top-level one
+  std::size_t entries_left_ = 0;  // of its schedule
   std::uint64_t actions_ = 0;
   std::uint64_t settled_at_ = 0;
+  std::uint64_t next_check_ = 0;  // of the limits
 };
 
 }  // namespace zksim

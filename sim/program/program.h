@@ -19,8 +19,10 @@ using LaneId = Id<struct LaneTag>;
 
 /// Bad input that shows only in play, such as a schedule's choice that is not enabled.
 struct PlayError : std::runtime_error {
-  PlayError(Place where, const std::string& message) : std::runtime_error{message}, place{where} {}
+  PlayError(Place where, const std::string& message, bool at_limit = false)
+      : std::runtime_error{message}, place{where}, limit{at_limit} {}
   Place place;
+  bool limit = false;  // it is a limit that ends the run, not a mistake
 };
 
 /// The clients that a name stands for; a group's are numbered in a row.
@@ -67,6 +69,9 @@ class Program {
  public:
   explicit Program(std::shared_ptr<const Scenario> scenario);
   explicit Program(Scenario scenario) : Program{std::make_shared<const Scenario>(std::move(scenario))} {}
+
+  /// Takes in the top-level steps that the scenario has gained. Its earlier steps must not have moved.
+  void extend();
 
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   [[nodiscard]] const Setup& setup() const { return setup_; }

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "sim/model/action.h"
-#include "sim/model/sink.h"
+#include "sim/model/model.h"
 #include "sim/program/state.h"
 
 // All that a driver needs: what can happen in a state, when it would by the clock, and making it happen.
@@ -24,20 +23,17 @@ void list_enabled(const Program& program, const State& state, ClientId client, s
 /// Makes an enabled action happen at `state.world.now`. Throws PlayError.
 void apply(const Program& program, State& state, Action action, Sink& sink);
 
-/// A fault (Op::Disconnect to Op::Lag) that is no step of the scenario; as a schedule's inline step it does
-/// the same.
-struct Fault {
-  Op op{};
-  ClientId client;
-  ServerId server;
-  Millis lag = 0;
-  bool own_events = false;
-};
+/// Makes it happen out of turn, as a schedule does: the clock moves on to its due time, if that lies ahead.
+void force(const Program& program, State& state, Action action, Sink& sink);
+
+/// A fault that is no step of the scenario; as a schedule's inline step it does the same.
 void strike(const Program& program, State& state, const Fault& fault, Sink& sink);
 
 /// Starts a schedule's inline step (Instruction::schedule).
 void start_inline(const Program& program, State& state, LaneId lane, Sink& sink);
 
+/// Whether Action::Kind::Settle is enabled, at a cost that does not grow with the number of clients.
+[[nodiscard]] bool can_settle(State& state);
 /// Whether Action::Kind::Settle, when it comes, ends the top-level step.
 [[nodiscard]] bool settling_ends_step(const Program& program, const State& state);
 

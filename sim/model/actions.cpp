@@ -1,0 +1,214 @@
+// Which actions are enabled, when each is due, and which rule it runs.
+#include <algorithm>
+
+#include "sim/model/client/rules.h"
+#include "sim/model/server/rules.h"
+
+namespace zksim {
+namespace {
+
+using Kind = Action::Kind;
+
+bool can_time_out(const World& world, const Handle& handle) {
+  const Link link = world.clients[handle.client].link;
+  if (handle.phase == SendPhase::Connected) return handle.overslept || !pings_are_answered(world, handle);
+  if (handle.phase == SendPhase::Handshaking)
+    return link != Link::Up || world.connections[handle.connection].stalled;
+  return handle.phase == SendPhase::Dialing && (link == Link::Silent || link == Link::Held);
+}
+
+bool can_give_up(const World& world, const Setup& setup, const Handle& handle) {
+  return setup.behaviour.expires_itself && handle.session &&
+         (handle.phase == SendPhase::Sleeping || can_time_out(world, handle));
+}
+
+// When the SendThread next looks at its clocks, unless a packet comes first (K2, K3, K5).
+Millis next_look(const World& world, const Setup& setup, const Handle& handle) {
+  if (handle.phase == SendPhase::Dialing || handle.phase == SendPhase::Handshaking)
+    return handle.phase_began + handle.timeout / setup.servers;
+  if (handle.phase != SendPhase::Connected) return handle.phase_began + handle.sleep;
+  const Millis limit = handle.last_heard + handle.read_timeout();
+  const bool in_time = pings_are_answered(world, handle) && handle.next_ping < limit;
+  return in_time ? kNever : limit;
+}
+
+// K9: at that look, self-expiry takes the place of whatever else it would do.
+Millis timer_due(const World& world, const Setup& setup, Action action) {
+  const Handle& handle = world.handles[HandleId{action.subject}];
+  const Millis look = next_look(world, setup, handle);
+  const bool gives_up = can_give_up(world, setup, handle) &&
+                        std::max(look, world.now) >= handle.last_heard + handle.timeout * 4 / 3;
+  return gives_up == (action.kind == Kind::GiveUp) ? look : kNever;
+}
+
+// After a long pause the SendThread reads no more than a packet's length before it finds the time gone.
+bool times_out_first(const World& world, const Connection& connection) {
+  const Handle& handle = world.handles[connection.handle];
+  return handle.overslept && world.now >= handle.last_heard + handle.read_timeout() &&
+         connection.to_client.front().kind != Response::Kind::Close;
+}
+
+// K8.
+Millis idle_due(const World& world, const Connection& connection) {
+  constexpr Millis kBucket = 10'000;
+  const Millis timeout = connection.session ? world.sessions[connection.session].timeout : kBucket;
+  return ((connection.last_io + timeout) / kBucket + 1) * kBucket;
+}
+
+bool is_idle(const World& world, const Connection& connection) {
+  const Client& client = world.clients[connection.client];
+  return connection.open_at_server && (client.link != Link::Up || client.paused);
+}
+
+bool can_go_on(const Thread& thread) {
+  return thread.state == Thread::State::Ready || thread.state == Thread::State::Returned;
+}
+
+bool handle_is_enabled(const World& world, const Setup& setup, Kind kind, const Handle& handle) {
+  const Link link = world.clients[handle.client].link;
+  if (kind == Kind::Dial)
+    return handle.phase == SendPhase::Dialing && (link == Link::Up || link == Link::Cut);
+  if (kind == Kind::Timeout) return can_time_out(world, handle);
+  if (kind == Kind::GiveUp) return can_give_up(world, setup, handle);
+  return handle.phase == SendPhase::Sleeping || handle.phase == SendPhase::Cleaning ||
+         handle.phase == SendPhase::Ending;
+}
+
+template <class Visit>
+void for_each_candidate(const World& world, ClientId id, Visit visit) {
+  if (!id) {
+    for (const ServerId server : world.servers.ids()) {
+      for (const Kind kind : {Kind::Commit, Kind::Join}) visit(Action{kind, id, server.index});
+    }
+    return;
+  }
+  const Client& client = world.clients[id];
+  for (const ConnectionId connection : client.connections) {
+    for (const Kind kind : {Kind::ToServer, Kind::ToClient, Kind::Idle})
+      visit(Action{kind, id, connection.index});
+  }
+  for (const HandleId handle : client.handles) {
+    for (const Kind kind : {Kind::Dial, Kind::Wake, Kind::Timeout, Kind::GiveUp, Kind::EventThread})
+      visit(Action{kind, id, handle.index});
+  }
+  for (const SessionId session : client.sessions) visit(Action{Kind::Expiry, id, session.index});
+  visit(Action{Kind::Application, id, id.index});
+}
+
+}  // namespace
+
+bool is_enabled(const World& world, const Setup& setup, Action action) {
+  const std::uint32_t subject = action.subject;
+  if (!action.client) {
+    const Server& server = world.servers[ServerId{subject}];
+    return action.kind == Kind::Commit ? !server.commits.empty()
+                                       : server.running && !server.serving && has_quorum(world);
+  }
+  const Client& client = world.clients[action.client];
+  switch (action.kind) {
+    case Kind::ToServer:
+      return client.link != Link::Held && !world.connections[ConnectionId{subject}].to_server.empty();
+    case Kind::ToClient:
+      return client.link != Link::Held && !client.paused &&
+             !world.connections[ConnectionId{subject}].to_client.empty();
+    case Kind::EventThread: {
+      const EventThread& events = world.handles[HandleId{subject}].event_thread;
+      return !client.paused && (events.busy ? can_go_on(events.thread) : !events.waiting_events.empty());
+    }
+    case Kind::Application:
+      return !client.paused && can_go_on(client.application);
+    case Kind::Expiry:
+      return world.leader && world.sessions[SessionId{subject}].alive &&
+             !is_kept_alive(world, SessionId{subject});
+    case Kind::Idle:
+      return is_idle(world, world.connections[ConnectionId{subject}]);
+    default:
+      return !client.paused && handle_is_enabled(world, setup, action.kind, world.handles[HandleId{subject}]);
+  }
+}
+
+Millis due(const World& world, const Setup& setup, Action action) {
+  const std::uint32_t subject = action.subject;
+  switch (action.kind) {
+    case Kind::ToServer:
+      return world.connections[ConnectionId{subject}].to_server.front().sent +
+             setup.clients[action.client].latency;
+    case Kind::ToClient: {
+      const Connection& connection = world.connections[ConnectionId{subject}];
+      return times_out_first(world, connection)
+                 ? kNever
+                 : connection.to_client.front().sent + setup.clients[action.client].latency;
+    }
+    case Kind::EventThread: {
+      const EventThread& events = world.handles[HandleId{subject}].event_thread;
+      return events.busy ? events.thread.wakes : world.now;
+    }
+    case Kind::Application:
+      return world.clients[action.client].application.wakes;
+    case Kind::Dial: {
+      const bool cut = world.clients[action.client].link == Link::Cut;
+      return world.handles[HandleId{subject}].phase_began +
+             (cut ? 0 : 2 * setup.clients[action.client].latency);
+    }
+    case Kind::Expiry:
+      return session_deadline(world, setup, SessionId{subject});
+    case Kind::Idle:
+      return idle_due(world, world.connections[ConnectionId{subject}]);
+    case Kind::Commit: {
+      const Server& server = world.servers[ServerId{subject}];
+      return server.commits.front().ordered + server.lag +
+             (ServerId{subject} == world.leader ? 0 : setup.latency);
+    }
+    case Kind::Join:
+      return world.servers[ServerId{subject}].joins;
+    default:
+      return timer_due(world, setup, action);
+  }
+}
+
+void list_enabled(const World& world, const Setup& setup, ClientId client, std::vector<Action>& out) {
+  for_each_candidate(world, client, [&](Action action) {
+    if (is_enabled(world, setup, action)) out.push_back(action);
+  });
+}
+
+void arm(Sim& sim, Action action) {
+  if (!is_enabled(sim.world, sim.setup, action)) return;
+  if (const Millis when = due(sim.world, sim.setup, action); when != kNever)
+    sim.sink.pending.push_back({action, when});
+}
+
+void arm_all(Sim& sim, ClientId client) {
+  for_each_candidate(sim.world, client, [&](Action action) { arm(sim, action); });
+}
+
+void apply(Sim& sim, Action action) {
+  const std::uint32_t subject = action.subject;
+  switch (action.kind) {
+    case Kind::ToServer:
+      return receive_request(sim, ConnectionId{subject});
+    case Kind::ToClient:
+      return read_response(sim, ConnectionId{subject});
+    case Kind::Dial:
+      return finish_dial(sim, HandleId{subject});
+    case Kind::Wake:
+      return end_sleep(sim, HandleId{subject});
+    case Kind::Timeout: {
+      const bool connected = sim.world.handles[HandleId{subject}].phase == SendPhase::Connected;
+      return lose_connection(sim, HandleId{subject},
+                             connected ? Reason::ReadTimeout : Reason::ConnectTimeout);
+    }
+    case Kind::GiveUp:
+      return give_up(sim, HandleId{subject});
+    case Kind::Expiry:
+      return expire_session(sim, SessionId{subject}, Reason::Timeout);
+    case Kind::Idle:
+      return close_connection(sim, ConnectionId{subject}, Reason::Idle);
+    case Kind::Commit:
+      return commit_next(sim, ServerId{subject});
+    default:
+      return join(sim, ServerId{subject});
+  }
+}
+
+}  // namespace zksim

@@ -1,0 +1,188 @@
+// What the SendThread does with ZKWatchManager: storing, picking and removing watchers.
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <optional>
+
+#include "sim/model/client/rules.h"
+
+namespace zksim {
+namespace {
+
+using Watches = boost::container::small_vector<ClientWatch, 4>;
+constexpr Tables kData = Tables::of(Table::Data, Table::Exist);
+constexpr Tables kChild = Tables::of(Table::Child);
+constexpr Tables kPersistent = Tables::of(Table::Persistent);
+constexpr Tables kRecursive = Tables::of(Table::PersistentRecursive);
+
+// R6.
+std::optional<Table> table_for(const Call& call, Code code) {
+  if (code == Code::NoNode && call.op == Op::Exists) return Table::Exist;
+  if (code != Code::Ok) return std::nullopt;
+  if (call.op == Op::GetChildren) return Table::Child;
+  if (call.op != Op::AddWatch) return Table::Data;
+  return call.watch_mode == WatcherMode::Persistent ? Table::Persistent : Table::PersistentRecursive;
+}
+
+// M1 to M3.
+Tables tables_for(EventType type) {
+  if (type == EventType::NodeChildrenChanged) return kChild | kPersistent;
+  return type == EventType::NodeDeleted ? kData | kChild | kPersistent : kData | kPersistent;
+}
+
+Tables tables_for(WatcherType type) {
+  constexpr std::array kTables{kData, kChild, kAllTables, kPersistent, kRecursive};
+  return kTables[static_cast<std::size_t>(type)];
+}
+
+void remove(Sim& sim, HandleId id, const ClientWatch& watch, EventType type, Reason reason) {
+  sim.world.handles[id].watches.remove(watch);
+  sim.tell(id, {.kind = EventKind::WatcherRemoved,
+                .reason = reason,
+                .path = watch.path,
+                .watcher = watch.watcher,
+                .type = type,
+                .table = watch.table});
+}
+
+// M5: each watcher is called once, however many of its entries matched.
+void queue_event(Sim& sim, HandleId id, const Callback& event, Watches& picked, std::int32_t batch) {
+  if (picked.size() > 1) {
+    std::sort(picked.begin(), picked.end(),
+              [&](const auto& a, const auto& b) { return sim.pool[a.watcher] < sim.pool[b.watcher]; });
+    picked.erase(std::unique(picked.begin(), picked.end(),
+                             [](const auto& a, const auto& b) { return a.watcher == b.watcher; }),
+                 picked.end());
+  }
+  EventThread& events = sim.world.handles[id].event_thread;
+  events.last_state = event.state;
+  if (events.ended)
+    return sim.tell(id, {.kind = EventKind::StateEventSkipped, .reason = Reason::Dead, .state = event.state});
+  sim.tell(id, {.kind = EventKind::EventQueued,
+                .path = event.path,
+                .type = event.type,
+                .state = event.state,
+                .amount = static_cast<std::int64_t>(picked.size())});
+  bool any_order = batch != 0 && batch == events.last_batch;
+  for (const ClientWatch& watch : picked) {
+    enqueue(sim, id,
+            {.watcher = watch.watcher,
+             .type = event.type,
+             .state = event.state,
+             .any_order = std::exchange(any_order, true),
+             .path = event.path});
+    events.last_batch = batch;
+    sim.tell(id, {.kind = EventKind::CallbackQueued,
+                  .path = event.path,
+                  .watcher = watch.watcher,
+                  .type = event.type,
+                  .state = event.state});
+  }
+}
+
+Watches matching(const Handle& handle, const Call& removal, Tables tables) {
+  Watches found;
+  handle.watches.collect(removal.path, tables, found);
+  if (removal.op == Op::RemoveWatches) {
+    found.erase(std::remove_if(found.begin(), found.end(),
+                               [&](const auto& watch) { return watch.watcher != removal.watcher; }),
+                found.end());
+  }
+  return found;
+}
+
+}  // namespace
+
+void register_watcher(Sim& sim, HandleId id, const Call& call, Code code) {
+  const std::optional<Table> table = table_for(call, code);
+  if (!table) {
+    return sim.tell(id, {.kind = EventKind::WatcherNotStored,
+                         .path = call.path,
+                         .watcher = call.watcher,
+                         .op = call.op,
+                         .code = code});
+  }
+  const bool added =
+      sim.world.handles[id].watches.add({.path = call.path, .watcher = call.watcher, .table = *table});
+  sim.tell(id, {.kind = EventKind::WatcherStored,
+                .path = call.path,
+                .watcher = call.watcher,
+                .table = *table,
+                .repeat = !added});
+}
+
+Code remove_watchers(Sim& sim, HandleId id, const Call& call, Code code) {
+  const Handle& handle = sim.world.handles[id];
+  const Tables asked = tables_for(call.type);
+  const Tables counted = sim.setup.behaviour.modes_coexist ? asked : asked | kPersistent | kRecursive;  // D7
+  if (matching(handle, call, counted).empty()) return Code::NoWatcher;
+  if (code != Code::Ok && !call.local) return code;
+  if (matching(handle, call, asked).empty()) return Code::NoWatcher;
+  const bool lost = code == Code::ConnectionLoss || code == Code::SessionExpired;  // D5
+  const KeeperState state = lost ? KeeperState::Disconnected : KeeperState::SyncConnected;
+  constexpr std::int32_t kRemovalBatch = INT32_MIN;
+  for (const auto& [tables, type] :
+       {std::pair{kChild, EventType::ChildWatchRemoved}, std::pair{kData, EventType::DataWatchRemoved},
+        std::pair{kPersistent | kRecursive, EventType::PersistentWatchRemoved}}) {
+    Watches removed = matching(handle, call, tables & asked);
+    for (const ClientWatch& watch : removed) remove(sim, id, watch, type, Reason::Removal);
+    if (!removed.empty())
+      queue_event(sim, id, {.type = type, .state = state, .path = call.path}, removed, kRemovalBatch);
+  }
+  sim.world.handles[id].event_thread.last_batch = 0;
+  return Code::Ok;
+}
+
+void queue_node_event(Sim& sim, HandleId id, EventType type, PathId path, std::int32_t batch) {
+  const ZKWatchManager& watches = sim.world.handles[id].watches;
+  Watches picked;
+  watches.collect(path, tables_for(type), picked);
+  if (watches.has_recursive() &&
+      (type != EventType::NodeChildrenChanged || sim.setup.behaviour.recursive_hears_children)) {
+    for (PathId above = path; above; above = sim.pool.parent(above))
+      watches.collect(above, kRecursive, picked);
+  }
+  for (const ClientWatch& watch : picked) {
+    if (is_one_shot(watch.table)) remove(sim, id, watch, type, Reason::Fired);
+  }
+  queue_event(sim, id, {.type = type, .path = path}, picked, batch);
+}
+
+// M4, M7, M8.
+void queue_state_event(Sim& sim, HandleId id, KeeperState state) {
+  const Handle& handle = sim.world.handles[id];
+  if (state == handle.event_thread.last_state) {
+    return sim.tell(id, {.kind = EventKind::StateEventSkipped, .reason = Reason::Repeated, .state = state});
+  }
+  const bool clears =
+      sim.setup.clients[handle.client].disable_auto_watch_reset && state != KeeperState::SyncConnected;
+  Watches picked{{.watcher = kDefaultWatcher}};
+  for (const ClientWatch& watch : handle.watches.all(sim.pool)) {
+    picked.push_back(watch);
+    if (clears && is_one_shot(watch.table)) remove(sim, id, watch, EventType::None, Reason::NoAutoReset);
+  }
+  queue_event(sim, id, {.state = state}, picked, 0);
+}
+
+std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle) {
+  constexpr std::size_t kBatchBytes = 131'072;
+  const ClientSetup& setup = sim.setup.clients[handle.client];
+  std::vector<std::shared_ptr<const WatchBatch>> batches;
+  if (setup.disable_auto_watch_reset) return batches;
+  std::shared_ptr<WatchBatch> batch;
+  std::size_t bytes = kBatchBytes;
+  ClientWatch last;
+  for (const ClientWatch& watch : handle.watches.all(sim.pool)) {
+    if (watch.path == last.path && watch.table == last.table) continue;
+    last = watch;
+    if (bytes >= kBatchBytes) {
+      batches.push_back(batch = std::make_shared<WatchBatch>(WatchBatch{.zxid = handle.last_zxid}));
+      bytes = 0;
+    }
+    batch->paths.push_back({.path = sim.pool.to_server(setup.chroot, watch.path), .table = watch.table});
+    bytes += sim.pool.length(batch->paths.back().path);
+  }
+  std::reverse(batches.begin(), batches.end());
+  return batches;
+}
+
+}  // namespace zksim

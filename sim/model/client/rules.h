@@ -1,0 +1,47 @@
+#pragma once
+
+#include "sim/model/model.h"
+#include "sim/model/network.h"
+
+// The client's rules, as they call each other.
+namespace zksim {
+
+// client_cnxn.cpp: a handle's connections, from first attempt to end.
+void start_attempt(Sim& sim, HandleId id);
+void finish_dial(Sim& sim, HandleId id);
+void on_connected(Sim& sim, HandleId id, SessionId session);
+void on_expired(Sim& sim, HandleId id);
+/// The connection, or the attempt at one, has failed.
+void lose_connection(Sim& sim, HandleId id, Reason reason);
+void end_sleep(Sim& sim, HandleId id);
+void give_up(Sim& sim, HandleId id);
+/// The server has answered closeSession.
+void finish_closing(Sim& sim, HandleId id);
+void kill_handle(Sim& sim, HandleId id);
+/// Forgets the client's older handles that have nothing left to do.
+void retire_handles(World& world, ClientId client);
+
+// send_thread.cpp: packets.
+/// Sends the SetWatches of a new connection, then the calls that wait.
+void send_packets(Sim& sim, HandleId id);
+void read_response(Sim& sim, ConnectionId id);
+void finish_packet(Sim& sim, HandleId id, const Packet& packet, Result&& result,
+                   Reason reason = Reason::None);
+/// L1.
+void fail_packets(Sim& sim, HandleId id);
+
+// client_watches.cpp: ZKWatchManager's rules.
+void register_watcher(Sim& sim, HandleId id, const Call& call, Code code);
+/// D4: returns the call's code.
+[[nodiscard]] Code remove_watchers(Sim& sim, HandleId id, const Call& call, Code code);
+void queue_node_event(Sim& sim, HandleId id, EventType type, PathId path, std::int32_t batch);
+void queue_state_event(Sim& sim, HandleId id, KeeperState state);
+/// L7, in the order of sending.
+[[nodiscard]] std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle);
+
+// event_thread.cpp.
+void enqueue(Sim& sim, HandleId id, Callback&& callback);
+void queue_result(Sim& sim, HandleId id, const Call& call, Result&& result);
+void queue_event_of_death(Handle& handle);
+
+}  // namespace zksim

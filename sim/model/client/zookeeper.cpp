@@ -1,0 +1,114 @@
+// The API, as far as it runs on the caller's thread.
+#include "sim/model/client/rules.h"
+
+namespace zksim {
+namespace {
+
+bool sets_watch(const Call& call) { return call.watcher && (is_read(call.op) || call.op == Op::AddWatch); }
+
+void tell_made(Sim& sim, HandleId handle, ThreadId caller, const Call& call) {
+  const auto parts = call.multi ? static_cast<std::int64_t>(sim.pool[call.multi].size()) : 0;
+  sim.tell(handle, {.kind = EventKind::CallMade,
+                    .path = call.path,
+                    .watcher = call.watcher,
+                    .data = call.data,
+                    .version = call.version,
+                    .op = call.op,
+                    .modes = Modes::of(call.watch_mode),
+                    .async = call.async,
+                    .on_event_thread = static_cast<bool>(caller.handle),
+                    .amount = parts});
+}
+
+void block(Sim& sim, ThreadId caller, const Call& call) {
+  Thread& thread = sim.world.thread(caller);
+  thread.state = Thread::State::Blocked;
+  thread.call = call;
+}
+
+void queue_packet(Sim& sim, HandleId id, const Packet& packet) {
+  Handle& handle = sim.world.handles[id];
+  handle.outgoing_queue.push(packet);
+  sim.tell(id, {.kind = EventKind::PacketQueued, .path = packet.call.path, .op = packet.call.op});
+  if (handle.phase == SendPhase::Connected) send_packets(sim, id);
+}
+
+// X5 to X7. A second closer waits for the first.
+void close_handle(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
+  Handle& handle = sim.world.handles[id];
+  if (!handle.alive && (!handle.closing || handle.phase == SendPhase::Ended)) {
+    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = Op::Close});
+  }
+  block(sim, caller, call);
+  handle.closers.push_back(caller);
+  if (std::exchange(handle.closing, true)) {
+    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Closing, .op = Op::Close});
+  }
+  tell_made(sim, id, caller, call);
+  queue_packet(sim, id, {.call = call, .caller = caller});
+}
+
+}  // namespace
+
+bool open_handle(Sim& sim, ClientId id) {
+  Client& client = sim.world.clients[id];
+  if (client.handle && sim.world.handles[client.handle].alive) return false;
+  const ClientSetup& setup = sim.setup.clients[id];
+  client.killed = false;
+  client.handle =
+      sim.world.handles.add({.client = id,
+                             .server = setup.first_server,
+                             .last_host = setup.first_server,
+                             .timeout = setup.session_timeout,
+                             .attempts = client.handle ? sim.world.handles[client.handle].attempts : 0});
+  client.handles.push_back(client.handle);
+  retire_handles(sim.world, id);
+  sim.tell(client.handle, {.kind = EventKind::HandleOpened, .amount = setup.session_timeout});
+  start_attempt(sim, client.handle);
+  return true;
+}
+
+void make_call(Sim& sim, ThreadId caller, const Call& call) {
+  const HandleId id = sim.world.clients[caller.client].handle;
+  account_pings(sim, id);
+  if (call.op == Op::Close) return close_handle(sim, id, caller, call);
+  if (!call.async) block(sim, caller, call);
+  tell_made(sim, id, caller, call);
+  if (sets_watch(call)) {
+    sim.tell(id,
+             {.kind = EventKind::WatchWrapped, .path = call.path, .watcher = call.watcher, .op = call.op});
+  }
+  const Handle& handle = sim.world.handles[id];
+  const Packet packet{.call = call, .caller = caller};
+  if (call.multi && sim.pool[call.multi].empty())
+    return finish_packet(sim, id, packet, {}, Reason::Repeated);  // P2
+  if (!handle.alive)
+    return finish_packet(sim, id, packet, {.code = Code::SessionExpired}, Reason::Dead);  // X7
+  if (handle.closing) return finish_packet(sim, id, packet, {.code = Code::ConnectionLoss}, Reason::Closing);
+  queue_packet(sim, id, packet);
+}
+
+void take_result(Sim& sim, ThreadId id) {
+  Thread& thread = sim.world.thread(id);
+  Client& client = sim.world.clients[id.client];
+  const Result& result = thread.result;
+  thread.state = Thread::State::Ready;
+  if (result.data) client.last_read[thread.call.path] = result.data;
+  sim.tell(client.handle, {.kind = EventKind::CallReturned,
+                           .path = thread.call.path,
+                           .data = result.data,
+                           .version = result.stat.version,
+                           .op = thread.call.op,
+                           .code = result.code,
+                           .on_event_thread = static_cast<bool>(id.handle)});
+}
+
+void wake(Sim& sim, ThreadId id, Thread::State state, Millis when) {
+  Thread& thread = sim.world.thread(id);
+  thread.state = state;
+  thread.wakes = when;
+  if (id.handle) return sim.pend(Action::Kind::EventThread, id.client, id.handle, when);
+  sim.pend(Action::Kind::Application, id.client, id.client, when);
+}
+
+}  // namespace zksim

@@ -1,0 +1,116 @@
+// What a scenario can do to a link, a process, a session or a server.
+#include "sim/model/client/rules.h"
+#include "sim/model/server/rules.h"
+
+namespace zksim {
+namespace {
+
+// Both ends notice at once; a paused client does when it has read what came before.
+void reset(Sim& sim, ConnectionId id) {
+  Connection& connection = sim.world.connections[id];
+  drop_in_flight(sim, id, Reason::Cut);
+  close_connection(sim, id, Reason::Cut);
+  if (!connection.open_at_client) return;
+  if (!sim.world.clients[connection.client].paused)
+    return lose_connection(sim, connection.handle, Reason::Cut);
+  connection.to_client.push({.kind = Response::Kind::Close, .reason = Reason::Cut, .sent = sim.world.now});
+}
+
+void change_link(Sim& sim, ClientId id, Link before) {
+  const Client& client = sim.world.clients[id];
+  const bool resets = client.link == Link::Cut || before == Link::Silent;
+  for (const ConnectionId connection : std::vector{client.connections}) {
+    if (resets) reset(sim, connection);
+    if (client.link == Link::Silent) drop_in_flight(sim, connection, Reason::Silent);
+  }
+  Handle& handle = sim.world.handles[client.handle];
+  if (client.paused) return;
+  if (resets && handle.phase == SendPhase::Dialing) lose_connection(sim, client.handle, Reason::Refused);
+  // A ping that was held goes through now.
+  if (before == Link::Held && handle.phase == SendPhase::Connected && handle.last_sent > handle.last_heard)
+    handle.next_ping = sim.world.now;
+}
+
+void pause_or_resume(Sim& sim, const Client& client) {
+  Handle& handle = sim.world.handles[client.handle];
+  if (handle.phase != SendPhase::Connected) return;
+  handle.next_ping = kNever;
+  if (client.paused) return;
+  handle.overslept = true;
+  plan_ping(handle, sim.world.now);
+}
+
+void kill(Sim& sim, ClientId id) {
+  Client& client = sim.world.clients[id];
+  for (const HandleId handle : client.handles) kill_handle(sim, handle);
+  retire_handles(sim.world, id);
+}
+
+void expire(Sim& sim, const Fault& fault) {
+  const SessionId session = sim.world.handles[sim.world.clients[fault.client].handle].session;
+  const bool held = session && sim.world.sessions[session].alive;
+  if (held && sim.world.leader) return expire_session(sim, session, Reason::Forced, fault.own_events);
+  sim.tell({.kind = EventKind::Ignored,
+            .reason = held ? Reason::NotServing : Reason::Dead,
+            .client = fault.client,
+            .op = Op::Expire});
+}
+
+// Holding and releasing do nothing to a broken link.
+Link link_after(Op op, Link link) {
+  if (op == Op::Disconnect) return Link::Cut;
+  if (op == Op::Partition) return Link::Silent;
+  if (op == Op::Reconnect || (op == Op::Release && link == Link::Held)) return Link::Up;
+  return op == Op::Hold && link == Link::Up ? Link::Held : link;
+}
+
+template <class Value>
+bool change(Value& mark, Value value) {
+  return std::exchange(mark, value) != value;
+}
+
+// Sets the client's own marks; false if they are so already.
+bool mark(Client& client, Op op) {
+  if (op == Op::Pause || op == Op::Resume) return !client.killed && change(client.paused, op == Op::Pause);
+  if (op != Op::Kill) return change(client.link, link_after(op, client.link));
+  client.paused = false;
+  client.application = {};
+  return change(client.killed, true);
+}
+
+void strike_client(Sim& sim, const Fault& fault) {
+  Client& client = sim.world.clients[fault.client];
+  const Link link = client.link;
+  account_pings(sim, fault.client);
+  if (!mark(client, fault.op)) {
+    const Reason reason = client.killed && fault.op >= Op::Pause ? Reason::Killed : Reason::Repeated;
+    return sim.tell(client.handle, {.kind = EventKind::Ignored, .reason = reason, .op = fault.op});
+  }
+  sim.tell(client.handle, {.kind = EventKind::ClientFault, .op = fault.op});
+  if (fault.op == Op::Kill) {
+    kill(sim, fault.client);
+  } else if (client.link == link) {
+    pause_or_resume(sim, client);
+  } else {
+    change_link(sim, fault.client, link);
+  }
+  arm_all(sim, fault.client);
+}
+
+void strike_server(Sim& sim, const Fault& fault) {
+  const bool running = sim.world.servers[fault.server].running;
+  if (fault.op == Op::Lag) return set_lag(sim, fault.server, fault.lag);
+  if (fault.op == Op::StopServer && running) return stop_server(sim, fault.server);
+  if (fault.op == Op::StartServer && !running) return start_server(sim, fault.server);
+  sim.tell({.kind = EventKind::Ignored, .reason = Reason::Repeated, .server = fault.server, .op = fault.op});
+}
+
+}  // namespace
+
+void strike(Sim& sim, const Fault& fault) {
+  if (names_server(fault.op)) return strike_server(sim, fault);
+  if (fault.op == Op::Expire) return expire(sim, fault);
+  strike_client(sim, fault);
+}
+
+}  // namespace zksim

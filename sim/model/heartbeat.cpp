@@ -1,0 +1,86 @@
+#include <algorithm>
+
+#include "sim/model/model.h"
+#include "sim/model/network.h"
+
+namespace zksim {
+namespace {
+
+Millis ping_period(const Handle& handle) { return std::max<Millis>(1, handle.read_timeout() / 2); }
+
+// At least one ping is due.
+Millis last_ping(const Handle& handle, Millis now) {
+  return now - (now - handle.next_ping) % ping_period(handle);
+}
+
+// E5: a follower reports its touches when the leader next pings it.
+Millis as_leader_hears(const World& world, const Setup& setup, ServerId server, Millis when) {
+  if (server == world.leader) return when;
+  const Millis period = std::max<Millis>(1, setup.tick_time / 2);
+  return (when + period - 1) / period * period;
+}
+
+}  // namespace
+
+bool pings_arrive(const World& world, const Handle& handle) {
+  const Client& client = world.clients[handle.client];
+  return handle.phase == SendPhase::Connected && !client.paused && client.link == Link::Up &&
+         world.connections[handle.connection].open_at_server;
+}
+
+bool pings_are_answered(const World& world, const Handle& handle) {
+  return pings_arrive(world, handle) && !world.connections[handle.connection].stalled;
+}
+
+bool is_kept_alive(const World& world, SessionId session) {
+  const Handle& handle = world.handles[world.sessions[session].handle];
+  return handle.session == session && pings_arrive(world, handle);
+}
+
+void tell_pings(Sim& sim, HandleId id) {
+  Handle& handle = sim.world.handles[id];
+  const Millis now = sim.world.now;
+  const Millis latency = sim.setup.clients[handle.client].latency;
+  const Millis last = last_ping(handle, now);
+  const Millis count = std::min<Millis>((last - handle.next_ping) / ping_period(handle) + 1, INT32_MAX);
+  const bool answered = pings_are_answered(sim.world, handle);
+  if (pings_arrive(sim.world, handle))
+    touch(sim, sim.world.connections[handle.connection], std::min(last + latency, now));
+  if (answered) handle.last_heard = std::min(last + 2 * latency, now);
+  handle.last_sent = last;
+  handle.next_ping = last + ping_period(handle);
+  sim.tell(handle.connection, {.kind = EventKind::Pinged,
+                               .version = static_cast<std::int32_t>(count),
+                               .repeat = answered,
+                               .amount = last});
+}
+
+void account_pings(Sim& sim, ClientId client) {
+  for (const HandleId handle : sim.world.clients[client].handles) account_pings(sim, handle);
+}
+
+void plan_ping(Handle& handle, Millis now) {
+  const Millis idle = now - handle.last_sent;
+  const Millis wait = ping_period(handle) - idle - (idle > 1'000 ? 1'000 : 0);
+  handle.next_ping = wait <= 0 || idle > 10'000 ? now : now + wait;
+}
+
+void touch(Sim& sim, Connection& connection, Millis when) {
+  Session& session = sim.world.sessions[connection.session];
+  session.touched = std::max(session.touched, as_leader_hears(sim.world, sim.setup, connection.server, when));
+  connection.last_io = std::max(connection.last_io, when);
+}
+
+Millis session_deadline(const World& world, const Setup& setup, SessionId id) {
+  const Session& session = world.sessions[id];
+  const Handle& handle = world.handles[session.handle];
+  Millis touched = session.touched;
+  if (is_kept_alive(world, id) && world.now >= handle.next_ping) {
+    const Millis arrived =
+        std::min(last_ping(handle, world.now) + setup.clients[session.client].latency, world.now);
+    touched = std::max(touched, as_leader_hears(world, setup, handle.server, arrived));
+  }
+  return ((touched + session.timeout) / setup.tick_time + 1) * setup.tick_time;
+}
+
+}  // namespace zksim

@@ -1,0 +1,44 @@
+// What has to be over before a step has settled.
+#include <algorithm>
+
+#include "sim/model/server/rules.h"
+
+namespace zksim {
+namespace {
+
+bool send_thread_is_quiet(const World& world, const Handle& handle) {
+  if (handle.phase == SendPhase::Ended) return true;
+  if (!handle.alive || !handle.outgoing_queue.empty() || !handle.pending_queue.empty()) return false;
+  const bool linked = world.clients[handle.client].link == Link::Up;
+  if (handle.phase == SendPhase::Connected)
+    return !linked || world.connections[handle.connection].open_at_server;
+  const bool has_news =
+      handle.phase == SendPhase::Cleaning && handle.event_thread.last_state != KeeperState::Disconnected;
+  return !has_news && !(linked && world.leader);
+}
+
+}  // namespace
+
+bool is_quiet(const World& world, ClientId id) {
+  const Client& client = world.clients[id];
+  // Without a leader, connections come and go for as long as it takes, and carry nothing.
+  for (const ConnectionId connection : client.connections) {
+    const Connection& at = world.connections[connection];
+    if (client.link == Link::Held || (!world.leader && !at.session)) continue;
+    if (!at.to_server.empty() || (!client.paused && !at.to_client.empty())) return false;
+  }
+  return client.paused || std::all_of(client.handles.begin(), client.handles.end(), [&](HandleId handle) {
+           const EventThread& events = world.handles[handle].event_thread;
+           return !events.busy && events.waiting_events.empty() &&
+                  send_thread_is_quiet(world, world.handles[handle]);
+         });
+}
+
+// A step does not wait for a lagging server, or nobody could read from one that is behind.
+bool servers_are_quiet(const World& world) {
+  return std::none_of(world.servers.begin(), world.servers.end(), [&](const Server& server) {
+    return server.serving ? server.lag == 0 && !server.commits.empty() : server.running && has_quorum(world);
+  });
+}
+
+}  // namespace zksim

@@ -1,0 +1,188 @@
+// What a server does with its two WatchManagers.
+#include <algorithm>
+
+#include "sim/model/server/rules.h"
+
+namespace zksim {
+namespace {
+
+constexpr Modes kStandard = Modes::of(WatcherMode::Standard);
+constexpr Modes kPersistent = Modes::of(WatcherMode::Persistent);
+constexpr Modes kRecursive = Modes::of(WatcherMode::PersistentRecursive);
+constexpr Modes kAllModes = kStandard | kPersistent | kRecursive;
+
+WatchManager& watches_of(Sim& sim, ConnectionId id, Manager manager) {
+  return sim.world.servers[sim.world.connections[id].server].watches(manager);
+}
+
+/// A WatchedEvent, and where it comes from.
+struct Trigger {
+  Manager manager{};
+  EventType type{};
+  PathId path;
+  Zxid zxid = Zxid::None;
+  std::int32_t batch = 0;
+};
+
+void remove_modes(Sim& sim, Manager manager, const ServerWatch& watch, Modes removed, Reason reason) {
+  const Modes left = watch.modes - removed;
+  watches_of(sim, watch.connection, manager).set(watch.path, watch.connection, left);
+  sim.tell(watch.connection, {.kind = EventKind::WatchRemoved,
+                              .reason = reason,
+                              .path = watch.path,
+                              .manager = manager,
+                              .modes = left});
+}
+
+// T6, T7.
+void notify(Sim& sim, ConnectionId id, const Trigger& trigger) {
+  const Reason reason = trigger.zxid == Zxid::None ? Reason::CatchUp : Reason::None;
+  sim.tell(id, {.kind = EventKind::NotificationSent,
+                .reason = reason,
+                .path = trigger.path,
+                .zxid = trigger.zxid,
+                .type = trigger.type,
+                .manager = trigger.manager});
+  send(sim, id,
+       Response{.kind = Response::Kind::Notification,
+                .type = trigger.type,
+                .reason = reason,
+                .path = trigger.path,
+                .zxid = trigger.zxid,
+                .batch = trigger.batch});
+}
+
+bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connection < b.connection; }
+
+// W3, W4. `suppress` is sorted by connection.
+std::vector<ServerWatch> trigger_watch(Sim& sim, ServerId server, const Trigger& trigger,
+                                       std::span<const ServerWatch> suppress = {}) {
+  Event event{.kind = EventKind::WatchTriggered,
+              .server = server,
+              .path = trigger.path,
+              .zxid = trigger.zxid,
+              .type = trigger.type,
+              .manager = trigger.manager};
+  sim.tell(event);
+  std::vector<ServerWatch> found;
+  sim.world.servers[server].watches(trigger.manager).collect(trigger.path, trigger.type, sim.pool, found);
+  event.kind = EventKind::WatchersLookedUp;
+  event.amount = static_cast<std::int64_t>(found.size());
+  sim.tell(event);
+  for (const ServerWatch& watch : found) {
+    if (watch.modes.has(WatcherMode::Standard))
+      remove_modes(sim, trigger.manager, watch, kStandard, Reason::Fired);
+  }
+  event.kind = EventKind::NotificationSuppressed;
+  event.amount = 0;
+  for (const ServerWatch& watch : found) {
+    if (std::binary_search(suppress.begin(), suppress.end(), watch, by_connection)) {
+      sim.tell(watch.connection, Event{event});
+    } else {
+      notify(sim, watch.connection, trigger);
+    }
+  }
+  return found;
+}
+
+// L8: what a one-shot watch has missed since `seen`, or None.
+EventType missed_event(Table table, const DataNode* node, Zxid seen) {
+  if (table == Table::Exist) return node != nullptr ? EventType::NodeCreated : EventType::None;
+  if (node == nullptr) return EventType::NodeDeleted;
+  if (table == Table::Data) return node->stat.mzxid > seen ? EventType::NodeDataChanged : EventType::None;
+  return node->stat.pzxid > seen ? EventType::NodeChildrenChanged : EventType::None;
+}
+
+// The modes that a removal means in one manager (section 10 of the semantics).
+Modes modes_meant(WatcherType type, Manager manager, const Behaviour& behaviour) {
+  if (type == WatcherType::Any) return kAllModes;
+  if (type == WatcherType::Persistent) return kPersistent;
+  if (type == WatcherType::PersistentRecursive) return kRecursive;
+  if ((type == WatcherType::Data) != (manager == Manager::Data)) return {};
+  return behaviour.modes_coexist ? kStandard : kAllModes;  // D7
+}
+
+}  // namespace
+
+// W2.
+void add_watch(Sim& sim, ConnectionId id, Manager manager, PathId path, WatcherMode mode, Reason reason) {
+  WatchManager& watches = watches_of(sim, id, manager);
+  const Modes before = watches.modes(path, id);
+  const Modes after = sim.setup.behaviour.modes_coexist ? before | Modes::of(mode) : Modes::of(mode);
+  watches.set(path, id, after);
+  sim.tell(id, {.kind = EventKind::WatchAdded,
+                .reason = (before - after).empty() ? reason : Reason::Overwritten,
+                .path = path,
+                .manager = manager,
+                .modes = after,
+                .repeat = before == after});
+}
+
+void add_persistent_watch(Sim& sim, ConnectionId id, PathId path, WatcherMode mode, Reason reason) {
+  add_watch(sim, id, Manager::Data, path, mode, reason);
+  if (mode == WatcherMode::Persistent || !sim.setup.behaviour.modes_coexist)
+    add_watch(sim, id, Manager::Child, path, mode, reason);  // V3
+}
+
+void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid, std::int32_t batch) {
+  using enum EventType;
+  const EventType type = change.op == Op::Create   ? NodeCreated
+                         : change.op == Op::Delete ? NodeDeleted
+                                                   : NodeDataChanged;
+  std::vector<ServerWatch> told = trigger_watch(sim, server, {Manager::Data, type, change.path, zxid, batch});
+  if (type == NodeDataChanged) return;
+  if (type == NodeDeleted) {
+    std::sort(told.begin(), told.end(), by_connection);
+    trigger_watch(sim, server, {Manager::Child, type, change.path, zxid, batch}, told);
+  }
+  trigger_watch(sim, server,
+                {Manager::Child, NodeChildrenChanged, sim.pool.parent(change.path), zxid, batch});
+}
+
+void set_watches(Sim& sim, ConnectionId id, const Request& request) {
+  const DataTree& tree = sim.world.servers[sim.world.connections[id].server].tree;
+  for (const auto& [path, table] : request.batch->paths) {
+    const Manager manager = table == Table::Child ? Manager::Child : Manager::Data;
+    if (!is_one_shot(table)) {
+      const WatcherMode mode =
+          table == Table::Persistent ? WatcherMode::Persistent : WatcherMode::PersistentRecursive;
+      add_persistent_watch(sim, id, path, mode, Reason::CatchUp);
+    } else if (const EventType type = missed_event(table, tree.find(path), request.batch->zxid);
+               type != EventType::None) {
+      notify(sim, id, {.manager = manager, .type = type, .path = path, .batch = -request.xid});
+    } else {
+      add_watch(sim, id, manager, path, WatcherMode::Standard, Reason::CatchUp);
+    }
+  }
+}
+
+Code check_or_remove_watches(Sim& sim, ConnectionId id, const Request& request) {
+  const Behaviour& behaviour = sim.setup.behaviour;
+  bool found = false;
+  for (const Manager manager : {Manager::Child, Manager::Data}) {
+    WatchManager& watches = watches_of(sim, id, manager);
+    const Modes meant = modes_meant(request.type, manager, behaviour);
+    const ServerWatch watch{.path = request.path, .connection = id, .modes = watches.modes(request.path, id)};
+    const bool held = !(watch.modes & meant).empty();
+    if (request.op == Op::RemoveWatches) {
+      found = found ||
+              (behaviour.modes_coexist ? held : !meant.empty() && watches.is_watched(request.path));  // V3
+    } else if (held) {
+      found = true;
+      remove_modes(sim, manager, watch, meant, Reason::Removal);
+      if (behaviour.modes_coexist) watches.forget(id);  // W7
+    }
+  }
+  return found ? Code::Ok : Code::NoWatcher;
+}
+
+void remove_all_watches(Sim& sim, ConnectionId id) {
+  for (const Manager manager : {Manager::Data, Manager::Child}) {
+    WatchManager& watches = watches_of(sim, id, manager);
+    for (const ServerWatch& watch : watches.watch2paths(id))
+      remove_modes(sim, manager, watch, kAllModes, Reason::ConnectionClosed);
+    watches.forget(id);
+  }
+}
+
+}  // namespace zksim

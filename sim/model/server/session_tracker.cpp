@@ -1,0 +1,112 @@
+// Sessions: opening, reattaching and ending them.
+#include <algorithm>
+
+#include "sim/model/server/rules.h"
+
+namespace zksim {
+namespace {
+
+void refuse(Sim& sim, ConnectionId id, Reason reason) {
+  sim.tell(id, {.kind = EventKind::ConnectRefused, .reason = reason});
+  if (reason == Reason::ToldExpired)
+    send(sim, id, Response{.kind = Response::Kind::Expired, .op = Op::Connect});
+  close_connection(sim, id, reason);
+}
+
+void take_ownership(Sim& sim, ConnectionId id, SessionId session) {
+  Connection& connection = sim.world.connections[id];
+  connection.session = session;
+  sim.world.sessions[session].owner = id;
+  touch(sim, connection, sim.world.now);
+  arm(sim, {Action::Kind::Expiry, connection.client, session.index});
+}
+
+void create_session(Sim& sim, ConnectionId id, const Request& request) {
+  Connection& connection = sim.world.connections[id];
+  const Millis tick = sim.setup.tick_time;
+  const Millis timeout =
+      std::clamp(sim.setup.clients[connection.client].session_timeout, 2 * tick, 20 * tick);  // K1
+  const SessionId session =
+      sim.world.sessions.add({.client = connection.client, .handle = connection.handle, .timeout = timeout});
+  sim.world.clients[connection.client].sessions.push_back(session);
+  take_ownership(sim, id, session);
+  connection.waiting.push(request);
+  order(sim, {.op = Op::Connect, .session = session, .connection = id}, {});
+  update_stall(sim, id);
+}
+
+// Drops the paths that are no longer the session's nodes, and repeats.
+void weed_ephemerals(World& world, SessionId id) {
+  Session& session = world.sessions[id];
+  std::vector<PathId>& paths = session.ephemerals;
+  std::erase_if(paths, [&](PathId path) {
+    const DataNode* node = world.tree.find(path);
+    return node == nullptr || node->stat.ephemeral_owner != id;
+  });
+  std::sort(paths.begin(), paths.end());
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  session.ephemerals_kept = paths.size();
+}
+
+}  // namespace
+
+// L4.
+void process_connect(Sim& sim, ConnectionId id, const Request& request) {
+  const ServerId server_id = sim.world.connections[id].server;
+  const Server& server = sim.world.servers[server_id];
+  if (!server.serving) return refuse(sim, id, Reason::NotServing);
+  if (request.last_zxid > server.applied) return refuse(sim, id, Reason::Behind);
+  if (!request.session) return create_session(sim, id, request);
+  close_session_connections(sim, server_id, request.session, Reason::Replaced);
+  if (!sim.world.sessions[request.session].alive) return refuse(sim, id, Reason::ToldExpired);
+  take_ownership(sim, id, request.session);
+  attach_session(sim, id, true);
+}
+
+void attach_session(Sim& sim, ConnectionId id, bool again) {
+  const SessionId session = sim.world.connections[id].session;
+  if (!sim.world.sessions[session].alive) return refuse(sim, id, Reason::ToldExpired);
+  touch(sim, sim.world.connections[id], sim.world.now);
+  sim.tell(
+      id,
+      {.kind = EventKind::SessionAttached, .repeat = again, .amount = sim.world.sessions[session].timeout});
+  send(sim, id, Response{.kind = Response::Kind::Connected, .op = Op::Connect, .session = session});
+}
+
+void note_ephemeral(World& world, const Change& change) {
+  Session& session = world.sessions[change.owner];
+  session.ephemerals.push_back(change.path);
+  if (session.ephemerals.size() > 2 * session.ephemerals_kept + 8) weed_ephemerals(world, change.owner);
+}
+
+void prepare_close(Sim& sim, Txn& txn) {
+  Session& session = sim.world.sessions[txn.session];
+  session.alive = false;
+  std::erase(sim.world.clients[session.client].sessions, txn.session);
+  weed_ephemerals(sim.world, txn.session);
+  sim.pool.sort(session.ephemerals);
+  for (const PathId path : std::exchange(session.ephemerals, {})) {
+    txn.changes.push_back({.op = Op::Delete, .path = path, .owner = txn.session});
+  }
+}
+
+void expire_session(Sim& sim, SessionId id, Reason reason, bool own_events) {
+  const HandleId handle = sim.world.sessions[id].handle;
+  account_pings(sim, handle);
+  Txn txn{.op = Op::Close, .own_events = own_events, .session = id};
+  prepare_close(sim, txn);
+  sim.tell(handle,
+           {.kind = EventKind::SessionExpired, .reason = reason, .server = sim.world.leader, .session = id});
+  order(sim, std::move(txn), {.reason = reason});
+}
+
+void close_session_connections(Sim& sim, ServerId server, SessionId session, Reason reason) {
+  const std::vector<ConnectionId> connections =
+      sim.world.clients[sim.world.sessions[session].client].connections;
+  for (const ConnectionId id : connections) {
+    const Connection& connection = sim.world.connections[id];
+    if (connection.server == server && connection.session == session) close_connection(sim, id, reason);
+  }
+}
+
+}  // namespace zksim

@@ -1,0 +1,134 @@
+#include "sim/model/watch_manager.h"
+
+#include <tsl/robin_set.h>
+
+#include "sim/model/pool.h"
+
+namespace zksim {
+
+Modes WatchManager::modes(PathId path, ConnectionId connection) const {
+  const EntryId id = find(path, connection);
+  return id ? entries_[id].watch.modes : Modes{};
+}
+
+void WatchManager::set(PathId path, ConnectionId connection, Modes modes) {
+  EntryId id = find(path, connection);
+  if (!id && modes.empty()) return;
+  if (!id) id = insert(path, connection);
+  if (std::exchange(entries_[id].watch.modes, modes).has(WatcherMode::PersistentRecursive)) {
+    --watch_table_[path].recursive;
+    --recursive_;
+  }
+  if (modes.has(WatcherMode::PersistentRecursive)) {
+    ++watch_table_[path].recursive;
+    ++recursive_;
+  }
+  if (modes.empty()) erase(id);
+}
+
+void WatchManager::forget(ConnectionId connection) {
+  if (watch2paths_.has(connection) && !watch2paths_[connection].first)
+    watch2paths_[connection].listed = false;
+}
+
+void WatchManager::collect(PathId path, EventType type, const Pool& pool,
+                           std::vector<ServerWatch>& found) const {
+  found = watch_table(path);
+  if (recursive_ == 0) return;
+  if (type == EventType::NodeChildrenChanged) {
+    std::erase_if(found, [](const ServerWatch& watch) {
+      return watch.modes == Modes::of(WatcherMode::PersistentRecursive);
+    });
+    return;
+  }
+  tsl::robin_set<ConnectionId> seen;
+  for (const ServerWatch& watch : found) seen.insert(watch.connection);
+  for (PathId above = pool.parent(path); above; above = pool.parent(above)) {
+    if (!watch_table_.has(above) || watch_table_[above].recursive == 0) continue;
+    for (const ServerWatch& watch : watch_table(above)) {
+      if (watch.modes.has(WatcherMode::PersistentRecursive) && seen.insert(watch.connection).second) {
+        found.push_back({.path = above, .connection = watch.connection});
+      }
+    }
+  }
+}
+
+std::vector<ServerWatch> WatchManager::watch_table(PathId path) const {
+  return list(watch_table_.has(path) ? Row{watch_table_[path]} : Row{}, &Entry::by_path);
+}
+
+std::vector<ServerWatch> WatchManager::watch2paths(ConnectionId connection) const {
+  return list(watch2paths_.has(connection) ? Row{watch2paths_[connection]} : Row{}, &Entry::by_connection);
+}
+
+std::vector<PathId> WatchManager::paths() const {
+  std::vector<PathId> paths;
+  if (size_ == 0) return paths;
+  for (const PathId path : watch_table_.ids()) {
+    if (is_watched(path)) paths.push_back(path);
+  }
+  return paths;
+}
+
+std::vector<ConnectionId> WatchManager::connections() const {
+  std::vector<ConnectionId> connections;
+  for (const ConnectionId connection : watch2paths_.ids()) {
+    if (watch2paths_[connection].listed) connections.push_back(connection);
+  }
+  return connections;
+}
+
+std::size_t WatchManager::bytes() const {
+  return entries_.size() * sizeof(Entry) + watch_table_.size() * sizeof(PathRow) +
+         watch2paths_.size() * sizeof(ConnectionRow) + index_.bucket_count() * 3 * sizeof(std::uint64_t);
+}
+
+WatchManager::EntryId WatchManager::find(PathId path, ConnectionId connection) const {
+  if (!is_watched(path) || !watch2paths_.has(connection) || !watch2paths_[connection].first) return {};
+  if (const EntryId id = watch2paths_[connection].first; entries_[id].watch.path == path) return id;
+  if (const EntryId id = watch_table_[path].first; entries_[id].watch.connection == connection) return id;
+  const auto found = index_.find(pair_key(path, connection));
+  return found == index_.end() ? EntryId{} : found->second;
+}
+
+WatchManager::EntryId WatchManager::insert(PathId path, ConnectionId connection) {
+  PathRow& path_row = watch_table_.grow_to(path);
+  ConnectionRow& connection_row = watch2paths_.grow_to(connection);
+  const EntryId id = free_ ? std::exchange(free_, entries_[free_].by_path.next) : entries_.add({});
+  entries_[id] = {.watch = {.path = path, .connection = connection},
+                  .indexed = path_row.first && connection_row.first};
+  if (entries_[id].indexed) index_.emplace(pair_key(path, connection), id);
+  link(path_row, id, &Entry::by_path);
+  link(connection_row, id, &Entry::by_connection);
+  connection_row.listed = true;
+  ++size_;
+  return id;
+}
+
+void WatchManager::erase(EntryId id) {
+  const ServerWatch watch = entries_[id].watch;
+  if (entries_[id].indexed) index_.erase(pair_key(watch.path, watch.connection));
+  unlink(watch_table_[watch.path], id, &Entry::by_path);
+  unlink(watch2paths_[watch.connection], id, &Entry::by_connection);
+  entries_[id].by_path.next = std::exchange(free_, id);
+  --size_;
+}
+
+void WatchManager::link(Row& row, EntryId id, Links Entry::*side) {
+  (row.last ? (entries_[row.last].*side).next : row.first) = id;
+  (entries_[id].*side).previous = std::exchange(row.last, id);
+}
+
+void WatchManager::unlink(Row& row, EntryId id, Links Entry::*side) {
+  const auto [previous, next] = entries_[id].*side;
+  (previous ? (entries_[previous].*side).next : row.first) = next;
+  (next ? (entries_[next].*side).previous : row.last) = previous;
+}
+
+std::vector<ServerWatch> WatchManager::list(const Row& row, Links Entry::*side) const {
+  std::vector<ServerWatch> watches;
+  for (EntryId id = row.first; id; id = (entries_[id].*side).next) watches.push_back(entries_[id].watch);
+  return watches;
+}
+
+}  // namespace zksim

@@ -1,0 +1,37 @@
+#include "sim/model/world.h"
+
+namespace zksim {
+namespace {
+
+template <class Item>
+std::size_t bytes_of(const Fifo<Item>& queue) {
+  return queue.size() * sizeof(Item);
+}
+
+}  // namespace
+
+World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool} {
+  for (const ClientId client : setup.clients.ids()) clients.grow_to(client);
+  for (std::uint32_t i = 0; i < setup.servers; ++i) servers.add({.tree = tree});
+}
+
+std::size_t World::bytes() const {
+  constexpr std::size_t kRowBytes = 96;  // of a hash table that is less than half full
+  std::size_t total = tree.bytes() + sessions.size() * sizeof(Session);
+  for (const Client& client : clients) total += sizeof client + (client.last_read.size() + 1) * kRowBytes;
+  for (const Handle& handle : handles) {
+    total += sizeof handle + handle.watches.size() * kRowBytes + bytes_of(handle.outgoing_queue) +
+             bytes_of(handle.pending_queue) + bytes_of(handle.event_thread.waiting_events);
+  }
+  for (const Connection& connection : connections) {
+    total += sizeof connection + bytes_of(connection.to_server) + bytes_of(connection.to_client) +
+             bytes_of(connection.waiting);
+  }
+  for (const Server& server : servers) {
+    total += server.tree.bytes() + bytes_of(server.commits) + server.managers[0].bytes() +
+             server.managers[1].bytes();
+  }
+  return total;
+}
+
+}  // namespace zksim

@@ -1,0 +1,206 @@
+#include "sim/play/outcomes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/model/world.h"
+
+namespace zksim {
+namespace {
+
+constexpr auto kCounters = words("notifications", "callbacks", "requests");
+
+StatOutcome stat_of(const Program& program, const World& world, const Result& result) {
+  const Stat& stat = result.stat;
+  const auto number = [](Zxid zxid) { return static_cast<std::int64_t>(zxid); };
+  return {.numbers = {{"czxid", number(stat.czxid)},
+                      {"mzxid", number(stat.mzxid)},
+                      {"pzxid", number(stat.pzxid)},
+                      {"version", stat.version},
+                      {"cversion", stat.cversion()},
+                      {"dataLength", stat.data_length},
+                      {"numChildren", stat.num_children}},
+          .ephemeral_owner =
+              stat.ephemeral_owner ? program.name(world.sessions[stat.ephemeral_owner].client) : ""};
+}
+
+Outcome result_keys(const Program& program, const World& world, const Step& step) {
+  if (!world.reported || !is_call(step.op)) return {};
+  const Result& result = *world.reported;
+  const Pool& pool = program.pool();
+  Outcome outcome{.code = result.code};
+  if (result.code != Code::Ok) return outcome;
+  if (result.data) outcome.data = pool[result.data];
+  if (result.created) {
+    const PathId chroot = program.setup().clients[program.clients(step.client).first].chroot;
+    outcome.path = pool[result.created].substr(chroot == kRootPath ? 0 : pool.length(chroot));  // C3
+  }
+  if (result.children) {
+    Names& names = outcome.children.emplace();
+    for (const PathId child : *result.children) names.emplace_back(pool.name(child));
+    std::sort(names.begin(), names.end());
+  }
+  if (step.op == Op::GetData || step.op == Op::Exists || step.op == Op::SetData) {
+    outcome.version = result.stat.version;
+    outcome.stat = stat_of(program, world, result);
+  }
+  return outcome;
+}
+
+ByName<ByName<Names>> server_watches(const Program& program, const World& world) {
+  ByName<ByName<Names>> managers;
+  for (const Server& server : world.servers) {
+    for (const Manager manager : {Manager::Data, Manager::Child}) {
+      for (const PathId path : server.watches(manager).paths()) {
+        Names& names = managers[std::string{word(manager)}][program.pool()[path]];
+        for (const ServerWatch& watch : server.watches(manager).watch_table(path))
+          names.push_back(program.name(world.connections[watch.connection].client));
+        std::sort(names.begin(), names.end());
+        names.erase(std::unique(names.begin(), names.end()), names.end());
+      }
+    }
+  }
+  return managers;
+}
+
+ByName<ByName<ByName<Names>>> client_watches(const Program& program, const World& world) {
+  const Pool& pool = program.pool();
+  ByName<ByName<ByName<Names>>> clients;
+  for (const ClientId client : world.clients.ids()) {
+    const Handle& handle = world.handles[world.clients[client].handle];
+    if (!handle.alive) continue;
+    for (const ClientWatch& watch : handle.watches.all(pool)) {
+      Names& names = clients[program.name(client)][std::string{word(watch.table)}][pool[watch.path]];
+      names.emplace(std::upper_bound(names.begin(), names.end(), pool[watch.watcher]), pool[watch.watcher]);
+    }
+  }
+  return clients;
+}
+
+ByName<ByName<std::string>> last_read(const Program& program, const World& world) {
+  ByName<ByName<std::string>> clients;
+  for (const ClientId client : world.clients.ids()) {
+    for (const auto& [path, data] : world.clients[client].last_read)
+      clients[program.name(client)][program.pool()[path]] = program.pool()[data];
+  }
+  return clients;
+}
+
+ByName<std::string> tree(const Pool& pool, const World& world) {
+  ByName<std::string> nodes;
+  for (const PathId path : world.tree.paths()) {
+    if (path != kRootPath && !is_zookeepers_own(path, pool))
+      nodes[pool[path]] = pool[world.tree.find(path)->data];
+  }
+  return nodes;
+}
+
+ByName<Callbacks> callbacks(const Program& program, std::span<const Event> started) {
+  ByName<Callbacks> clients;
+  for (const Event& event : started) {
+    Callbacks& runs = clients[program.name(event.client)];
+    if (runs.empty() || !event.repeat) runs.emplace_back();
+    runs.back().push_back(callback_text(event, program.pool()));
+  }
+  return clients;
+}
+
+std::int64_t watches_held(const World& world) {
+  std::size_t held = 0;
+  for (const Server& server : world.servers)
+    held += server.watches(Manager::Data).size() + server.watches(Manager::Child).size();
+  return static_cast<std::int64_t>(held);
+}
+
+}  // namespace
+
+OutcomeKeys OutcomeKeys::of(const Outcome& expected) {
+  return {.callbacks = expected.callbacks.has_value(),
+          .server_watches = expected.server_watches.has_value(),
+          .client_watches = expected.client_watches.has_value(),
+          .last_read = expected.last_read.has_value(),
+          .tree = expected.tree.has_value(),
+          .counters = expected.counters.has_value()};
+}
+
+Outcome outcome_of(const Program& program, const World& world, const Step& step, OutcomeKeys keys) {
+  Outcome outcome = result_keys(program, world, step);
+  if (keys.server_watches) outcome.server_watches = server_watches(program, world);
+  if (keys.client_watches) outcome.client_watches = client_watches(program, world);
+  if (keys.last_read) outcome.last_read = last_read(program, world);
+  if (keys.tree) outcome.tree = tree(program.pool(), world);
+  return outcome;
+}
+
+std::string callback_text(const Event& started, const Pool& pool) {
+  const std::string path = started.path ? " " + pool[started.path] : "";
+  if (started.async) return fmt::format("async {} {}{}", word(started.op), word(started.code), path);
+  if (started.type == EventType::None)
+    return fmt::format("{} None {}", pool[started.watcher], word(started.state));
+  return fmt::format("{} {}{}", pool[started.watcher], word(started.type), path);
+}
+
+OutcomeRecorder::OutcomeRecorder(const Program& program, Steps steps, Handler handler)
+    : program_{program}, steps_{steps}, handler_{std::move(handler)} {}
+
+EventKinds OutcomeRecorder::interests() const {
+  OutcomeKeys keys = steps_ == Steps::TopLevel ? OutcomeKeys::all() : OutcomeKeys{};
+  for (std::vector<StepId> left = program_.top_level(); !left.empty();) {
+    const Instruction& step = program_[left.back()];
+    left.pop_back();
+    left.insert(left.end(), step.steps.begin(), step.steps.end());
+    if (!step.source->expect) continue;
+    keys.callbacks = keys.callbacks || step.source->expect->outcome.callbacks;
+    keys.counters = keys.counters || step.source->expect->outcome.counters;
+  }
+  using enum EventKind;
+  return event_kinds({StepStarted, Settled}) | (keys.callbacks ? event_kinds({CallbackStarted}) : 0) |
+         (keys.counters ? event_kinds({CallbackStarted, NotificationSent, RequestReceived}) : 0);
+}
+
+void OutcomeRecorder::on(const Event& event, const World& world) {
+  if (event.kind == EventKind::StepStarted) return open(event);
+  if (event.kind == EventKind::Settled) {
+    // Steps are numbered as they are written, so those inside the one that ends come after it.
+    for (; !open_.empty() && open_.back().step.index >= event.amount; open_.pop_back())
+      close(open_.back(), world);
+    if (!keeps_callbacks()) callbacks_.clear();
+    return;
+  }
+  ++counts_[event.kind == EventKind::NotificationSent ? 0 : event.kind == EventKind::CallbackStarted ? 1 : 2];
+  if (event.kind == EventKind::CallbackStarted && keeps_callbacks()) callbacks_.push_back(event);
+}
+
+void OutcomeRecorder::open(const Event& started) {
+  const StepId id = StepId::at(static_cast<std::size_t>(started.amount));
+  const Instruction& step = program_[id];
+  if (steps_ == Steps::TopLevel ? static_cast<bool>(step.parent) : !step.source->expect) return;
+  const OutcomeKeys keys =
+      steps_ == Steps::TopLevel ? OutcomeKeys::all() : OutcomeKeys::of(step.source->expect->outcome);
+  open_.push_back({.step = id,
+                   .iteration = started.version,
+                   .keys = keys,
+                   .first_callback = callbacks_.size(),
+                   .counts = counts_});
+}
+
+void OutcomeRecorder::close(const Open& open, const World& world) {
+  const Step& step = *program_[open.step].source;
+  Outcome outcome = outcome_of(program_, world, step, open.keys);
+  if (open.keys.callbacks)
+    outcome.callbacks = callbacks(program_, std::span{callbacks_}.subspan(open.first_callback));
+  if (open.keys.counters) {
+    ByName<std::int64_t>& counters = outcome.counters.emplace();
+    counters["watches"] = watches_held(world);
+    for (std::size_t i = 0; i < counts_.size(); ++i)
+      counters[std::string{kCounters[i]}] = counts_[i] - open.counts[i];
+  }
+  handler_(step, open.iteration, std::move(outcome));
+}
+
+bool OutcomeRecorder::keeps_callbacks() const {
+  return std::any_of(open_.begin(), open_.end(), [](const Open& open) { return open.keys.callbacks; });
+}
+
+}  // namespace zksim

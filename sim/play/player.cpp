@@ -1,0 +1,206 @@
+#include "sim/play/player.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "sim/program/choice.h"
+#include "sim/program/runner.h"
+
+namespace zksim {
+namespace {
+
+using Kind = Action::Kind;
+
+// Traffic puts these off without a word to the agenda. All others are made pending for their very time.
+bool can_slip(Kind kind) { return kind >= Kind::Timeout && kind <= Kind::Idle; }
+
+[[noreturn]] void refuse(const Program& program, const State& state, const ScheduleEntry& entry) {
+  constexpr std::size_t kShown = 20;
+  std::string names;
+  std::size_t count = 0;
+  for (const Action action : enabled(program, state)) {
+    if (action.kind == Kind::Settle && settling_ends_step(program, state)) continue;
+    if (++count <= kShown)
+      names += fmt::format("{}\"{}\"", count > 1 ? ", " : "", choice_name(program, state, action));
+  }
+  if (count > kShown) names += fmt::format(" and {} more", count - kShown);
+  throw PlayError{entry.place, fmt::format("the schedule's \"{}\" cannot happen here; {}", entry.choice,
+                                           count == 0 ? "the step has settled" : "what can: " + names)};
+}
+
+class CallbackCounter : public Observer {
+ public:
+  [[nodiscard]] EventKinds interests() const override { return event_kinds({EventKind::CallbackStarted}); }
+  void on(const Event& event, const World& /*world*/) override {
+    if (event.watcher) ++counts[{event.client, event.watcher}];
+  }
+  std::map<std::pair<ClientId, WatcherId>, std::uint64_t> counts;
+};
+
+}  // namespace
+
+Player::Player(const Program& program, Limits limits) : Player{program, State{program}, limits} {}
+
+Player::Player(const Program& program, State state, Limits limits)
+    : program_{&program}, limits_{limits}, state_{std::move(state)} {
+  if (state_.top_level_step() >= 0)
+    step_ = program.top_level()[static_cast<std::size_t>(state_.top_level_step())];
+  if (state_.finished) ending_.emplace();
+  rebuild_agenda();
+}
+
+Ending Player::play(Sink& sink) {
+  while (advance(sink)) {
+  }
+  return ending_.value_or(Ending{});
+}
+
+bool Player::advance(Sink& sink, std::vector<ScheduleEntry>* taken) {
+  if (actions_ >= next_check_) [[unlikely]]
+    check_limits();
+  if (ending_) return false;
+  try {
+    if (entries_left_ > 0) [[unlikely]] {
+      obey(sink, taken);
+    } else {
+      take_next(sink, taken);
+    }
+  } catch (const PlayError& error) {
+    ending_ = {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
+               .place = error.place,
+               .message = error.what()};
+  }
+  for (const Pending& pending : sink.pending) agenda_.add(pending, state_.world.now);
+  sink.pending.clear();
+  ++actions_;
+  return !ending_ || ending_->kind == Ending::Kind::Finished;
+}
+
+void Player::extend() {
+  if (!state_.finished || state_.strands[kMainStrand].next == program_->top_level().size()) return;
+  state_.finished = false;
+  ending_.reset();
+  Strand& main = state_.strands[kMainStrand];
+  main.stage = Strand::Stage::Ready;
+  main.wakes = state_.world.now;
+  agenda_.add({.action = {.kind = Kind::Strand}}, state_.world.now);
+}
+
+void Player::stop_at_limit(const std::string& limit) {
+  end(Ending::Kind::Limit, fmt::format("stopped at the limit of {}{}", limit, busiest_watcher()));
+}
+
+// The step settles at the end of an instant, after all that is due in it.
+std::optional<Action> Player::next_action() {
+  Millis& now = state_.world.now;
+  const Millis began = now;
+  while (true) {
+    const std::optional<Action> action = agenda_.take(now);
+    if (!action) {
+      if (now == began && can_settle(state_)) return Action{.kind = Kind::Settle};
+      if (agenda_.next_time() == kNever) return std::nullopt;
+      now = agenda_.next_time();
+    } else if (is_enabled(*program_, state_, *action)) {
+      const Millis when = due(*program_, state_, *action);
+      if (when <= now) return action;
+      if (when != kNever && can_slip(action->kind)) agenda_.add({*action, when}, now);
+    }
+  }
+}
+
+void Player::take_next(Sink& sink, std::vector<ScheduleEntry>* taken) {
+  const std::optional<Action> action = next_action();
+  if (!action)
+    return end(Ending::Kind::Deadlock, "deadlock: the step has not settled, and nothing more can happen");
+  if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, *action)});
+  apply(*program_, state_, *action, sink);
+  if (action->kind >= Kind::Strand) [[unlikely]]
+    note_turn(*action, sink);
+}
+
+void Player::obey(Sink& sink, std::vector<ScheduleEntry>* taken) {
+  const Instruction& step = (*program_)[step_];
+  const std::size_t place = step.schedule.size() - entries_left_--;
+  const ScheduleEntry& entry = step.source->schedule[place];
+  if (taken != nullptr) taken->push_back(entry);
+  if (entry.step && entry.step->op == Op::Wait) {
+    state_.world.now += entry.step->duration;
+  } else if (entry.step) {
+    start_inline(*program_, state_, step.schedule[place], sink);
+  } else {
+    const std::optional<Action> action = find_choice(*program_, state_, entry.choice);
+    if (!action || (action->kind == Kind::Settle && settling_ends_step(*program_, state_)))
+      refuse(*program_, state_, entry);
+    force(*program_, state_, *action, sink);
+    note_turn(*action, sink);
+  }
+}
+
+// Follows the scenario from one top-level step to the next.
+void Player::note_turn(Action action, Sink& sink) {
+  if (action.kind == Kind::Settle) {
+    settled_at_ = actions_;
+    if (state_.finished) ending_.emplace();
+    // A schedule leaves behind what it took out of turn.
+    if (step_ && !(*program_)[step_].schedule.empty() && state_.strands[kMainStrand].frames.empty()) {
+      sink.pending.clear();
+      rebuild_agenda();
+    }
+  } else if (const int index = state_.top_level_step(); index >= 0) {
+    const StepId step = program_->top_level()[static_cast<std::size_t>(index)];
+    if (std::exchange(step_, step) == step) return;
+    entries_left_ = (*program_)[step].schedule.size();
+    if (entries_left_ > 0) sink.tell({.kind = EventKind::OrderForced, .amount = step.index}, state_.world);
+  }
+}
+
+void Player::rebuild_agenda() {
+  agenda_ = {};
+  for (const Action action : enabled(*program_, state_)) {
+    const Millis when = due(*program_, state_, action);
+    if (action.kind != Kind::Settle && when != kNever) agenda_.add({action, when}, state_.world.now);
+  }
+}
+
+void Player::check_limits() {
+  if (ending_) return;
+  const World& world = state_.world;
+  const auto stop = [&](auto amount, std::string_view unit) {
+    stop_at_limit(fmt::format("{} {}", fmt::group_digits(amount), unit));
+  };
+  if (actions_ >= limits_.actions) return stop(limits_.actions, "actions");
+  if (actions_ - settled_at_ >= limits_.unsettled_actions)
+    return stop(limits_.unsettled_actions, "actions in a step that does not settle");
+  if (world.now > limits_.time) return stop(limits_.time / 1'000, "simulated seconds");
+  if (world.bytes() + program_->pool().bytes() > limits_.bytes)
+    return stop(limits_.bytes / 1'000'000, "MB of simulated state");
+  // Weighing the world takes time by its size, so it is done in step with that.
+  const std::uint64_t interval = 256 + 2 * (world.handles.size() + world.connections.size());
+  next_check_ = std::min({actions_ + interval, limits_.actions, settled_at_ + limits_.unsettled_actions});
+}
+
+// Found by playing a little further, so that an ordinary run counts nothing.
+std::string Player::busiest_watcher() const {
+  constexpr std::uint64_t kSample = 20'000;
+  Player further = *this;
+  further.next_check_ = UINT64_MAX;
+  CallbackCounter counter;
+  Sink sink{&counter};
+  while (further.actions_ < actions_ + kSample && further.advance(sink)) {
+  }
+  const auto busiest = std::max_element(counter.counts.begin(), counter.counts.end(),
+                                        [](const auto& a, const auto& b) { return a.second < b.second; });
+  if (busiest == counter.counts.end()) return "";
+  return fmt::format("; the busiest watcher is {}'s {}", program_->name(busiest->first.first),
+                     program_->pool()[busiest->first.second]);
+}
+
+void Player::end(Ending::Kind kind, std::string message) {
+  const StepId step = state_.strands[kMainStrand].current;
+  ending_ = {
+      .kind = kind, .place = step ? (*program_)[step].source->place : Place{}, .message = std::move(message)};
+}
+
+}  // namespace zksim

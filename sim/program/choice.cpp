@@ -1,0 +1,84 @@
+#include "sim/program/choice.h"
+
+#include <algorithm>
+
+#include "sim/program/runner.h"
+
+namespace zksim {
+namespace {
+
+using Kind = Action::Kind;
+
+constexpr auto kVerbs = words("deliver", "deliver", "dial", "wake", "timeout", "giveUp", "expiry", "idle",
+                              "commit", "join", "callback", "run", "start", "settle");
+static_assert(kVerbs[static_cast<std::size_t>(Kind::Settle)] == "settle");
+
+std::string subject_name(const Program& program, const State& state, Action action) {
+  if (action.kind == Kind::ToServer || action.kind == Kind::ToClient) {
+    const std::string server = server_name(state.world.connections[ConnectionId{action.subject}].server);
+    const std::string& client = program.name(action.client);
+    return action.kind == Kind::ToServer ? client + ">" + server : server + ">" + client;
+  }
+  if (action.client) return program.name(action.client);
+  if (action.kind == Kind::Settle) return {};
+  if (action.kind != Kind::Strand) return server_name({action.subject});
+  const ServerId server = program[program[state.strands[StrandId{action.subject}].lane].steps.front()].server;
+  return server ? server_name(server) : "";
+}
+
+std::string plain_name(const Program& program, const State& state, Action action) {
+  if (action.kind == Kind::Strand && action.subject == kMainStrand.index) return "next";
+  const std::string subject = subject_name(program, state, action);
+  return std::string{kVerbs[static_cast<std::size_t>(action.kind)]} + (subject.empty() ? "" : " ") + subject;
+}
+
+// The enabled actions that concern a client, or none, with their names.
+std::vector<std::pair<Action, std::string>> named_choices(const Program& program, const State& state,
+                                                          ClientId client) {
+  std::vector<Action> actions;
+  list_enabled(program, state, client, actions);
+  std::vector<std::pair<Action, std::string>> named;
+  ByName<int> seen;
+  for (const Action action : actions) {
+    const std::string name = plain_name(program, state, action);
+    const int nth = ++seen[name];
+    named.emplace_back(action, nth == 1 ? name : name + " #" + std::to_string(nth));
+  }
+  return named;
+}
+
+// The clients whose choice this could be. A client's own name may hold any of the separators.
+std::vector<ClientId> clients_named_in(const Program& program, std::string_view choice) {
+  const std::string_view rest = choice.substr(choice.find(' ') + 1);
+  std::vector<ClientId> clients;
+  for (const std::string_view text : {rest, rest.substr(0, rest.rfind(" #"))}) {
+    for (const std::string_view name :
+         {text, text.substr(0, text.rfind('>')), text.substr(text.find('>') + 1)}) {
+      const ClientId client = program.clients(name).first;
+      if (client && std::find(clients.begin(), clients.end(), client) == clients.end())
+        clients.push_back(client);
+    }
+  }
+  clients.emplace_back();
+  return clients;
+}
+
+}  // namespace
+
+std::string choice_name(const Program& program, const State& state, Action action) {
+  for (auto& [candidate, name] : named_choices(program, state, action.client)) {
+    if (candidate == action) return std::move(name);
+  }
+  return plain_name(program, state, action);
+}
+
+std::optional<Action> find_choice(const Program& program, const State& state, std::string_view name) {
+  for (const ClientId client : clients_named_in(program, name)) {
+    for (const auto& [action, its_name] : named_choices(program, state, client)) {
+      if (its_name == name) return action;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace zksim

@@ -1,0 +1,86 @@
+#include "sim/program/placeholders.h"
+
+#include "sim/model/path.h"
+
+namespace zksim {
+namespace {
+
+constexpr std::string_view kClient = "{client}";
+constexpr std::string_view kIteration = "{i}";
+constexpr std::string_view kPath = "{path}";
+
+// One pass, so that a value is never taken for a placeholder.
+std::string fill(const Program& program, std::string_view text, const Bindings& bindings) {
+  std::string filled;
+  const auto take = [&](std::string_view name) {
+    const bool here = text.starts_with(name);
+    if (here) text.remove_prefix(name.size());
+    return here;
+  };
+  while (!text.empty()) {
+    if (take(kClient)) {
+      filled += program.name(bindings.client);
+    } else if (bindings.iteration > 0 && take(kIteration)) {
+      filled += std::to_string(bindings.iteration);
+    } else if (bindings.path && take(kPath)) {
+      filled += program.pool()[bindings.path];
+    } else {
+      const std::string_view plain = text.substr(0, text.find('{', 1));
+      filled += plain;
+      text.remove_prefix(plain.size());
+    }
+  }
+  return filled;
+}
+
+PathId bind_path(const Program& program, const Step& step, const Bindings& bindings) {
+  if (step.path == kPath) return bindings.path;
+  const std::string path = fill(program, step.path, bindings);
+  const bool sequential = step.op == Op::Create && is_sequential(step.create_mode);
+  return path_problem(path, sequential) == PathProblem::None ? program.pool().path(path) : PathId{};
+}
+
+MultiId bind_multi(const Program& program, const Instruction& multi, const Bindings& bindings) {
+  std::vector<Write> parts;
+  for (const StepId step : multi.steps) {
+    const std::optional<Call> part = bind_call(program, program[step], bindings);
+    if (!part) return {};
+    parts.push_back({.op = part->op,
+                     .mode = part->create_mode,
+                     .path = part->path,
+                     .data = part->data,
+                     .version = part->version});
+  }
+  return program.pool().multi(std::move(parts));
+}
+
+}  // namespace
+
+bool has_placeholders(std::string_view text) {
+  const auto has = [&](std::string_view name) { return text.find(name) != std::string_view::npos; };
+  return has(kClient) || has(kIteration) || has(kPath);
+}
+
+std::optional<Call> bind_call(const Program& program, const Instruction& instruction,
+                              const Bindings& bindings) {
+  const Step& step = *instruction.source;
+  Call call = instruction.call;
+  if (instruction.data_varies)
+    call.data = padded_data(program.pool(), fill(program, step.data, bindings), step);
+  if (instruction.path_varies) {
+    call.path = bind_path(program, step, bindings);
+    if (!call.path) return std::nullopt;
+  }
+  if (call.op == Op::Multi) {
+    call.multi = bind_multi(program, instruction, bindings);
+    if (!call.multi) return std::nullopt;
+  }
+  return call;
+}
+
+TextId padded_data(Pool& pool, std::string_view data, const Step& step) {
+  if (data.size() >= step.pad_to) return pool.text(data);
+  return pool.text(std::string{data}.append(step.pad_to - data.size(), '.'));
+}
+
+}  // namespace zksim

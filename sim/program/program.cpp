@@ -1,0 +1,159 @@
+#include "sim/program/program.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "sim/program/placeholders.h"
+
+namespace zksim {
+namespace {
+
+// std::hash differs between libraries, and a run must not.
+std::uint64_t hash_of(std::string_view name) {
+  std::uint64_t hash = 0;
+  for (const char letter : name) hash = Spread{}(hash + static_cast<unsigned char>(letter));
+  return hash;
+}
+
+// A number from 1 to `most`, written plainly; else 0.
+std::uint32_t ordinal(std::string_view text, std::uint32_t most) {
+  std::uint32_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number <= most && std::to_string(number) == text ? number : 0;
+}
+
+std::size_t trigger_named(std::string_view name) {
+  return Reaction::trigger(from_word<EventType>(name).value_or(EventType::None),
+                           from_word<KeeperState>(name).value_or(KeeperState::SyncConnected));
+}
+
+}  // namespace
+
+Program::Program(std::shared_ptr<const Scenario> scenario)
+    : scenario_{std::move(scenario)},
+      setup_{.release = scenario_->release,
+             .behaviour = behaviour_of(scenario_->release),
+             .seed = scenario_->seed,
+             .tick_time = scenario_->tick_time,
+             .latency = scenario_->latency,
+             .servers = scenario_->servers} {
+  add_clients();
+  add_reactions();
+  extend();
+}
+
+void Program::extend() {
+  while (top_level_.size() < scenario_->steps.size())
+    top_level_.push_back(compile(scenario_->steps[top_level_.size()], {}));
+}
+
+ClientRange Program::clients(std::string_view name) const {
+  if (const auto declared = names_.find(name); declared != names_.end()) return declared->second;
+  const std::size_t dash = name.rfind('-');
+  const auto group = names_.find(name.substr(0, dash));
+  if (group == names_.end() || !group->second.group) return {};
+  const std::uint32_t number = ordinal(name.substr(dash + 1), group->second.count);
+  return number == 0 ? ClientRange{}
+                     : ClientRange{.first = {group->second.first.index + number - 1}, .count = 1};
+}
+
+ServerId Program::server(std::string_view name) const {
+  const std::uint32_t number = name.starts_with('s') ? ordinal(name.substr(1), setup_.servers) : 0;
+  return number == 0 ? ServerId{} : ServerId{number - 1};
+}
+
+const Step* Program::step(const Event& event) const {
+  return event.amount < 0 ? nullptr
+                          : instructions_[StepId::at(static_cast<std::size_t>(event.amount))].source;
+}
+
+void Program::add_clients() {
+  std::uint32_t group = 0;
+  for (const ClientSpec& spec : scenario_->clients) {
+    const std::uint32_t count = spec.count.value_or(1);
+    names_[spec.name] = {
+        .first = ClientId::at(setup_.clients.size()), .count = count, .group = spec.count.has_value()};
+    const PathId chroot = spec.chroot.empty() ? kRootPath : pool_->path(spec.chroot);
+    for (std::uint32_t i = 1; i <= count; ++i) {
+      std::string name = spec.count ? spec.name + "-" + std::to_string(i) : spec.name;
+      const std::uint64_t hash = hash_of(name);
+      const ServerId first =
+          spec.server.empty() ? ServerId{jitter(setup_.seed, hash, setup_.servers)} : server(spec.server);
+      setup_.clients.add({.name = std::move(name),
+                          .group = group,
+                          .name_hash = hash,
+                          .session_timeout = spec.session_timeout,
+                          .latency = spec.latency.value_or(scenario_->latency),
+                          .chroot = chroot,
+                          .first_server = first,
+                          .disable_auto_watch_reset = spec.disable_auto_watch_reset});
+    }
+    ++group;
+  }
+}
+
+void Program::add_reactions() {
+  for (const WatcherSpec& spec : scenario_->watchers) pool_->watcher(spec.name);
+  for (const WatcherSpec& spec : scenario_->watchers) {
+    Reaction reaction{.takes = spec.takes};
+    reaction.on.resize(kWords<EventType>.size() + kWords<KeeperState>.size());
+    for (const auto& [name, calls] : spec.on) {
+      for (const Step& call : calls) reaction.on[trigger_named(name)].push_back(compile(call, {}));
+    }
+    reactions_.grow_to(pool_->watcher(spec.name)) = std::move(reaction);
+  }
+}
+
+StepId Program::compile(const Step& step, StepId parent) {
+  const StepId id = instructions_.add({});
+  Instruction instruction{
+      .source = &step, .parent = parent, .clients = clients(step.client), .server = server(step.server)};
+  compile_call(instruction);
+  for (const Step& inner : step.steps) instruction.steps.push_back(compile(inner, id));
+  if (step.op == Op::Race) lay_lanes(instruction);
+  for (const ScheduleEntry& entry : step.schedule) {
+    instruction.schedule.push_back(entry.step ? lanes_.add({.steps = {compile(*entry.step, id)}}) : LaneId{});
+  }
+  instructions_[id] = std::move(instruction);
+  return id;
+}
+
+void Program::compile_call(Instruction& instruction) const {
+  const Step& step = *instruction.source;
+  instruction.path_varies = has_placeholders(step.path);
+  instruction.data_varies = has_placeholders(step.data);
+  instruction.call = {
+      .op = step.op,
+      .create_mode = step.create_mode,
+      .watch_mode = step.op == Op::AddWatch ? step.watch_mode : WatcherMode::Standard,
+      .type = step.type,
+      .async = step.async && is_call(step.op),
+      .local = step.local,
+      .lose_reply = step.lose_reply,
+      .path = step.path.empty() || instruction.path_varies ? PathId{} : pool_->path(step.path),
+      .data = instruction.data_varies ? kEmptyText : padded_data(*pool_, step.data, step),
+      .version = step.version,
+      .watcher = step.watch.empty() ? WatcherId{} : pool_->watcher(step.watch)};
+}
+
+void Program::lay_lanes(Instruction& race) {
+  std::vector<StepId> steps = race.steps;
+  std::stable_sort(steps.begin(), steps.end(),
+                   [&](StepId a, StepId b) { return (*this)[a].source->at < (*this)[b].source->at; });
+  std::map<std::uint64_t, LaneId> shared;
+  const auto start = [&](StepId step, ClientId client, ServerId server) {
+    LaneId alone;
+    LaneId& lane = client || server ? shared[pair_key(client, server)] : alone;
+    if (!lane) race.lanes.push_back(lane = lanes_.add({.client = client}));
+    lanes_[lane].steps.push_back(step);
+    race.starts.push_back(lane);
+  };
+  for (const StepId id : steps) {
+    const Instruction& step = instructions_[id];
+    if (!names_client(step.source->op)) start(id, {}, step.server);
+    for (std::uint32_t i = 0; i < step.clients.count; ++i) start(id, {step.clients.first.index + i}, {});
+  }
+}
+
+}  // namespace zksim

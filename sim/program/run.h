@@ -1,0 +1,40 @@
+#pragma once
+
+#include "sim/model/model.h"
+#include "sim/program/state.h"
+
+// The program's parts, as they call each other.
+namespace zksim {
+
+/// What one action of a program works with.
+struct Run {
+  Run(const Program& of, State& in, Sink& sink)
+      : program{of}, state{in}, sim{of.setup(), of.pool(), in.world, sink} {}
+
+  const Program& program;
+  State& state;
+  Sim sim;
+};
+
+/// The client may not be quiet.
+inline void stir(State& state, ClientId client) {
+  if (std::exchange(state.is_stirred[client], 1) == 0) state.stirred.push_back(client);
+}
+
+// strands.cpp: which step comes next.
+void advance_strand(Run& run, StrandId id);
+void settle(Run& run);
+[[nodiscard]] StrandId spawn_lane(Run& run, LaneId lane, StrandId parent);
+/// A job or lane that the strand started is over, or no longer waited for.
+void release(Run& run, StrandId id);
+void strike(Run& run, const Fault& fault);
+
+// threads.cpp: given a thread's last result, what is its next call?
+void add_job(Run& run, ClientId client, const Job& job);
+void run_application(Run& run, ClientId client);
+void run_event_thread(Run& run, HandleId handle);
+/// The client is paused or dead, so no strand waits for its jobs.
+void abandon_jobs(Run& run, ClientId client);
+[[nodiscard]] bool application_is_quiet(const State& state, ClientId client);
+
+}  // namespace zksim

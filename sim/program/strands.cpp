@@ -1,0 +1,203 @@
+// Which step comes next: in the scenario, in a repeat, and in each lane of a race.
+#include <algorithm>
+
+#include "sim/program/run.h"
+#include "sim/program/runner.h"
+
+namespace zksim {
+namespace {
+
+using Stage = Strand::Stage;
+
+ClientId client_of(const Run& run, const Strand& strand) {
+  return strand.lane ? run.program[strand.lane].client : ClientId{};
+}
+
+void make_ready(Run& run, StrandId id, Stage stage, Millis when) {
+  Strand& strand = run.state.strands[id];
+  strand.stage = stage;
+  strand.wakes = when;
+  run.sim.pend(Action::Kind::Strand, client_of(run, strand), id, when);
+}
+
+bool is_spent(const Program& program, const Frame& frame) {
+  const Instruction& repeat = program[frame.repeat];
+  return repeat.steps.empty() || frame.iteration > repeat.source->times;
+}
+
+// Leaves the repeats that have no step left, and gives the outermost of them, or else the current step.
+StepId leave_repeats(const Program& program, Strand& strand) {
+  StepId left = strand.current;
+  for (; !strand.frames.empty() && is_spent(program, strand.frames.back()); strand.frames.pop_back())
+    left = strand.frames.back().repeat;
+  return left;
+}
+
+std::pair<StepId, std::int32_t> take_step(const Program& program, Strand& strand) {
+  if (strand.frames.empty()) {
+    return {(strand.lane ? program[strand.lane].steps : program.top_level())[strand.next++],
+            strand.iteration};
+  }
+  Frame& frame = strand.frames.back();
+  const std::vector<StepId>& steps = program[frame.repeat].steps;
+  const std::pair step{steps[frame.next++], frame.iteration};
+  if (frame.next == steps.size()) frame = {.repeat = frame.repeat, .iteration = frame.iteration + 1};
+  return step;
+}
+
+// The main strand waits for all to settle. In a race, a repeat's step waits for the one before, and a lane's
+// own steps only for their offsets, at which start_race has made them pending.
+void go_on(Run& run, StrandId id) {
+  Strand& strand = run.state.strands[id];
+  strand.stage = Stage::Waiting;
+  if (id == kMainStrand) return;
+  const std::vector<StepId>& steps = run.program[strand.lane].steps;
+  if (strand.next < steps.size()) {
+    strand.stage = Stage::Ready;
+    strand.wakes = strand.began + run.program[steps[strand.next]].source->at;
+    return;
+  }
+  if (strand.outstanding > 0) return;
+  leave_repeats(run.program, strand);
+  if (!strand.frames.empty()) return make_ready(run, id, Stage::Ready, run.state.world.now);
+  const StrandId parent = std::exchange(strand, {}).parent;
+  run.state.free_strands.push_back(id);
+  release(run, parent);
+}
+
+void start_race(Run& run, StrandId id, const Instruction& race, std::int32_t iteration) {
+  struct Started {
+    StrandId strand;
+    std::size_t steps = 0;
+  };
+  std::vector<Started> started;
+  for (const LaneId lane : race.lanes) {
+    started.push_back({.strand = spawn_lane(run, lane, id)});
+    run.state.strands[started.back().strand].iteration = iteration;
+  }
+  for (const LaneId lane : race.starts) {
+    Started& at = started[lane.index - race.lanes.front().index];
+    const Millis offset = run.program[run.program[lane].steps[at.steps++]].source->at;
+    run.sim.pend(Action::Kind::Strand, run.program[lane].client, at.strand, run.state.world.now + offset);
+  }
+}
+
+// Outside a race the client's state is known, so a step that cannot work is the scenario's mistake.
+void check_plain_step(const Run& run, const Instruction& step, ClientId id) {
+  const Client& client = run.state.world.clients[id];
+  const Op op = step.source->op;
+  const std::string& name = run.program.name(id);
+  if (op == Op::Connect && !client.paused && run.state.world.handles[client.handle].alive) {
+    throw PlayError{step.source->place,
+                    "connect makes a new handle, but that of " + name +
+                        " is still open: close it first, or write reconnect to mend its link"};
+  }
+  if (client.killed && (is_call(op) || op == Op::Run)) {
+    throw PlayError{step.source->place,
+                    name + " has been killed and can make no call: connect starts it again"};
+  }
+}
+
+void start_for_clients(Run& run, StrandId id, StepId step_id, std::int32_t iteration) {
+  const Instruction& step = run.program[step_id];
+  const ClientId only = client_of(run, run.state.strands[id]);
+  const ClientRange range = only ? ClientRange{.first = only, .count = 1} : step.clients;
+  for (ClientId client = range.first; client.index < range.first.index + range.count; ++client.index) {
+    if (!runs_on_thread(step.source->op)) {
+      strike(run, {.op = step.source->op, .client = client, .own_events = step.source->own_events});
+      continue;
+    }
+    if (id == kMainStrand) check_plain_step(run, step, client);
+    add_job(run, client, {.step = step_id, .iteration = iteration, .strand = id});
+  }
+}
+
+void start_step(Run& run, StrandId id) {
+  Strand& strand = run.state.strands[id];
+  const auto [step_id, iteration] = take_step(run.program, strand);
+  const Instruction& step = run.program[step_id];
+  const Op op = step.source->op;
+  const Millis now = run.state.world.now;
+  strand.current = step_id;
+  if (id == kMainStrand) run.state.world.reported.reset();
+  run.sim.tell({.kind = EventKind::StepStarted,
+                .client = client_of(run, strand),
+                .version = iteration,
+                .op = op,
+                .amount = step_id.index});
+  if (op == Op::Wait) return make_ready(run, id, Stage::Sleeping, now + step.source->duration);
+  if (op == Op::Repeat && !is_spent(run.program, {.repeat = step_id})) {
+    strand.frames.push_back({.repeat = step_id});
+    return make_ready(run, id, Stage::Ready, now);
+  }
+  if (op == Op::Race) start_race(run, id, step, iteration);
+  if (names_server(op)) strike(run, {.op = op, .server = step.server, .lag = step.source->duration});
+  if (names_client(op)) start_for_clients(run, id, step_id, iteration);
+  go_on(run, id);
+}
+
+void start_up(Run& run) {
+  run.state.started = true;
+  Pool& pool = run.program.pool();
+  for (const auto& [path, data] : run.program.scenario().tree)
+    plant(run.sim, pool.path(path), pool.text(data));
+  for (const ClientId client : run.state.world.clients.ids()) open_handle(run.sim, client);
+  go_on(run, kMainStrand);
+}
+
+// A reader expects to hear of a wait's pings by its end. Telling them costs time for each client.
+void end_wait(Run& run, StrandId id) {
+  constexpr std::size_t kFewClients = 64;
+  if (run.state.world.clients.size() <= kFewClients) {
+    for (const ClientId client : run.state.world.clients.ids()) account_pings(run.sim, client);
+  }
+  go_on(run, id);
+}
+
+}  // namespace
+
+void advance_strand(Run& run, StrandId id) {
+  if (!run.state.started) return start_up(run);
+  if (run.state.strands[id].stage == Stage::Sleeping) return end_wait(run, id);
+  start_step(run, id);
+}
+
+void settle(Run& run) {
+  Strand& main = run.state.strands[kMainStrand];
+  const StepId ended = leave_repeats(run.program, main);
+  run.state.finished = main.frames.empty() && main.next == run.program.top_level().size();
+  run.sim.tell({.kind = EventKind::Settled,
+                .version = main.frames.empty() ? 1 : 0,
+                .amount = ended ? std::int64_t{ended.index} : -1});
+  if (!run.state.finished) make_ready(run, kMainStrand, Stage::Ready, run.state.world.now);
+}
+
+bool settling_ends_step(const Program& program, const State& state) {
+  const std::vector<Frame>& frames = state.strands[kMainStrand].frames;
+  return std::all_of(frames.begin(), frames.end(),
+                     [&](const Frame& frame) { return is_spent(program, frame); });
+}
+
+StrandId spawn_lane(Run& run, LaneId lane, StrandId parent) {
+  State& state = run.state;
+  if (state.free_strands.empty()) state.free_strands.push_back(state.strands.add({}));
+  const StrandId id = state.free_strands.back();
+  state.free_strands.pop_back();
+  state.strands[id] = {.lane = lane, .parent = parent, .began = state.world.now};
+  ++state.strands[parent].outstanding;
+  go_on(run, id);
+  return id;
+}
+
+void release(Run& run, StrandId id) {
+  Strand& strand = run.state.strands[id];
+  if (--strand.outstanding == 0 && strand.stage == Stage::Waiting) go_on(run, id);
+}
+
+void strike(Run& run, const Fault& fault) {
+  strike(run.sim, fault);
+  if (fault.client) stir(run.state, fault.client);
+  if (fault.op == Op::Pause || fault.op == Op::Kill) abandon_jobs(run, fault.client);
+}
+
+}  // namespace zksim

@@ -1,0 +1,116 @@
+// A client's threads. Steps and a watcher's `on` list both answer one question: what is the next call?
+#include "sim/program/placeholders.h"
+#include "sim/program/run.h"
+
+namespace zksim {
+namespace {
+
+/// False if it throws.
+bool perform(Run& run, ThreadId thread, const Instruction& step, const Bindings& bindings, bool report) {
+  const Op op = step.call.op;
+  const auto ignore = [&](Reason reason) {
+    run.sim.tell(run.state.world.clients[thread.client].handle,
+                 {.kind = EventKind::Ignored, .reason = reason, .op = op});
+  };
+  if (op == Op::Throw) return false;
+  if (op == Op::Connect) {
+    if (!open_handle(run.sim, thread.client)) ignore(Reason::Repeated);
+  } else if (run.state.world.clients[thread.client].killed) {
+    ignore(Reason::Killed);
+  } else {
+    std::optional<Call> call = bind_call(run.program, step, bindings);
+    if (!call) return false;
+    call->report = report;
+    make_call(run.sim, thread, *call);
+  }
+  return true;
+}
+
+void finish_job(Run& run, ClientId client) {
+  Fifo<Job>& jobs = run.state.progress[client].jobs;
+  const Job job = jobs.pop();
+  run.state.world.clients[client].application.state = Thread::State::Idle;
+  if (!jobs.empty()) wake(run.sim, {.client = client}, Thread::State::Ready, run.state.world.now);
+  if (job.strand) release(run, job.strand);
+}
+
+void start_job(Run& run, ClientId client) {
+  const Job job = run.state.progress[client].jobs.front();
+  const Instruction& step = run.program[job.step];
+  const bool report = job.strand == kMainStrand && !step.clients.group && is_call(step.call.op);
+  Thread& thread = run.state.world.clients[client].application;
+  thread.state = Thread::State::Ready;
+  if (step.call.op == Op::Run) throw PlayError{step.source->place, "run needs a script"};
+  if (!perform(run, {.client = client}, step, {.client = client, .iteration = job.iteration}, report)) {
+    throw PlayError{step.source->place, "with its placeholders filled for " + run.program.name(client) +
+                                            ", this step has a path that ZooKeeper refuses"};
+  }
+  if (thread.state == Thread::State::Ready) finish_job(run, client);
+}
+
+// Makes the running callback's next call, and ends it once none is left and none blocks.
+void continue_callback(Run& run, ThreadId thread, const Reaction& reaction) {
+  const Callback& event = run.state.world.handles[thread.handle].event_thread.running;
+  const std::vector<StepId>& calls = reaction.on[Reaction::trigger(event.type, event.state)];
+  std::uint32_t& place = run.state.reaction_place[thread.handle];
+  if (place < calls.size()) {
+    const Instruction& call = run.program[calls[place++]];
+    const WatcherId watcher = event.watcher;
+    if (!perform(run, thread, call, {.client = thread.client, .path = event.path}, false)) {  // O7
+      const Reason reason = call.call.op == Op::Throw ? Reason::None : Reason::BadPath;
+      run.sim.tell(thread.handle, {.kind = EventKind::CallbackThrew, .reason = reason, .watcher = watcher});
+      return end_callback(run.sim, thread.handle);
+    }
+    if (run.state.world.thread(thread).state != Thread::State::Ready) return;
+    if (place < calls.size()) return wake(run.sim, thread, Thread::State::Ready, run.state.world.now);
+  }
+  end_callback(run.sim, thread.handle);
+}
+
+}  // namespace
+
+void add_job(Run& run, ClientId id, const Job& job) {
+  Client& client = run.state.world.clients[id];
+  Job& added = run.state.progress[id].jobs.push(job);
+  stir(run.state, id);
+  if (client.paused) added.strand = {};
+  if (added.strand) ++run.state.strands[added.strand].outstanding;
+  if (client.application.state != Thread::State::Idle) return;
+  if (client.paused) return wake(run.sim, {.client = id}, Thread::State::Ready, run.state.world.now);
+  start_job(run, id);
+}
+
+void run_application(Run& run, ClientId client) {
+  if (run.state.world.clients[client].application.state == Thread::State::Ready)
+    return start_job(run, client);
+  take_result(run.sim, {.client = client});
+  finish_job(run, client);
+}
+
+void run_event_thread(Run& run, HandleId id) {
+  const Handle& handle = run.state.world.handles[id];
+  const ThreadId thread{.client = handle.client, .handle = id};
+  const bool begins = !handle.event_thread.busy;
+  if (begins) begin_callback(run.sim, id);
+  const Reaction* reaction = run.program.reaction(handle.event_thread.running.watcher);
+  if (reaction == nullptr) return end_callback(run.sim, id);
+  if (begins) run.state.reaction_place.grow_to(id) = 0;
+  if (begins && reaction->takes > 0)
+    return wake(run.sim, thread, Thread::State::Ready, run.state.world.now + reaction->takes);
+  if (handle.event_thread.thread.state == Thread::State::Returned) take_result(run.sim, thread);
+  continue_callback(run, thread, *reaction);
+}
+
+void abandon_jobs(Run& run, ClientId client) {
+  Fifo<Job>& jobs = run.state.progress[client].jobs;
+  for (Job& job : jobs) {
+    if (job.strand) release(run, std::exchange(job.strand, {}));
+  }
+  if (run.state.world.clients[client].killed) jobs.clear();
+}
+
+bool application_is_quiet(const State& state, ClientId client) {
+  return state.world.clients[client].paused || state.progress[client].jobs.empty();
+}
+
+}  // namespace zksim
