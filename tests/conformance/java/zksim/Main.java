@@ -33,7 +33,7 @@ public final class Main {
         while (scenarios.hasNextValue()) {
             JsonNode scenario = scenarios.nextValue();
             CompletableFuture<String> answer = CompletableFuture.supplyAsync(() -> answer(scenario), players);
-            printed = printed.thenAcceptBoth(answer, (before, line) -> out.println(line));
+            printed = printed.thenAcceptBothAsync(answer, (before, line) -> out.println(line));
         }
         printed.join();
         System.exit(0);
