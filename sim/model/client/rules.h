@@ -6,6 +6,10 @@
 // The client's rules, as they call each other.
 namespace zksim {
 
+[[nodiscard]] inline std::int64_t parts_of(const Call& call, const Pool& pool) {
+  return call.multi ? static_cast<std::int64_t>(pool[call.multi].size()) : 0;
+}
+
 // client_cnxn.cpp: a handle's connections, from first attempt to end.
 void start_attempt(Sim& sim, HandleId id);
 void finish_dial(Sim& sim, HandleId id);

@@ -73,8 +73,11 @@ void send_packets(Sim& sim, HandleId id) {
     sim.tell(handle.connection, {.kind = EventKind::RequestSent,
                                  .path = packet.call.path,
                                  .watcher = packet.call.watcher,
+                                 .data = packet.call.data,
                                  .xid = packet.xid,
-                                 .op = packet.call.op});
+                                 .op = packet.call.op,
+                                 .modes = Modes::of(packet.call.watch_mode),
+                                 .amount = parts_of(packet.call, sim.pool)});
     send(sim, handle.connection, serialize(sim.pool, sim.setup.clients[handle.client].chroot, packet));
     handle.last_sent = sim.world.now;
   }

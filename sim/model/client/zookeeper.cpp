@@ -7,7 +7,6 @@ namespace {
 bool sets_watch(const Call& call) { return call.watcher && (is_read(call.op) || call.op == Op::AddWatch); }
 
 void tell_made(Sim& sim, HandleId handle, ThreadId caller, const Call& call) {
-  const auto parts = call.multi ? static_cast<std::int64_t>(sim.pool[call.multi].size()) : 0;
   sim.tell(handle, {.kind = EventKind::CallMade,
                     .path = call.path,
                     .watcher = call.watcher,
@@ -17,7 +16,7 @@ void tell_made(Sim& sim, HandleId handle, ThreadId caller, const Call& call) {
                     .modes = Modes::of(call.watch_mode),
                     .async = call.async,
                     .on_event_thread = static_cast<bool>(caller.handle),
-                    .amount = parts});
+                    .amount = parts_of(call, sim.pool)});
 }
 
 void block(Sim& sim, ThreadId caller, const Call& call) {
