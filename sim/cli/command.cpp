@@ -3,21 +3,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "sim/io/text.h"
 
 namespace zksim {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 bool wants_colour(std::string_view choice) {
   if (choice != "auto") return choice == "always";
-  return isatty(STDOUT_FILENO) == 1 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return isatty(STDOUT_FILENO) == 1 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
 }
 
 Language chosen_language(const std::string& tag) {

@@ -1,5 +1,4 @@
 #include <cerrno>
-#include <cstdio>
 #include <iostream>
 #include <new>
 #include <system_error>
@@ -9,10 +8,6 @@
 namespace zksim {
 namespace {
 
-void complain(const Mistake& mistake) {
-  std::fprintf(stderr, "%s%s\n", mistake.source.empty() ? "zksim: " : "", describe(mistake).c_str());
-}
-
 Exit run_and_report(int argc, const char* const* argv) {
   try {
     const Exit status = CommandLine{}.run(argc, argv, std::cout);
@@ -21,7 +16,7 @@ Exit run_and_report(int argc, const char* const* argv) {
   } catch (const BadInput& error) {
     for (const Mistake& mistake : error.mistakes()) complain(mistake);
   } catch (const std::bad_alloc&) {
-    complain({.message = "stopped at the limit of this process's memory"});
+    complain({.message = std::string{kOutOfMemory}});
     return Exit::Limit;
   } catch (const std::ios_base::failure&) {
     complain({.message = "cannot write the output: " + std::generic_category().message(errno)});

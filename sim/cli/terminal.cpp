@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <string>
 #include <tuple>
 
@@ -11,10 +12,6 @@ namespace {
 
 std::atomic<bool> stops_cleanly = false;
 std::atomic<bool> interrupted = false;
-
-void to_standard_error(std::string_view text) {
-  std::ignore = write(STDERR_FILENO, text.data(), text.size());
-}
 
 void on_interrupt(int signal) {
   if (stops_cleanly && !interrupted.exchange(true)) return;
@@ -25,6 +22,19 @@ void on_interrupt(int signal) {
 }
 
 }  // namespace
+
+void to_standard_error(std::string_view text) {
+  std::ignore = write(STDERR_FILENO, text.data(), text.size());
+}
+
+void complain(const Mistake& mistake) {
+  to_standard_error((mistake.source.empty() ? "zksim: " : "") + describe(mistake) + "\n");
+}
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 
 void handle_signals() {
   std::signal(SIGINT, on_interrupt);

@@ -3,7 +3,19 @@
 #include <atomic>
 #include <string_view>
 
+#include "sim/io/mistake.h"
+
+// The process's surroundings: standard error, signals and the environment.
 namespace zksim {
+
+inline constexpr std::string_view kOutOfMemory = "stopped at the limit of this process's memory";
+
+void to_standard_error(std::string_view text);
+/// Prints the mistake on standard error.
+void complain(const Mistake& mistake);
+
+/// An environment variable; empty if it is not set.
+[[nodiscard]] std::string_view environment(const char* name);
 
 /// Makes Ctrl-C say so before it ends the program, and a closed pipe or a file size limit an error of
 /// writing.

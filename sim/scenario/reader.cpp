@@ -19,13 +19,6 @@ constexpr auto kScenarioKeys =
 constexpr auto kClientKeys =
     words("count", "sessionTimeout", "latency", "chroot", "server", "disableAutoWatchReset");
 
-/// The keys of "on": the event types but None, and the states that None stands for.
-std::vector<std::string_view> reaction_keys() {
-  std::vector<std::string_view> keys{kWords<EventType>.begin() + 1, kWords<EventType>.end()};
-  keys.insert(keys.end(), kWords<KeeperState>.begin(), kWords<KeeperState>.end());
-  return keys;
-}
-
 template <class Spec>
 void sort_by_name(std::vector<Spec>& specs) {
   std::sort(specs.begin(), specs.end(), [](const Spec& a, const Spec& b) { return a.name < b.name; });

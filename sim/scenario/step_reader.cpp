@@ -24,16 +24,10 @@ std::string replaced(std::string_view text, std::string_view placeholder, std::s
 }
 
 Surroundings inside(const Step& step, Surroundings around) {
-  if (step.op == Op::Multi) {
-    around.within = Within::Multi;
-    around.client = step.client;
-  } else if (step.op == Op::Race) {
-    around.within = Within::Race;
-  } else {
-    around.within = std::max(around.within, Within::Repeat);
-    around.repeats *= std::max(step.times, 1);
-    around.has_i = true;
-  }
+  around.within = within_inside(step.op, around.within);
+  around.client = step.client;
+  around.repeats *= std::max(step.times, 1);
+  around.has_i |= step.op == Op::Repeat;
   return around;
 }
 
@@ -102,8 +96,8 @@ StepReader::Found StepReader::keys(Json json, Op op, Within within) const {
       misspelt.push_back(nearest_word(name.string(), allowed).value_or(""));
     } else if (std::string objection = key_objection(op, *key, within); !objection.empty()) {
       values_.refuse(name, std::move(objection));
-    } else {
-      found[static_cast<std::size_t>(*key)] = value;
+    } else if (auto& slot = found[static_cast<std::size_t>(*key)]; !slot) {
+      slot = value;
     }
   }
   for (std::size_t i = 0; i < found.size(); ++i) {

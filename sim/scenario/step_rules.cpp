@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace zksim {
 namespace {
 
@@ -46,15 +48,6 @@ std::string unsuited(Op op, StepKey key, Within within) {
   return fmt::format("its keys are {}", fmt::join(allowed_keys(op, within), ", "));
 }
 
-template <class Enum, class Test>
-std::vector<std::string_view> words_where(Test test) {
-  std::vector<std::string_view> chosen;
-  for (std::size_t i = 0; i < kWords<Enum>.size(); ++i) {
-    if (test(static_cast<Enum>(i))) chosen.push_back(kWords<Enum>[i]);
-  }
-  return chosen;
-}
-
 }  // namespace
 
 std::string op_objection(Op op, Within within) {
@@ -81,6 +74,17 @@ std::string key_objection(Op op, StepKey key, Within within) {
 
 bool is_required(Op op, StepKey key, Within within) {
   return need(op, key) == Need::Required && misplaced(key, within).empty();
+}
+
+Within within_inside(Op op, Within within) {
+  if (op == Op::Multi) return Within::Multi;
+  return op == Op::Race ? Within::Race : std::max(within, Within::Repeat);
+}
+
+std::vector<std::string_view> reaction_keys() {
+  std::vector<std::string_view> keys{kWords<EventType>.begin() + 1, kWords<EventType>.end()};
+  keys.insert(keys.end(), kWords<KeeperState>.begin(), kWords<KeeperState>.end());
+  return keys;
 }
 
 std::vector<std::string_view> allowed_ops(Within within) {

@@ -26,4 +26,19 @@ enum class Within : std::uint8_t {
 [[nodiscard]] std::vector<std::string_view> allowed_ops(Within within);
 [[nodiscard]] std::vector<std::string_view> allowed_keys(Op op, Within within);
 
+/// Where the steps of a multi, a race or a repeat stand.
+[[nodiscard]] Within within_inside(Op op, Within within);
+
+/// The keys of a watcher's "on": the event types but None, and the states that None stands for.
+[[nodiscard]] std::vector<std::string_view> reaction_keys();
+
+template <class Enum, class Test>
+std::vector<std::string_view> words_where(Test test) {
+  std::vector<std::string_view> chosen;
+  for (std::size_t i = 0; i < kWords<Enum>.size(); ++i) {
+    if (test(static_cast<Enum>(i))) chosen.push_back(kWords<Enum>[i]);
+  }
+  return chosen;
+}
+
 }  // namespace zksim

@@ -1,0 +1,22 @@
+#include "sim/scenario/schema.h"
+
+#include <ostream>
+
+#include "sim/cli/command.h"
+
+namespace zksim {
+namespace {
+
+class SchemaCommand : public Command {
+ public:
+  Exit run(const Context& context) override {
+    context.out << scenario_schema();
+    return Exit::Holds;
+  }
+};
+
+const Registered<SchemaCommand> registered{
+    "schema", "Print the JSON Schema with which editors complete and check scenarios"};
+
+}  // namespace
+}  // namespace zksim
