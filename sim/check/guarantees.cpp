@@ -1,0 +1,139 @@
+#include "sim/check/guarantees.h"
+
+#include <fmt/core.h>
+
+#include "sim/check/guarantees/connections.h"
+#include "sim/check/guarantees/findings.h"
+#include "sim/check/guarantees/replicas.h"
+#include "sim/check/guarantees/server_tables.h"
+#include "sim/check/guarantees/threads.h"
+#include "sim/check/guarantees/timers.h"
+#include "sim/check/guarantees/watches.h"
+#include "sim/io/text.h"
+#include "sim/model/world.h"
+#include "sim/play/player.h"
+
+namespace zksim {
+
+struct GuaranteeChecker::Checks {
+  explicit Checks(const Program& program) : findings{program} {}
+
+
+  void hear(const Event& event, const World& world);
+  void settled(const Event& event, const World& world);
+
+  Findings findings;
+  ThreadChecks threads{findings};
+  ReplicaChecks replicas{findings};
+  ConnectionChecks connections{findings, replicas};
+  WatchChecks watches{findings, replicas};
+  TimerChecks timers{findings};
+  std::uint64_t needed = 0;  // events since the last audit
+};
+
+namespace {
+
+using enum EventKind;
+
+constexpr EventKinds kNeeded = event_kinds(
+    {StepStarted, Settled, OrderForced, PacketQueued, ReplyReceived, WatcherStored, CallFinished,
+     NotificationReceived, WatcherRemoved, EventQueued, CallbackQueued, ResultQueued, CallbackStarted,
+     CallbackEnded, ConnectSent, Connected, Pinged, ConnectionLost, HandleEnded, RequestReceived, ReplySent,
+     SessionAttached, TxnOrdered, ChangeOrdered, TxnApplied, NodeChanged, NotificationSent, SessionExpired,
+     ClientFault, ServingStopped, LeaderElected, ServingStarted});
+
+/// An audit reads every table. Small ones are read at each settling; large ones once enough events have passed
+/// to pay for it, and at the end.
+constexpr std::size_t kSmallAudit = 200;
+constexpr std::size_t kEventsAnAuditStep = 16;
+
+bool ends_run(const Program& program, const Event& settled) {
+  return settled.version == 1 && !program.top_level().empty() && settled.amount == program.top_level().back().index;
+}
+
+}  // namespace
+
+void GuaranteeChecker::Checks::settled(const Event& event, const World& world) {
+  replicas.settled(event);
+  const std::size_t size = watches.size() + timers.size() + server_tables_size(world);
+  if (size <= kSmallAudit || needed >= kEventsAnAuditStep * size || ends_run(findings.program, event)) {
+    needed = 0;
+    watches.audit(world);
+    audit_server_tables(world, findings);
+    timers.audit();
+  }
+  timers.settled(event);
+}
+
+// clang-format off
+void GuaranteeChecker::Checks::hear(const Event& event, const World& world) {
+  switch (event.kind) {
+    case StepStarted:          findings.step = event; break;
+    case Settled:              settled(event, world); break;
+    case OrderForced:          timers.order_forced(); break;
+    case PacketQueued:         threads.call_queued(event); break;
+    case ReplyReceived:        threads.reply_received(event); connections.reply_received(event);
+                               watches.reply_received(event); timers.heard(event); break;
+    case WatcherStored:        watches.watcher_stored(event); break;
+    case CallFinished:         threads.call_finished(event); break;
+    case NotificationReceived: watches.notification_received(event, connections.notification_received(event));
+                               timers.heard(event); break;
+    case WatcherRemoved:       watches.watcher_removed(event); break;
+    case EventQueued:          threads.event_queued(event); watches.event_queued(event);
+                               timers.event_queued(event); break;
+    case CallbackQueued:       threads.callback_queued(event); watches.callback_queued(event); break;
+    case ResultQueued:         threads.callback_queued(event); break;
+    case CallbackStarted:      threads.callback_started(event); break;
+    case CallbackEnded:        threads.callback_ended(event); break;
+    case ConnectSent:          connections.connect_sent(event); break;
+    case Connected:            watches.connected(event); timers.connected(event); break;
+    case Pinged:               timers.pinged(event); break;
+    case ConnectionLost:       connections.connection_lost(event); watches.connection_lost(event); break;
+    case HandleEnded:          watches.connection_lost(event); timers.handle_ended(event); break;
+    case RequestReceived:      timers.touched(event); break;
+    case ReplySent:            replicas.reply_sent(event); connections.reply_sent(event); break;
+    case SessionAttached:      timers.session_attached(event); break;
+    case TxnOrdered:           replicas.txn_ordered(event); timers.txn_ordered(event); break;
+    case ChangeOrdered:        replicas.change_ordered(event); break;
+    case TxnApplied:           replicas.txn_applied(event); break;
+    case NodeChanged:          replicas.node_changed(event); break;
+    case NotificationSent:     connections.notification_sent(event); break;
+    case SessionExpired:       timers.session_expired(event); break;
+    case ClientFault:          timers.client_fault(event); break;
+    case ServingStopped:       timers.serving_stopped(event); break;
+    case LeaderElected:        timers.leader_elected(event); break;
+    case ServingStarted:       replicas.serving_started(event); break;
+    default:                   return;
+  }
+  ++needed;
+}
+// clang-format on
+
+GuaranteeChecker::GuaranteeChecker(const Program& program, Hears hears)
+    : checks_{std::make_unique<Checks>(program)}, hears_{hears} {}
+
+GuaranteeChecker::~GuaranteeChecker() = default;
+
+EventKinds GuaranteeChecker::interests() const { return hears_ == Hears::All ? kAllEvents : kNeeded; }
+
+void GuaranteeChecker::on(const Event& event, const World& world) {
+  checks_->findings.now = world.now;
+  checks_->hear(event, world);
+  ++checks_->findings.event;
+}
+
+const std::vector<Violation>& GuaranteeChecker::violations() const { return checks_->findings.violations; }
+
+std::string describe(const Violation& violation) {
+  return fmt::format("{} ({}) is broken at event {}: {}", guarantee_id(violation.guarantee),
+                     word(violation.guarantee), violation.event + 1, printable(violation.what));
+}
+
+std::vector<Violation> broken_guarantees(const Program& program) {
+  GuaranteeChecker checker{program, GuaranteeChecker::Hears::All};
+  Sink sink{&checker};
+  Player{program}.play(sink);
+  return checker.violations();
+}
+
+}  // namespace zksim

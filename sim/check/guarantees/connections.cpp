@@ -1,0 +1,98 @@
+#include "sim/check/guarantees/connections.h"
+
+#include <algorithm>
+
+namespace zksim {
+namespace {
+
+EventType own_event(Op change) {
+  if (change == Op::SetData) return EventType::NodeDataChanged;
+  return change == Op::Create ? EventType::NodeCreated : EventType::NodeDeleted;
+}
+
+}  // namespace
+
+ConnectionChecks::Message ConnectionChecks::reply_of(const Event& event) {
+  return {.zxid = event.zxid,
+          .subject = static_cast<std::uint32_t>(event.xid),
+          .data = event.op == Op::GetData ? event.data : TextId{},
+          .version = event.version,
+          .code = event.code};
+}
+
+void ConnectionChecks::notification_sent(const Event& event) {
+  Book& book = books_.grow_to(event.connection);
+  const bool catch_up = event.reason == Reason::CatchUp;
+  if (!catch_up) check_trigger(event, book);
+  const Zxid zxid = catch_up ? check_catch_up(event) : event.zxid;
+  if (!book.lost) book.on_the_way.push({.zxid = zxid, .subject = event.path.index, .type = event.type});
+}
+
+void ConnectionChecks::check_trigger(const Event& sent, Book& book) {
+  const ReplicaChecks::Change& change = replicas_.latest_change(sent.server);
+  const bool of_parent = sent.type == EventType::NodeChildrenChanged;
+  const bool matches = sent.zxid == change.zxid && change.path &&
+                       (of_parent ? change.op != Op::SetData && sent.path == findings_.program.pool().parent(change.path)
+                                  : sent.type == own_event(change.op) && sent.path == change.path);
+  findings_.require(matches, Guarantee::UpdateOrder, sent,
+                    "a notification is not about the change that its server has just applied");
+  const std::uint64_t place = 2 * replicas_.changes_applied(sent.server) + (of_parent ? 1 : 0);
+  findings_.require(place != book.told, Guarantee::OncePerNotification, sent,
+                    "one change sent a connection the same notification twice");
+  findings_.require(place >= book.told, Guarantee::UpdateOrder, sent,
+                    "a parent's notification was sent before the node's own");
+  book.told = place;
+}
+
+Zxid ConnectionChecks::check_catch_up(const Event& sent) {  // L8
+  const ReplicaChecks::Node& node = replicas_.node(sent.server, sent.path);
+  const Zxid zxid = sent.type == EventType::NodeChildrenChanged ? node.children_changed : node.changed;
+  const bool by_zxid = sent.type == EventType::NodeDataChanged || sent.type == EventType::NodeChildrenChanged;
+  const bool matches = (sent.type == EventType::NodeDeleted) == !node.data &&
+                       (!by_zxid || zxid > books_[sent.connection].listed_at);
+  findings_.require(matches, Guarantee::UpdateOrder, sent, "a catch-up event reports what the tree does not show");
+  return zxid;
+}
+
+void ConnectionChecks::connect_sent(const Event& event) {
+  books_.grow_to(event.connection).listed_at = seen_.grow_to(event.handle);
+}
+
+void ConnectionChecks::reply_sent(const Event& event) {
+  Book& book = books_.grow_to(event.connection);
+  if (!book.lost) book.on_the_way.push(reply_of(event));
+}
+
+Zxid ConnectionChecks::notification_received(const Event& event) {
+  Fifo<Message>& on_the_way = books_.grow_to(event.connection).on_the_way;
+  const Message sent = on_the_way.empty() ? Message{} : on_the_way.pop();
+  const PathId path = findings_.program.pool().to_server(findings_.setup(event.client).chroot, event.path);
+  findings_.require(sent.type == event.type && sent.subject == path.index &&
+                        (event.zxid == Zxid::None || event.zxid == sent.zxid),
+                    Guarantee::UpdateOrder, event, "a notification arrived that was not the next one sent");
+  return sent.zxid;
+}
+
+void ConnectionChecks::reply_received(const Event& event) {
+  Fifo<Message>& on_the_way = books_.grow_to(event.connection).on_the_way;
+  const Message sent = on_the_way.empty() ? Message{} : on_the_way.pop();
+  if (sent.type != EventType::None) {
+    findings_.report(Guarantee::EventBeforeData, event, "a reply overtook a notification");
+  } else {
+    findings_.require(sent == reply_of(event), Guarantee::SingleSystemImage, event,
+                      "a reply arrived that was not the next one sent");
+  }
+  Zxid& seen = seen_.grow_to(event.handle);
+  findings_.require(event.zxid >= seen, Guarantee::SingleSystemImage, event,
+                    "a reply has a lower zxid than the one before it");
+  seen = std::max(seen, event.zxid);
+}
+
+void ConnectionChecks::connection_lost(const Event& event) {
+  if (!event.connection) return;
+  Book& book = books_.grow_to(event.connection);
+  book.on_the_way = {};
+  book.lost = true;
+}
+
+}  // namespace zksim

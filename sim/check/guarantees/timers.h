@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+
+#include "sim/check/guarantees/findings.h"
+
+namespace zksim {
+
+/// That a client notices silence in time (G11), and that sessions end neither early nor late (G12).
+class TimerChecks {
+ public:
+  explicit TimerChecks(Findings& findings);
+
+  void connected(const Event& event);
+  void heard(const Event& event) { handles_.grow_to(event.handle).heard = findings_.now; }
+  void pinged(const Event& event);
+  void event_queued(const Event& event);
+  void handle_ended(const Event& event) { handles_.grow_to(event.handle).connected = false; }
+
+  void session_attached(const Event& event);
+  void touched(const Event& event);
+  void session_expired(const Event& event);
+  void txn_ordered(const Event& event);
+
+  void client_fault(const Event& event);
+  void leader_elected(const Event& event);
+  void serving_stopped(const Event& event);
+  void order_forced() { forced_until_ = kNever; }
+  void settled(const Event& event);
+
+  /// Looks for timers that should have fired behind a broken link. It takes about `size()` steps.
+  void audit();
+  [[nodiscard]] std::size_t size() const { return any_fault_ ? handles_.size() + sessions_.size() : 0; }
+
+ private:
+  struct HandleBook {
+    ClientId client;
+    bool connected = false;  // as its watchers were last told
+    Millis timeout = 0;
+    Millis heard = 0;
+  };
+  struct SessionBook {
+    ClientId client;
+    bool alive = false;
+    Millis timeout = 0;
+    Millis touched = 0;
+    Millis maybe_touched = 0;  // by a ping that was not answered, and so may not have arrived
+  };
+  struct ClientBook {
+    Millis down_since = kNever;  // its link
+    Millis paused_until = -1;    // kNever while it lasts
+    Millis held_until = -1;
+  };
+
+  /// Whether the client's timers have had to keep to the clock from `since` on.
+  [[nodiscard]] bool by_the_clock(ClientId client, Millis since) const;
+  void require_noticed(const HandleBook& handle, Millis heard, const Event& about);
+  void require_expired(const SessionBook& session, Millis touched, const Event& about);
+
+  Findings& findings_;
+  IdVector<HandleId, HandleBook> handles_;
+  IdVector<SessionId, SessionBook> sessions_;
+  IdVector<ClientId, ClientBook> clients_;
+  Millis forced_until_ = -1;
+  Millis elected_ = 0;
+  ServerId leader_{0};
+  bool any_fault_ = false;
+};
+
+}  // namespace zksim
