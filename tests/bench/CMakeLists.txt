@@ -1,0 +1,2 @@
+add_executable(zksim-measure EXCLUDE_FROM_ALL measure.cpp)
+target_link_libraries(zksim-measure PRIVATE zksim::sim)
