@@ -18,7 +18,6 @@ namespace zksim {
 struct GuaranteeChecker::Checks {
   explicit Checks(const Program& program) : findings{program} {}
 
-
   void hear(const Event& event, const World& world);
   void settled(const Event& event, const World& world);
 
@@ -35,20 +34,23 @@ namespace {
 
 using enum EventKind;
 
-constexpr EventKinds kNeeded = event_kinds(
-    {StepStarted, Settled, OrderForced, PacketQueued, ReplyReceived, WatcherStored, CallFinished,
-     NotificationReceived, WatcherRemoved, EventQueued, CallbackQueued, ResultQueued, CallbackStarted,
-     CallbackEnded, ConnectSent, Connected, Pinged, ConnectionLost, HandleEnded, RequestReceived, ReplySent,
-     SessionAttached, TxnOrdered, ChangeOrdered, TxnApplied, NodeChanged, NotificationSent, SessionExpired,
-     ClientFault, ServingStopped, LeaderElected, ServingStarted});
+constexpr EventKinds kNeeded =
+    event_kinds({StepStarted,    Settled,          OrderForced,          PacketQueued,   ReplyReceived,
+                 WatcherStored,  CallFinished,     NotificationReceived, WatcherRemoved, EventQueued,
+                 CallbackQueued, ResultQueued,     CallbackStarted,      CallbackEnded,  ConnectSent,
+                 Connected,      Pinged,           ConnectionLost,       HandleEnded,    RequestReceived,
+                 ReplySent,      SessionAttached,  TxnOrdered,           ChangeOrdered,  TxnApplied,
+                 NodeChanged,    NotificationSent, SessionExpired,       ClientFault,    ServingStopped,
+                 LeaderElected,  ServingStarted});
 
-/// An audit reads every table. Small ones are read at each settling; large ones once enough events have passed
-/// to pay for it, and at the end.
+/// An audit reads every table. Small ones are read at each settling; large ones once enough events have
+/// passed to pay for it, and at the end.
 constexpr std::size_t kSmallAudit = 200;
 constexpr std::size_t kEventsAnAuditStep = 16;
 
 bool ends_run(const Program& program, const Event& settled) {
-  return settled.version == 1 && !program.top_level().empty() && settled.amount == program.top_level().back().index;
+  return settled.version == 1 && !program.top_level().empty() &&
+         settled.amount == program.top_level().back().index;
 }
 
 }  // namespace

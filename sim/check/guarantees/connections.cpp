@@ -31,9 +31,10 @@ void ConnectionChecks::notification_sent(const Event& event) {
 void ConnectionChecks::check_trigger(const Event& sent, Book& book) {
   const ReplicaChecks::Change& change = replicas_.latest_change(sent.server);
   const bool of_parent = sent.type == EventType::NodeChildrenChanged;
-  const bool matches = sent.zxid == change.zxid && change.path &&
-                       (of_parent ? change.op != Op::SetData && sent.path == findings_.program.pool().parent(change.path)
-                                  : sent.type == own_event(change.op) && sent.path == change.path);
+  const bool matches =
+      sent.zxid == change.zxid && change.path &&
+      (of_parent ? change.op != Op::SetData && sent.path == findings_.program.pool().parent(change.path)
+                 : sent.type == own_event(change.op) && sent.path == change.path);
   findings_.require(matches, Guarantee::UpdateOrder, sent,
                     "a notification is not about the change that its server has just applied");
   const std::uint64_t place = 2 * replicas_.changes_applied(sent.server) + (of_parent ? 1 : 0);
@@ -50,7 +51,8 @@ Zxid ConnectionChecks::check_catch_up(const Event& sent) {  // L8
   const bool by_zxid = sent.type == EventType::NodeDataChanged || sent.type == EventType::NodeChildrenChanged;
   const bool matches = (sent.type == EventType::NodeDeleted) == !node.data &&
                        (!by_zxid || zxid > books_[sent.connection].listed_at);
-  findings_.require(matches, Guarantee::UpdateOrder, sent, "a catch-up event reports what the tree does not show");
+  findings_.require(matches, Guarantee::UpdateOrder, sent,
+                    "a catch-up event reports what the tree does not show");
   return zxid;
 }
 

@@ -12,7 +12,8 @@ namespace zksim {
 /// arrives as sent and in order (G4, G5, G8).
 class ConnectionChecks {
  public:
-  ConnectionChecks(Findings& findings, const ReplicaChecks& replicas) : findings_{findings}, replicas_{replicas} {}
+  ConnectionChecks(Findings& findings, const ReplicaChecks& replicas)
+      : findings_{findings}, replicas_{replicas} {}
 
   void connect_sent(const Event& event);
   void notification_sent(const Event& event);
@@ -35,7 +36,7 @@ class ConnectionChecks {
   };
   struct Book {
     Fifo<Message> on_the_way;
-    std::uint64_t told = 0;  // the place of the latest notification, by change and then by column
+    std::uint64_t told = 0;        // the place of the latest notification, by change and then by column
     Zxid listed_at = Zxid::Start;  // what its SetWatches carry (L6)
     bool lost = false;
   };

@@ -4,7 +4,8 @@ namespace zksim {
 namespace {
 
 ReplicaChecks::Change change_of(const Event& event) {
-  return {.op = event.op, .path = event.path, .data = event.data, .version = event.version, .zxid = event.zxid};
+  return {
+      .op = event.op, .path = event.path, .data = event.data, .version = event.version, .zxid = event.zxid};
 }
 
 bool follows(Zxid next, Zxid last) { return static_cast<int>(next) == static_cast<int>(last) + 1; }
@@ -29,7 +30,8 @@ void ReplicaChecks::txn_ordered(const Event& event) {
     sessions_.grow_to(event.session).alive = event.op == Op::Connect;
   } else if (event.handle) {
     Writes& writes = writes_.grow_to(event.handle);
-    findings_.require(event.xid != writes.last_xid, Guarantee::AtomicAndDurable, event, "a write was ordered twice");
+    findings_.require(event.xid != writes.last_xid, Guarantee::AtomicAndDurable, event,
+                      "a write was ordered twice");
     findings_.require(event.xid >= writes.last_xid, Guarantee::SequentialConsistency, event,
                       "a write was ordered after one that its client made later");
     writes.last_xid = event.xid;
@@ -65,7 +67,8 @@ void ReplicaChecks::txn_applied(const Event& event) {
   Replica& replica = replicas_[event.server];
   require_whole(replica, event);
   findings_.require(follows(event.zxid, replica.applied) && event.zxid <= ordered_.zxid,
-                    Guarantee::AtomicAndDurable, event, "a server applied another transaction than the log's next");
+                    Guarantee::AtomicAndDurable, event,
+                    "a server applied another transaction than the log's next");
   replica.applied = event.zxid;
 }
 
@@ -73,8 +76,9 @@ void ReplicaChecks::node_changed(const Event& event) {
   Replica& replica = replicas_[event.server];
   replica.latest = change_of(event);
   ++replica.changes;
-  findings_.require(event.zxid == replica.applied && !replica.to_apply.empty() && replica.to_apply.pop() == replica.latest,
-                    Guarantee::AtomicAndDurable, event, "a server made a change that is not the log's next");
+  findings_.require(
+      event.zxid == replica.applied && !replica.to_apply.empty() && replica.to_apply.pop() == replica.latest,
+      Guarantee::AtomicAndDurable, event, "a server made a change that is not the log's next");
   change(replica, replica.latest);
 }
 
@@ -120,11 +124,13 @@ void ReplicaChecks::check_read(const Event& reply) {
   const Node& node = this->node(reply.server, reply.path);
   bool same = reply.code == (node.data ? Code::Ok : Code::NoNode);
   if (same && node.data) {
-    same = reply.op == Op::GetChildren
-               ? reply.version == node.children && static_cast<std::uint64_t>(reply.amount) == node.children_sum
-               : reply.version == node.version && (reply.op == Op::Exists || reply.data == node.data);
+    same =
+        reply.op == Op::GetChildren
+            ? reply.version == node.children && static_cast<std::uint64_t>(reply.amount) == node.children_sum
+            : reply.version == node.version && (reply.op == Op::Exists || reply.data == node.data);
   }
-  findings_.require(same, Guarantee::SingleSystemImage, reply, "a read does not show the tree as of its zxid");
+  findings_.require(same, Guarantee::SingleSystemImage, reply,
+                    "a read does not show the tree as of its zxid");
 }
 
 void ReplicaChecks::check_write(const Event& reply) {
@@ -132,7 +138,8 @@ void ReplicaChecks::check_write(const Event& reply) {
   Write write;
   while (!unanswered.empty() && write.xid < reply.xid) write = unanswered.pop();  // L2
   findings_.require(write.xid == reply.xid && write.code == reply.code && write.zxid <= reply.zxid,
-                    Guarantee::AtomicAndDurable, reply, "a write was answered, but not applied with that code");
+                    Guarantee::AtomicAndDurable, reply,
+                    "a write was answered, but not applied with that code");
 }
 
 void ReplicaChecks::settled(const Event& event) {

@@ -27,7 +27,8 @@ void audit_manager(const WatchManager& manager, ServerId server, const World& wo
     for (const ServerWatch& watch : manager.watch2paths(id)) {
       by_connection.add(watch.path, id);
       if (connection.open_at_server && connection.server == server) continue;
-      findings.report(Guarantee::ServerTables, {.client = connection.client, .server = server, .path = watch.path},
+      findings.report(Guarantee::ServerTables,
+                      {.client = connection.client, .server = server, .path = watch.path},
                       "a server holds a watch for a connection that is not open to it");
     }
   }
@@ -39,7 +40,8 @@ void audit_manager(const WatchManager& manager, ServerId server, const World& wo
 
 void audit_server_tables(const World& world, Findings& findings) {
   for (const ServerId server : world.servers.ids()) {
-    for (const WatchManager& manager : world.servers[server].managers) audit_manager(manager, server, world, findings);
+    for (const WatchManager& manager : world.servers[server].managers)
+      audit_manager(manager, server, world, findings);
   }
 }
 

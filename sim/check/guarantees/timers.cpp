@@ -36,8 +36,10 @@ void TimerChecks::pinged(const Event& event) {
 }
 
 void TimerChecks::require_noticed(const HandleBook& handle, Millis heard, const Event& about) {
-  findings_.require(findings_.now <= heard + handle.timeout * 2 / 3 + kCleanupMillis || !by_the_clock(handle.client, heard),
-                    Guarantee::Timeliness, about, "a client heard nothing for longer than its read timeout, and still thought itself connected");
+  findings_.require(
+      findings_.now <= heard + handle.timeout * 2 / 3 + kCleanupMillis || !by_the_clock(handle.client, heard),
+      Guarantee::Timeliness, about,
+      "a client heard nothing for longer than its read timeout, and still thought itself connected");
 }
 
 void TimerChecks::event_queued(const Event& event) {
@@ -71,10 +73,10 @@ void TimerChecks::txn_ordered(const Event& event) {
 
 void TimerChecks::require_expired(const SessionBook& session, Millis touched, const Event& about) {
   const Setup& setup = findings_.program.setup();
-  const Millis relay = setup.servers > 1 ? setup.tick_time / 2 + 2 * setup.latency : 0;  // E5
+  const Millis relay = setup.servers > 1 ? setup.tick_time / 2 + 2 * setup.latency : 0;           // E5
   const Millis latest = std::max(touched + relay, elected_) + session.timeout + setup.tick_time;  // E8
-  findings_.require(findings_.now <= latest || !by_the_clock(session.client, touched), Guarantee::Sessions, about,
-                    "a session lived on for more than a tick after its timeout");
+  findings_.require(findings_.now <= latest || !by_the_clock(session.client, touched), Guarantee::Sessions,
+                    about, "a session lived on for more than a tick after its timeout");
 }
 
 void TimerChecks::session_expired(const Event& event) {
@@ -90,10 +92,13 @@ void TimerChecks::client_fault(const Event& event) {
   any_fault_ = true;
   ClientBook& client = clients_[event.client];
   const Millis now = findings_.now;
-  if (event.op == Op::Disconnect || event.op == Op::Partition) client.down_since = std::min(client.down_since, now);
-  if (event.op == Op::Reconnect || event.op == Op::Release || event.op == Op::Hold) client.down_since = kNever;
+  if (event.op == Op::Disconnect || event.op == Op::Partition)
+    client.down_since = std::min(client.down_since, now);
+  if (event.op == Op::Reconnect || event.op == Op::Release || event.op == Op::Hold)
+    client.down_since = kNever;
   if (event.op == Op::Pause) client.paused_until = kNever;
-  if (event.op == Op::Resume || event.op == Op::Kill) client.paused_until = std::min(client.paused_until, now);
+  if (event.op == Op::Resume || event.op == Op::Kill)
+    client.paused_until = std::min(client.paused_until, now);
   if (event.op == Op::Hold) client.held_until = kNever;
   if (event.op >= Op::Disconnect && event.op <= Op::Release && event.op != Op::Hold) {
     client.held_until = std::min(client.held_until, now);

@@ -159,7 +159,8 @@ void WatchChecks::pick_for_state(Book& book, const Event& event) {  // M4
     paths.push_back(path);
     for (const HeldWatch& held : row) picked_.push_back(held.watcher);
   }
-  if (event.state == KeeperState::SyncConnected || !findings_.setup(event.client).disable_auto_watch_reset) return;
+  if (event.state == KeeperState::SyncConnected || !findings_.setup(event.client).disable_auto_watch_reset)
+    return;
   for (const PathId path : paths) take(book, path, kOfNode | kOfChildren);  // M8
 }
 

@@ -47,14 +47,14 @@ class WatchChecks {
     tsl::robin_map<PathId, Row> rows;
     ClientId client;
     ServerId server;
-    ConnectionId connection;        // none unless connected
-    Zxid replied = Zxid::Start;     // the latest reply's
-    Zxid shown = Zxid::None;        // the same, but on this connection and SetWatches aside
-    Zxid unqueued = Zxid::None;  // of a notification that has arrived and is not yet queued
-    Zxid resumed = Zxid::None;   // of the latest answer to a SetWatches
+    ConnectionId connection;      // none unless connected
+    Zxid replied = Zxid::Start;   // the latest reply's
+    Zxid shown = Zxid::None;      // the same, but on this connection and SetWatches aside
+    Zxid unqueued = Zxid::None;   // of a notification that has arrived and is not yet queued
+    Zxid resumed = Zxid::None;    // of the latest answer to a SetWatches
     std::uint32_t recursive = 0;  // entries
-    bool batched = false;  // its SetWatches may have several batches (L7)
-    bool catching_up = false;  // one of them has been answered, and nothing else yet
+    bool batched = false;         // its SetWatches may have several batches (L7)
+    bool catching_up = false;     // one of them has been answered, and nothing else yet
   };
 
   void take(Book& book, PathId path, Tables tables);
@@ -69,7 +69,7 @@ class WatchChecks {
   IdVector<HandleId, Book> books_;
   std::size_t entries_ = 0;
   std::vector<std::pair<HandleId, HeldWatch>> removed_;  // by a call, and not yet told so
-  std::vector<WatcherId> picked_;   // for the latest event, sorted
+  std::vector<WatcherId> picked_;                        // for the latest event, sorted
   std::uint64_t events_queued_ = 0;
   IdVector<WatcherId, std::uint64_t> called_for_;  // the latest of them that each was called for
 };

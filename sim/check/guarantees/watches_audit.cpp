@@ -42,8 +42,9 @@ void WatchChecks::audit_entry(const Book& book, PathId path, const HeldWatch& he
   };
   const bool in_child = held.table == Table::Child || held.table == Table::Persistent;
   const Event about{.client = book.client, .server = book.server, .path = path, .watcher = held.watcher};
-  findings_.require((held.table == Table::Child || served(Manager::Data)) && (!in_child || served(Manager::Child)),
-                    Guarantee::NoLostWatch, about, "a client holds a watch that its server does not");
+  findings_.require(
+      (held.table == Table::Child || served(Manager::Data)) && (!in_child || served(Manager::Child)),
+      Guarantee::NoLostWatch, about, "a client holds a watch that its server does not");
   findings_.require(is_up_to_date(book, full, held), Guarantee::NoLostWatch, about,
                     "a watch has not heard of a change that fires it");
 }
