@@ -1,0 +1,175 @@
+#include "sim/explain/chart/canvas.h"
+
+#include <cstring>
+#include <limits>
+
+#include "sim/explain/wrap.h"
+#include "sim/io/text.h"
+
+namespace zksim {
+namespace {
+
+constexpr float kFaint = 0.3F;
+constexpr float kLabelHeight = 14;
+constexpr float kLabelGap = 4;
+constexpr float kShortestLabel = 14;
+constexpr float kOffPlot = 10'000;
+
+bool is_lit(const Viewport& view, std::size_t record) { return std::binary_search(view.lit.begin(), view.lit.end(), record); }
+
+}  // namespace
+
+Canvas::Canvas(Chart& chart, const Viewport& view, const Measure& measure, const Timeline& timeline)
+    : chart_{chart},
+      view_{view},
+      measure_{measure},
+      left_{chart.from},
+      right_{chart.position_at(chart.plot.right)},
+      now_x_{view.now < timeline.positions.size() ? x(timeline.positions[view.now]) : std::numeric_limits<double>::infinity()},
+      cell_{2 * view.scale},
+      columns_{static_cast<std::size_t>(view.width / cell_) + 2},
+      taken_(columns_ * (static_cast<std::size_t>(view.height / cell_) + 2)) {}
+
+float Canvas::near_x(double position) const {
+  return static_cast<float>(std::clamp<double>(x(position), -kOffPlot, plot().right + kOffPlot));
+}
+
+Pen Canvas::pen(const Mark& mark) const {
+  const bool to_come = view_.now != kNoRecord && mark.first > view_.now;
+  const bool faint = view_.lit.empty() ? to_come : !is_lit(view_, mark.first) && !is_lit(view_, mark.last);
+  return {.ink = ink_of(mark.phase),
+          .opacity = faint ? kFaint : 1,
+          .record = mark.first,
+          .under_way = !faint && view_.lit.empty() && mark.last > view_.now};
+}
+
+void Canvas::line(double from, float from_y, double to, float to_y, const Pen& pen, float width, float dash) {
+  const double start = x(from);
+  const double stop = x(to);
+  const auto add = [&](double left, double right, float opacity) {
+    left = std::max<double>({left, start, plot().left});
+    right = std::min<double>({right, stop, plot().right});
+    if (right < left || (right == left && start < stop)) return;
+    const auto at = [&](double along, float upright_y) {
+      const double y = start < stop ? from_y + (to_y - from_y) * (along - start) / (stop - start) : upright_y;
+      return Point{static_cast<float>(along), static_cast<float>(y)};
+    };
+    chart_.lines.push_back({at(left, from_y), at(right, to_y), pen.ink, opacity, pixels(width), pixels(dash), pen.record});
+  };
+  if (!pen.under_way || start == stop) return add(start, stop, pen.opacity);
+  add(start, now_x_, pen.opacity);
+  add(now_x_, stop, pen.opacity * kFaint);
+}
+
+void Canvas::box(Rect rect, const Pen& pen, float fill, float outline, float radius) {
+  const auto add = [&](double left, double right, float inside, float border) {
+    const Rect part{static_cast<float>(std::max<double>({left, rect.left, plot().left})), std::max(rect.top, plot().top),
+                    static_cast<float>(std::min<double>({right, rect.right, plot().right})), std::min(rect.bottom, plot().bottom)};
+    if (part.right <= part.left || part.bottom <= part.top) return;
+    chart_.boxes.push_back({part, pen.ink, inside, border, std::min(pixels(radius), (part.right - part.left) / 2), pen.record});
+  };
+  const float opacity = pen.under_way ? pen.opacity * kFaint : pen.opacity;
+  add(rect.left, rect.right, fill * opacity, outline * pen.opacity);
+  if (pen.under_way) add(rect.left, now_x_, fill * (1 - kFaint), 0);
+}
+
+void Canvas::polygon(std::initializer_list<Point> offsets, Point at, float radius, const Pen& pen) {
+  Chart::Polygon shape{.ink = pen.ink, .opacity = pen.opacity, .record = pen.record};
+  for (const Point offset : offsets) {
+    const Point corner{at.x + offset.x * pixels(radius), at.y + offset.y * pixels(radius)};
+    if (!plot().contains(corner)) return;
+    shape.points[shape.corners++] = corner;
+  }
+  chart_.polygons.push_back(shape);
+}
+
+void Canvas::symbol(Point at, Phase phase, const Pen& pen, float radius) {
+  constexpr float kLong = 0.92F;  // an octagon, which at this size is a circle
+  constexpr float kShort = 0.38F;
+  switch (phase) {
+    case Phase::Trigger: return polygon({{0, -1}, {1.1F, 0.9F}, {-1.1F, 0.9F}}, at, radius, pen);
+    case Phase::Remove: return polygon({{-1.1F, -0.9F}, {1.1F, -0.9F}, {0, 1}}, at, radius, pen);
+    case Phase::CallBack: return polygon({{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, at, radius * 0.8F, pen);
+    case Phase::Session: return polygon({{0, -1}, {1, 0}, {0, 1}, {-1, 0}}, at, radius * 1.15F, pen);
+    case Phase::Fault:
+      polygon({{-0.72F, -1}, {1, 0.72F}, {0.72F, 1}, {-1, -0.72F}}, at, radius * 1.1F, pen);
+      return polygon({{0.72F, -1}, {1, -0.72F}, {-0.72F, 1}, {-1, 0.72F}}, at, radius * 1.1F, pen);
+    default:
+      return polygon({{-kShort, -kLong}, {kShort, -kLong}, {kLong, -kShort}, {kLong, kShort}, {kShort, kLong}, {-kShort, kLong}, {-kLong, kShort}, {-kLong, -kShort}}, at, radius, pen);
+  }
+}
+
+void Canvas::arrowhead(Point from, Point tip, const Pen& pen) {
+  const float length = std::hypot(tip.x - from.x, tip.y - from.y);
+  if (length == 0) return;
+  const Point back{(from.x - tip.x) / length, (from.y - tip.y) / length};
+  constexpr float kSpread = 0.42F;
+  polygon({{0, 0}, {back.x + back.y * kSpread, back.y - back.x * kSpread}, {back.x - back.y * kSpread, back.y + back.x * kSpread}}, tip, 8.5F, pen);
+}
+
+void Canvas::playhead() {
+  if (now_x_ < plot().left || now_x_ > plot().right) return;
+  const auto at = static_cast<float>(now_x_);
+  chart_.lines.push_back({{at, plot().top}, {at, plot().bottom}, Ink::Text, 1, pixels(1.5F)});
+}
+
+void Canvas::shade(double from, double to, float y, const Mark& mark) {
+  box({near_x(from), y - pixels(5), near_x(to) + pixels(2), y + pixels(5)}, pen(mark), 0.25F);
+}
+
+Canvas::Cells Canvas::cells(const Rect& rect) const {
+  const auto cell = [&](float at, float most) { return static_cast<std::size_t>(std::clamp(at, 0.0F, most) / cell_); };
+  return {cell(rect.left, view_.width), cell(rect.top, view_.height), cell(rect.right, view_.width), cell(rect.bottom, view_.height)};
+}
+
+bool Canvas::is_free(const Rect& rect) const {
+  const Cells area = cells(rect);
+  for (std::size_t row = area.top; row <= area.bottom; ++row) {
+    if (std::memchr(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1) != nullptr) return false;
+  }
+  return true;
+}
+
+void Canvas::reserve(const Rect& rect) {
+  const Cells area = cells(rect);
+  for (std::size_t row = area.top; row <= area.bottom; ++row) std::memset(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1);
+}
+
+bool Canvas::has_room(Spot spot) const {
+  const float left = std::clamp(spot.at.x, plot().left, plot().right) - spot.align * pixels(kShortestLabel);
+  return is_free({left, spot.at.y, left + pixels(kShortestLabel), spot.at.y});
+}
+
+bool Canvas::label(MarkLabel label, std::initializer_list<Spot> spots, const Pen& pen) {
+  const float size = pixels(label.size);
+  const float width = measure_(label.text, label.face, size);
+  for (const Spot& spot : spots) {
+    const float left = std::min(spot.at.x - spot.align * width, plot().right - width);
+    const Rect rect{left, spot.at.y - pixels(kLabelHeight / 2), left + width, spot.at.y + pixels(kLabelHeight / 2)};
+    if (!plot().contains(spot.at) || !plot().contains({rect.left, rect.top}) || rect.bottom > plot().bottom || !is_free(rect)) continue;
+    reserve({rect.left - pixels(kLabelGap), rect.top, rect.right + pixels(kLabelGap), rect.bottom});
+    chart_.labels.push_back({rect, std::move(label.text), label.face, size, pen.ink, std::max(pen.opacity, 0.4F), pen.record != kNoRecord, pen.record});
+    return true;
+  }
+  return false;
+}
+
+void Canvas::label_within(MarkLabel label, Rect room, const Pen& pen) {
+  const float size = pixels(label.size);
+  const float most = room.right - room.left;
+  const float middle = (room.top + room.bottom) / 2;
+  room = {room.left, middle - pixels(kLabelHeight / 2), room.right, middle + pixels(kLabelHeight / 2)};
+  if (most < pixels(kShortestLabel) || room.top < 0 || room.bottom > view_.height) return;
+  float width = measure_(label.text, label.face, size);
+  for (std::size_t characters = columns(label.text) + 1; width > most; width = measure_(label.text, label.face, size)) {
+    characters = std::min(characters - 1, static_cast<std::size_t>(static_cast<float>(characters) * most / width));
+    if (characters < 3) return;
+    label.text = shortened(label.text, characters);
+  }
+  room.right = room.left + width;
+  if (!is_free(room)) return;
+  reserve(room);
+  chart_.labels.push_back({room, std::move(label.text), label.face, size, pen.ink, std::max(pen.opacity, 0.4F), false, pen.record});
+}
+
+}  // namespace zksim

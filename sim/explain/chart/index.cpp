@@ -1,0 +1,161 @@
+#include <algorithm>
+
+#include "sim/explain/chart/timeline.h"
+#include "sim/explain/labels.h"
+#include "sim/explain/wrap.h"
+
+namespace zksim {
+namespace {
+
+constexpr double kStubLength = 30;     // of an arrow that never arrives
+constexpr std::size_t kLookBack = 12;  // for a like mark at the same place
+
+void add_strands(Timeline& timeline, const ChartOptions& options) {
+  const Program& program = *timeline.program;
+  const auto add = [&](ClientRange clients, std::string name) {
+    for (std::uint32_t i = 0; i < clients.count; ++i) timeline.strand_of.add(static_cast<std::uint32_t>(timeline.strands.size()));
+    if (columns(name) >= columns(timeline.widest_name)) timeline.widest_name = name;
+    Strand& strand = timeline.strands.emplace_back();
+    strand.clients = clients;
+    strand.name = std::move(name);
+  };
+  while (timeline.strand_of.size() < program.setup().clients.size()) {
+    const auto client = ClientId::at(timeline.strand_of.size());
+    const std::uint32_t group = program.setup().clients[client].group;
+    const ClientSpec& spec = program.scenario().clients[group];
+    const std::uint32_t count = spec.count.value_or(1);
+    if (count > 1 && count >= options.fold_from && std::count(options.unfolded.begin(), options.unfolded.end(), group) == 0) {
+      add({client, count, true}, name_label(spec.name) + " ×" + std::to_string(count));
+    } else {
+      add({client, 1}, name_label(program.name(client)));
+    }
+  }
+}
+
+std::size_t first_step(std::span<const Record> records) {
+  const auto is_step = [](const Record& record) { return record.event.kind == EventKind::StepStarted; };
+  const auto found = std::find_if(records.begin(), records.end(), is_step);
+  return found == records.end() ? 0 : static_cast<std::size_t>(found - records.begin());
+}
+
+/// Gives the marks their places, and makes the tracks ready for searching.
+class Finisher {
+ public:
+  explicit Finisher(const Timeline& timeline) : timeline_{timeline} {}
+
+  void finish(LaneTracks& lane) const {
+    finish(lane.received, &Finisher::place_arrow);
+    for (Track* track : {&lane.watching, &lane.outages, &lane.notes, &lane.symbols}) finish(*track, &Finisher::place);
+  }
+
+  void finish(Strand& strand) const {
+    finish(static_cast<LaneTracks&>(strand));
+    finish(strand.sent, &Finisher::place_arrow);
+    finish(strand.callbacks, &Finisher::place_box);
+    finish(strand.pings, &Finisher::place_ping);
+    for (Track* track : {&strand.handoffs, &strand.pauses}) finish(*track, &Finisher::place);
+  }
+
+ private:
+  void finish(Track& track, void (Finisher::*placer)(Mark&) const) const {
+    std::erase_if(track, [&](const Mark& mark) { return mark.last < timeline_.first_drawn; });
+    for (Mark& mark : track) (this->*placer)(mark);
+    const auto before = [](const Mark& a, const Mark& b) { return a.from < b.from; };
+    if (!std::is_sorted(track.begin(), track.end(), before)) std::stable_sort(track.begin(), track.end(), before);
+    merge_likes(track);
+    double reach = 0;
+    for (Mark& mark : track) mark.reach = reach = std::max(reach, mark.to);
+  }
+
+  void place(Mark& mark) const {
+    mark.from = timeline_.positions[mark.first];
+    mark.to = mark.last == kUnfinished ? timeline_.length : timeline_.positions[mark.last];
+  }
+
+  void place_arrow(Mark& mark) const {
+    place(mark);
+    if (mark.lost || mark.last == kUnfinished) mark.to = mark.from + kStubLength;
+  }
+
+  void place_box(Mark& mark) const {
+    place(mark);
+    const Event& event = timeline_.event(mark.first);
+    const bool folded = timeline_.strands[timeline_.strand_of[event.client]].clients.count > 1;
+    mark.to = std::max(mark.to, mark.from + room_for(event, *timeline_.program, folded));
+  }
+
+  /// Pings are told late, so they go back into the squeezed time in which they were sent.
+  void place_ping(Mark& mark) const {
+    place(mark);
+    const Event& event = timeline_.event(mark.first);
+    if (event.kind != EventKind::Pinged) return;
+    const auto gap = std::partition_point(timeline_.gaps.begin(), timeline_.gaps.end(), [&](const Mark& earlier) {
+      return timeline_.records[earlier.last].time < event.amount;
+    });
+    if (gap != timeline_.gaps.end() && timeline_.records[gap->first].time <= event.amount) mark.from = mark.to = (gap->from + gap->to) / 2;
+  }
+
+  void merge_likes(Track& track) const {
+    auto kept = track.begin();
+    for (const Mark& mark : track) {
+      const auto nearest = kept - std::min<std::ptrdiff_t>(kept - track.begin(), kLookBack);
+      const auto like = std::find_if(nearest, kept, [&](const Mark& other) { return are_alike(mark, other); });
+      if (like == kept) {
+        *kept++ = mark;
+      } else {
+        ++like->count;
+      }
+    }
+    track.erase(kept, track.end());
+  }
+
+  [[nodiscard]] bool are_alike(const Mark& one, const Mark& other) const {
+    if (one.from != other.from || one.to != other.to || one.lost != other.lost || one.phase != other.phase) return false;
+    const Event& a = timeline_.event(one.first);
+    const Event& b = timeline_.event(other.first);
+    return a.kind == b.kind && a.server == b.server && a.op == b.op && a.type == b.type && a.code == b.code &&
+           a.state == b.state && a.watcher == b.watcher && a.path == b.path && a.data == b.data;
+  }
+
+  const Timeline& timeline_;
+};
+
+Timeline build(const Program& program, std::span<const Record> records, const ChartOptions& options) {
+  Timeline timeline{.program = &program, .records = records, .first_drawn = options.start_up ? 0 : first_step(records)};
+  timeline.servers.resize(program.setup().servers);
+  add_strands(timeline, options);
+  lay_axis(timeline);
+  collect_arrows(timeline);
+  collect_marks(timeline);
+  collect_watch_bars(timeline);
+  const Finisher finisher{timeline};
+  for (LaneTracks& server : timeline.servers) finisher.finish(server);
+  for (Strand& strand : timeline.strands) {
+    finisher.finish(strand);
+    strand.top = timeline.strands_height;
+    timeline.strands_height += height_of(strand);
+  }
+  return timeline;
+}
+
+}  // namespace
+
+ChartIndex::ChartIndex(const Program& program, std::span<const Record> records, const ChartOptions& options)
+    : timeline_{std::make_shared<const Timeline>(build(program, records, options))} {}
+
+double ChartIndex::length() const { return timeline_->length; }
+
+double ChartIndex::position(std::size_t record) const { return timeline_->positions[record]; }
+
+std::size_t ChartIndex::record_at(double position) const {
+  const std::vector<double>& positions = timeline_->positions;
+  const auto after = std::upper_bound(positions.begin(), positions.end(), position) - positions.begin();
+  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - 1, 0));
+}
+
+float ChartIndex::height() const {
+  return Timeline::kHeader + static_cast<float>(timeline_->strands_height) +
+         Timeline::kServerHeight * static_cast<float>(timeline_->servers.size()) + Timeline::kFooter;
+}
+
+}  // namespace zksim

@@ -1,0 +1,188 @@
+#include "sim/explain/chart/lanes.h"
+
+#include "sim/explain/labels.h"
+
+namespace zksim {
+namespace {
+
+constexpr float kLabelOffset = 13;  // from a lane to the middle of its labels
+constexpr float kBoxHalf = 10;
+constexpr float kBarHalf = 3.5F;
+constexpr float kStroke = 1.6F;
+constexpr float kStubShare = 0.55F;  // of its way that a lost packet gets
+
+class Lanes {
+ public:
+  Lanes(Canvas& canvas, const Timeline& timeline, const Seating& seating, Language language)
+      : canvas_{canvas}, timeline_{timeline}, seating_{seating}, language_{language} {}
+
+  /// What is drawn first has the first pick of places for its label.
+  void draw() {
+    for (const Seat& seat : seating_.seats) draw_callbacks(seat);
+    for (const Seat& seat : seating_.seats) draw_client(seat);
+    for (std::size_t i = 0; i < timeline_.servers.size(); ++i) draw_server(timeline_.servers[i], seating_.server_ys[i]);
+  }
+
+ private:
+  void draw_callbacks(const Seat& seat) {
+    const float half = canvas_.pixels(kBoxHalf);
+    boxes_.clear();
+    canvas_.for_each_in_view(seat.strand->callbacks, seat.thread_y, [&](const Mark& mark) {
+      const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(mark.to), seat.thread_y + half};
+      Pen pen = canvas_.pen(mark);
+      canvas_.box(rect, {.ink = Ink::Panel}, 1);
+      canvas_.box(rect, pen, 0.18F, 0.85F, 4);
+      boxes_.push_back(rect);
+      const Rect inside{std::max(rect.left, canvas_.plot().left) + canvas_.pixels(7), rect.top,
+                        std::min(rect.right, canvas_.plot().right) - canvas_.pixels(3), rect.bottom};
+      pen.ink = Ink::Text;
+      if (inside.right - inside.left > half * 2 && canvas_.has_room({{inside.left, seat.thread_y}})) canvas_.label_within(label_of(mark), inside, pen);
+    });
+    for (const Rect& rect : boxes_) canvas_.reserve(rect);
+    canvas_.for_each_in_view(seat.strand->handoffs, seat.thread_y, [&](const Mark& mark) {
+      canvas_.line(mark.from, seat.y, mark.to, seat.thread_y + seat.inward * half, canvas_.pen(mark), 1.3F, 2.5F);
+    });
+  }
+
+  void draw_client(const Seat& seat) {
+    const Strand& strand = *seat.strand;
+    canvas_.for_each_in_view(strand.pauses, seat.y, [&](const Mark& mark) { canvas_.box(band(mark, seat.y, 9), canvas_.pen(mark), 0.14F, 0.4F, 3); });
+    canvas_.for_each_in_view(strand.watching, seat.y, [&](const Mark& mark) { draw_bar(mark, seat.y); });
+    canvas_.for_each_in_view(strand.sent, seat.y, [&](const Mark& mark) {
+      draw_arrow(mark, seat.y, server_y(mark));
+      put_label(mark, {canvas_.near_x(mark.from) - canvas_.pixels(2), seat.y}, -seat.inward);
+    });
+    canvas_.for_each_in_view(strand.received, seat.y, [&](const Mark& mark) { draw_arrival(mark, seat); });
+    draw_states(strand, seat.y, -seat.inward);
+    canvas_.for_each_in_view(strand.pings, seat.y, [&](const Mark& mark) { draw_ping(mark, seat); });
+  }
+
+  void draw_server(const LaneTracks& server, float y) {
+    draw_states(server, y, 1);
+    canvas_.for_each_in_view(server.received, y, [&](const Mark& mark) {
+      Pen pen = canvas_.pen(mark);
+      pen.ink = Ink::Muted;
+      canvas_.line(mark.from, server_y(mark), mark.to, y, pen, 1, 3);
+      canvas_.symbol({canvas_.near_x(mark.to), y}, Phase::None, ending(mark, Ink::Muted), 2.5F);
+    });
+    canvas_.for_each_in_view(server.watching, y, [&](const Mark& mark) {
+      draw_bar(mark, y);
+      name_bar(mark, y);
+    });
+  }
+
+  void draw_states(const LaneTracks& lane, float y, float side) {
+    canvas_.for_each_in_view(lane.outages, y, [&](const Mark& mark) { canvas_.line(mark.from, y, mark.to, y, canvas_.pen(mark), kStroke, 5); });
+    canvas_.for_each_in_view(lane.notes, y, [&](const Mark& mark) {
+      const Point at{canvas_.near_x(mark.from), y};
+      canvas_.symbol(at, mark.phase, canvas_.pen(mark), 4.5F);
+      put_label(mark, {at.x - canvas_.pixels(2), y}, side);
+    });
+    canvas_.for_each_in_view(lane.symbols, y, [&](const Mark& mark) {
+      // A write and the removal that it causes are at one place, so each keeps to its own side.
+      const float shift = mark.phase == Phase::Trigger ? -5.5F : mark.phase == Phase::Remove ? 5.5F : 0;
+      canvas_.symbol({canvas_.near_x(mark.from), y + canvas_.pixels(shift)}, mark.phase, canvas_.pen(mark), 4.5F);
+    });
+  }
+
+  void draw_bar(const Mark& mark, float y) {
+    const Pen pen = canvas_.pen(mark);
+    if (mark.count > 0) return canvas_.box(band(mark, y, kBarHalf), pen, 0.55F);
+    canvas_.line(mark.from, y, mark.to, y, pen, 1.2F, 2);
+  }
+
+  void name_bar(const Mark& mark, float y) {
+    const float left = std::max(canvas_.near_x(mark.from), canvas_.plot().left);
+    const float right = std::min(canvas_.near_x(mark.to), canvas_.plot().right);
+    if (right - left < canvas_.pixels(mark.count > 0 ? 70 : 110)) return;
+    const std::string_view key = mark.count == 0 ? "chart.unwatched" : mark.count == 1 ? "chart.watching" : "chart.watchingMany";
+    const std::string text = phrase(language_, key, {{"n", mark.count}, {"path", path_label(timeline_.program->pool()[mark.path], kLabelDataCharacters)}});
+    const float offset = canvas_.pixels(kLabelOffset + 1);
+    const float middle = (left + right) / 2;
+    canvas_.label({text, Face::Sans}, {{{middle, y - offset}, 0.5F}, {{middle, y + offset}, 0.5F}}, canvas_.pen(mark));
+  }
+
+  /// Gives the y at which it ends.
+  float draw_arrow(const Mark& mark, float from_y, float to_y) {
+    const bool arrives = !mark.lost && mark.last != kUnfinished;
+    const Pen pen = arrow_pen(mark);
+    if (!arrives) to_y = from_y + (to_y - from_y) * kStubShare;
+    canvas_.line(mark.from, from_y, mark.to, to_y, pen, mark.count > 1 ? 2.6F : kStroke, arrives ? 0 : 4);
+    const Point tip{canvas_.near_x(mark.to), to_y};
+    if (arrives) canvas_.arrowhead({canvas_.near_x(mark.from), from_y}, tip, ending(mark, pen.ink));
+    if (mark.lost) canvas_.symbol(tip, Phase::Fault, ending(mark, Ink::Fault), 4.5F);
+    return to_y;
+  }
+
+  void draw_arrival(const Mark& mark, const Seat& seat) {
+    const float y = draw_arrow(mark, server_y(mark), seat.y);
+    const Point at{canvas_.near_x(mark.to) + canvas_.pixels(9), y};
+    if (y == seat.y) return put_label(mark, at, seat.inward, mark.last);
+    if (!canvas_.has_room({at})) return;
+    MarkLabel label = label_of(mark);
+    if (mark.lost) label.text = phrase(language_, "chart.lost", {{"label", label.text}});
+    canvas_.label(std::move(label), {{at}}, arrow_pen(mark));
+  }
+
+  void draw_ping(const Mark& mark, const Seat& seat) {
+    const Event& event = timeline_.event(mark.first);
+    const Point at{canvas_.near_x(mark.from), seat.y};
+    const Pen pen = canvas_.pen(mark);
+    canvas_.symbol(at, mark.phase, pen, 2.6F);
+    const Spot spot{{at.x, at.y + seat.inward * canvas_.pixels(kLabelOffset)}, 0.5F};
+    if (event.kind != EventKind::Pinged || !canvas_.has_room(spot)) return;
+    canvas_.label({phrase(language_, "chart.pings", {{"n", event.version}}), Face::Sans}, {spot}, {pen.ink, pen.opacity});
+  }
+
+  /// On one `side` of the lane, or else on the other.
+  void put_label(const Mark& mark, Point at, float side, std::uint32_t record = kUnfinished) {
+    const float offset = side * canvas_.pixels(kLabelOffset);
+    const Spot best{{at.x, at.y + offset}};
+    const Spot other{{at.x + canvas_.pixels(12), at.y - offset}};
+    if (!canvas_.has_room(best) && !canvas_.has_room(other)) return;
+    Mark told = mark;
+    if (record != kUnfinished) told.first = record;
+    canvas_.label(label_of(told), {best, other}, record == kUnfinished ? arrow_pen(mark) : ending(mark, arrow_pen(mark).ink));
+  }
+
+  [[nodiscard]] MarkLabel label_of(const Mark& mark) const {
+    MarkLabel label = mark_label(timeline_.event(mark.first), *timeline_.program, language_);
+    if (mark.count > 1) label.text += " ×" + std::to_string(mark.count);
+    return label;
+  }
+
+  /// A plain reply matters less than its request.
+  [[nodiscard]] Pen arrow_pen(const Mark& mark) const {
+    Pen pen = canvas_.pen(mark);
+    if (mark.phase == Phase::None && timeline_.event(mark.first).kind == EventKind::ReplySent) pen.ink = Ink::Muted;
+    return pen;
+  }
+
+  /// For what shows a mark's last record.
+  [[nodiscard]] Pen ending(Mark mark, Ink ink) const {
+    mark.first = mark.last;
+    Pen pen = canvas_.pen(mark);
+    pen.ink = ink;
+    return pen;
+  }
+
+  [[nodiscard]] Rect band(const Mark& mark, float y, float half) const {
+    return {canvas_.near_x(mark.from), y - canvas_.pixels(half), canvas_.near_x(mark.to), y + canvas_.pixels(half)};
+  }
+
+  [[nodiscard]] float server_y(const Mark& mark) const { return seating_.server_ys[timeline_.event(mark.first).server.index]; }
+
+  Canvas& canvas_;
+  const Timeline& timeline_;
+  const Seating& seating_;
+  Language language_;
+  std::vector<Rect> boxes_;
+};
+
+}  // namespace
+
+void draw_lanes(Canvas& canvas, const Timeline& timeline, const Seating& seating, Language language) {
+  Lanes{canvas, timeline, seating, language}.draw();
+}
+
+}  // namespace zksim

@@ -1,0 +1,129 @@
+#include "sim/explain/chart/lanes.h"
+#include "sim/explain/labels.h"
+
+// The chart's frame: the lanes' names, the steps above and the times below.
+namespace zksim {
+namespace {
+
+constexpr float kPadding = 12;
+constexpr float kMostGutter = 200;
+constexpr double kMostFittedZoom = 1.5;
+constexpr std::string_view kThread = "EventThread";
+
+float gutter_width(const Timeline& timeline, const Viewport& view, const Measure& measure) {
+  const auto width = [&](std::string_view text) { return measure(text, Face::Sans, kNameSize * view.scale); };
+  const float wanted = std::max(width(timeline.widest_name), width(kThread)) + 2 * kPadding * view.scale + 1;
+  return std::min({wanted, kMostGutter * view.scale, view.width / 3});
+}
+
+class Frame {
+ public:
+  Frame(Chart& chart, Canvas& canvas, const Timeline& timeline, Language language)
+      : chart_{chart}, canvas_{canvas}, timeline_{timeline}, language_{language} {}
+
+  void draw_gaps() {
+    canvas_.for_each_in_view(timeline_.gaps, -canvas_.pixels(kPadding), [&](const Mark& gap) {
+      const Rect rect{canvas_.near_x(gap.from), canvas_.pixels(3), canvas_.near_x(gap.to), chart_.plot.bottom - canvas_.pixels(3)};
+      canvas_.box(rect, {.ink = Ink::Ground}, 1, 0, 5);
+      const Spot spot{{(rect.left + rect.right) / 2, header_y()}, 0.5F};
+      if (!canvas_.has_room(spot)) return;
+      const Millis passed = timeline_.records[gap.last].time - timeline_.records[gap.first].time;
+      const Millis rounded = passed < 1000 ? passed : (passed + 50) / 100 * 100;
+      canvas_.label({phrase(language_, gap.count == 0 ? "chart.idle" : "chart.busy", {{"duration", duration_label(rounded)}}), Face::Sans}, {spot}, {.ink = Ink::Muted});
+    });
+  }
+
+  void draw_steps() {
+    canvas_.for_each_in_view(timeline_.steps, -canvas_.pixels(kPadding), [&](const Mark& step) {
+      const Spot spot{{canvas_.near_x(step.from) + canvas_.pixels(5), header_y()}};
+      canvas_.line(step.from, canvas_.pixels(5), step.from, chart_.plot.bottom - canvas_.pixels(Timeline::kFooter), {.ink = Ink::Rule, .opacity = 0.6F}, 1);
+      if (!canvas_.has_room(spot)) return;
+      const auto number = &step - timeline_.steps.data() + 1;
+      const Pen pen{.ink = Ink::Muted, .record = step.first};
+      if (!canvas_.label({phrase(language_, "chart.step", {{"number", number}}), Face::Sans}, {spot}, pen)) {
+        canvas_.label({std::to_string(number), Face::Sans}, {spot}, pen);
+      }
+    });
+  }
+
+  void draw_times() {
+    const float y = chart_.plot.bottom - canvas_.pixels(Timeline::kFooter);
+    canvas_.for_each_in_view(timeline_.moments, -canvas_.pixels(kPadding), [&](const Mark& moment) {
+      const Spot spot{{canvas_.near_x(moment.from), y + canvas_.pixels(11)}, 0.5F};
+      if (!canvas_.has_room(spot)) return;
+      const Pen pen{.ink = Ink::Muted, .opacity = 0.8F};
+      if (canvas_.label({time_label(timeline_.records[moment.first].time), Face::Sans}, {spot, {spot.at}}, pen)) {
+        canvas_.line(moment.from, y - canvas_.pixels(1), moment.from, y + canvas_.pixels(3), pen, 1);
+      }
+    });
+  }
+
+  void draw_rows(const Seating& seating) {
+    const std::vector<float>& ys = seating.server_ys;
+    for (std::size_t i = 0; i < ys.size(); ++i) {
+      const auto server = ServerId::at(i);
+      draw_row({.server = server}, ys[i], ys.size() == 1 ? phrase(language_, "chart.server") : server_name(server));
+    }
+    for (const Seat& seat : seating.seats) {
+      const Strand& strand = *seat.strand;
+      draw_row({.clients = strand.clients}, seat.y, strand.name);
+      if (strand.callbacks.empty()) continue;
+      draw_row({.clients = strand.clients, .event_thread = true}, seat.thread_y, std::string{kThread});
+      const float half = canvas_.pixels(kPadding);
+      const Rect card{half / 2, std::min(seat.y, seat.thread_y) - half, chart_.plot.left - half / 2, std::max(seat.y, seat.thread_y) + half};
+      if (card.right > card.left) chart_.boxes.push_back({.rect = card, .ink = Ink::Card, .fill = 1, .radius = half / 2});
+    }
+  }
+
+  void draw_scroll_bar(const Viewport& view) {
+    if (chart_.most_scroll <= 0) return;
+    const float length = std::min(view.height, std::max(canvas_.pixels(24), view.height * view.height / (view.height + chart_.most_scroll)));
+    const float top = (view.height - length) * std::clamp(view.scroll / chart_.most_scroll, 0.0F, 1.0F);
+    chart_.boxes.push_back({.rect = {0, top, std::min(view.width, canvas_.pixels(3)), top + length}, .ink = Ink::Muted, .fill = 0.6F});
+  }
+
+ private:
+  void draw_row(Chart::Row row, float y, std::string name) {
+    const float pad = canvas_.pixels(kPadding);
+    row.rect = {0, y - pad, chart_.plot.left, y + pad};
+    chart_.rows.push_back(row);
+    canvas_.label_within({std::move(name), Face::Sans, row.event_thread ? kWordSize : kNameSize}, {pad, y - pad, chart_.plot.left - pad, y + pad},
+                         {.ink = row.event_thread ? Ink::Muted : Ink::Text});
+    // A box, so that it lies under the bars and the callbacks.
+    canvas_.box({chart_.plot.left, y - canvas_.pixels(0.5F), chart_.plot.right, y + canvas_.pixels(0.5F)}, {.ink = Ink::Rule}, row.event_thread ? 0.6F : 1);
+  }
+
+  [[nodiscard]] float header_y() const { return canvas_.pixels(Timeline::kHeader / 2 + 1); }
+
+  Chart& chart_;
+  Canvas& canvas_;
+  const Timeline& timeline_;
+  Language language_;
+};
+
+}  // namespace
+
+Chart lay_out(const ChartIndex& index, const Viewport& view, const Measure& measure) {
+  const Timeline& timeline = index.timeline();
+  Chart chart;
+  if (view.width < Timeline::kHeader * 4 * view.scale || view.height < Timeline::kHeader * 3 * view.scale) return chart;
+  chart.plot = {gutter_width(timeline, view, measure), 0, view.width, view.height};
+  const double fitted = std::min((chart.plot.right - chart.plot.left) / timeline.length, kMostFittedZoom * view.scale);
+  chart.pixels_per_unit = view.zoom > 0 ? view.zoom * view.scale : fitted;
+  chart.from = view.zoom > 0 ? view.from : 0;
+
+  const Seating seating{timeline, view};
+  chart.most_scroll = seating.most_scroll;
+  Canvas canvas{chart, view, measure, timeline};
+  Frame frame{chart, canvas, timeline, view.language};
+  frame.draw_gaps();
+  frame.draw_steps();
+  frame.draw_times();
+  frame.draw_rows(seating);
+  frame.draw_scroll_bar(view);
+  draw_lanes(canvas, timeline, seating, view.language);
+  canvas.playhead();
+  return chart;
+}
+
+}  // namespace zksim

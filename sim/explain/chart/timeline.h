@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/explain/chart.h"
+
+// What a ChartIndex holds. Lengths are in units: pixels at zoom and scale 1.
+namespace zksim {
+
+inline constexpr std::uint32_t kUnfinished = UINT32_MAX;
+inline constexpr float kCodeSize = 12;  // of labels in Face::Mono
+inline constexpr float kWordSize = 11;  // of labels in Face::Sans
+inline constexpr float kNameSize = 13;  // of the lanes' names
+
+/// What the chart makes of an event.
+enum class Role : std::uint8_t {
+  None,
+  Step,
+  Departure,  // of a packet, at a client
+  Arrival,    // at a client
+  AtServer,   // a packet arrives or leaves
+  Callback,
+  CallbackEnd,
+  ClientNote,  // a symbol with a label
+  ServerNote,
+  Symbol,  // something without a label that must not vanish in idle time
+};
+[[nodiscard]] Role role_of(const Event& event);
+
+struct MarkLabel {
+  std::string text;
+  Face face = Face::Mono;
+  float size = face == Face::Mono ? kCodeSize : kWordSize;
+};
+/// For a Departure, an Arrival, a Callback, a note, or a packet as it leaves a server.
+[[nodiscard]] MarkLabel mark_label(const Event& event, const Program& program, Language language);
+/// The room to leave for that label, whatever the font and the language.
+[[nodiscard]] double room_for(const Event& event, const Program& program, bool folded);
+
+/// An arrow, a box, a bar or a symbol: its Track says which.
+struct Mark {
+  double from = 0;
+  double to = 0;
+  double reach = 0;  // the greatest `to` up to here in the track
+  std::uint32_t first = 0;
+  std::uint32_t last = kUnfinished;
+  std::uint32_t count = 1;  // of like marks that it stands for; for a bar, of paths watched
+  PathId path;              // for a bar, the one path that is watched, or the last that was
+  Phase phase{};
+  bool lost = false;
+};
+
+/// In the order of `from`.
+using Track = std::vector<Mark>;
+
+struct LaneTracks {
+  Track received;  // from a server
+  Track watching;
+  Track outages;  // of the link, or of a server's service
+  Track notes;
+  Track symbols;  // of the phases, without labels
+};
+
+/// A client, or a folded group, with its EventThread.
+struct Strand : LaneTracks {
+  ClientRange clients;
+  std::string name;
+  Track sent;
+  Track callbacks;
+  Track handoffs;  // from the SendThread to the EventThread
+  Track pauses;
+  Track pings;     // and failed attempts
+  double top = 0;  // the heights of the strands before it
+};
+
+struct Timeline {
+  static constexpr float kHeader = 22;
+  static constexpr float kFooter = 20;
+  static constexpr float kThreadHeight = 28;
+  static constexpr float kClientHeight = 48;
+  static constexpr float kServerHeight = 56;
+
+  const Program* program = nullptr;
+  std::span<const Record> records;
+  std::size_t first_drawn = 0;  // the records before it are the start-up
+
+  std::vector<double> positions;  // by record
+  double length = 0;
+  Track moments;  // where the time changes
+  Track gaps;     // squeezed time; `count` callbacks run through it
+  Track steps;
+
+  IdVector<ClientId, std::uint32_t> strand_of;
+  std::vector<Strand> strands;
+  std::vector<LaneTracks> servers;
+  double strands_height = 0;
+  std::string widest_name;
+
+  [[nodiscard]] const Event& event(std::size_t record) const { return records[record].event; }
+  [[nodiscard]] Strand& strand(ClientId client) { return strands[strand_of[client]]; }
+};
+
+[[nodiscard]] inline float height_of(const Strand& strand) {
+  return Timeline::kClientHeight + (strand.callbacks.empty() ? 0 : Timeline::kThreadHeight);
+}
+
+/// The passes that fill a timeline with its strands, in their order.
+void lay_axis(Timeline& timeline);
+void collect_arrows(Timeline& timeline);
+void collect_marks(Timeline& timeline);
+void collect_watch_bars(Timeline& timeline);
+
+}  // namespace zksim

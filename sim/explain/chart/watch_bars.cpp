@@ -1,0 +1,103 @@
+#include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
+
+#include "sim/explain/chart/timeline.h"
+
+namespace zksim {
+namespace {
+
+/// Cuts a lane's bar wherever the set of watched paths changes.
+class Bar {
+ public:
+  explicit Bar(Track& track) : track_{&track} {}
+
+  void change(PathId path, int by, std::uint32_t record, const Timeline& timeline) {
+    int& entries = entries_[path];
+    const bool was_watched = entries > 0;
+    entries += by;
+    if (was_watched == (entries > 0)) return;
+    if (was_watched) entries_.erase(path);
+    mixed_ ^= path.index;
+    const double at = timeline.positions[record];
+    if (!track_->empty()) track_->back().last = record;
+    if (!track_->empty() && track_->back().from == at) track_->pop_back();
+    const auto paths = static_cast<std::uint32_t>(entries_.size());
+    track_->push_back({.from = at,
+                       .first = record,
+                       .count = paths,
+                       .path = paths == 1 ? PathId{mixed_} : path,
+                       .phase = paths > 0 ? Phase::Register : Phase::Remove});
+  }
+
+ private:
+  Track* track_;
+  tsl::robin_map<PathId, int> entries_;
+  std::uint32_t mixed_ = 0;  // the paths' exclusive or, which is the path when there is one
+};
+
+class WatchBars {
+ public:
+  explicit WatchBars(Timeline& timeline) : timeline_{timeline} {
+    for (Strand& strand : timeline.strands) strands_.emplace_back(strand.watching);
+    for (LaneTracks& server : timeline.servers) servers_.emplace_back(server.watching);
+  }
+
+  void take(std::uint32_t record) {
+    const Event& event = timeline_.event(record);
+    if (event.kind == EventKind::WatcherStored && !event.repeat) at_client(event, record, 1);
+    if (event.kind == EventKind::WatcherRemoved) at_client(event, record, -1);
+    if (event.kind == EventKind::HandleEnded) end_handle(event, record);
+    if (event.kind == EventKind::WatchAdded || event.kind == EventKind::WatchRemoved) at_server(event, record);
+  }
+
+ private:
+  struct Tables {
+    std::vector<std::pair<PathId, int>> changes;
+    bool ended = false;
+  };
+
+  void at_client(const Event& event, std::uint32_t record, int by) {
+    Tables& tables = handles_.grow_to(event.handle);
+    if (tables.ended) return;
+    tables.changes.emplace_back(event.path, by);
+    strands_[timeline_.strand_of[event.client]].change(event.path, by, record, timeline_);
+  }
+
+  /// A dead handle's tables are never cleared (X7), but nothing in them can fire.
+  void end_handle(const Event& event, std::uint32_t record) {
+    Tables& tables = handles_.grow_to(event.handle);
+    Bar& bar = strands_[timeline_.strand_of[event.client]];
+    for (; !tables.changes.empty(); tables.changes.pop_back()) {
+      bar.change(tables.changes.back().first, -tables.changes.back().second, record, timeline_);
+    }
+    tables.ended = true;
+  }
+
+  void at_server(const Event& event, std::uint32_t record) {
+    auto& entries = entries_[static_cast<std::size_t>(event.manager)];
+    const std::uint64_t key = pair_key(event.connection, event.path);
+    Bar& bar = servers_[event.server.index];
+    if (event.modes.empty()) {
+      if (entries.erase(key) > 0) bar.change(event.path, -1, record, timeline_);
+    } else if (entries.insert(key).second) {
+      bar.change(event.path, 1, record, timeline_);
+    }
+  }
+
+  Timeline& timeline_;
+  std::vector<Bar> strands_;
+  std::vector<Bar> servers_;
+  IdVector<HandleId, Tables> handles_;
+  std::array<tsl::robin_set<std::uint64_t, Spread>, 2> entries_;  // by manager
+};
+
+}  // namespace
+
+void collect_watch_bars(Timeline& timeline) {
+  WatchBars bars{timeline};
+  for (std::uint32_t record = 0; record < timeline.records.size(); ++record) bars.take(record);
+  // Only a server's lane says that nobody is watching.
+  for (Strand& strand : timeline.strands) std::erase_if(strand.watching, [](const Mark& bar) { return bar.count == 0; });
+}
+
+}  // namespace zksim
