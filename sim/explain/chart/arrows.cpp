@@ -69,17 +69,21 @@ class Arrows {
     if (role == Role::Departure) connection.up.add(strand.sent, record, phase_of(event));
     if (reaches_server(event) || (lost && !event.repeat)) connection.up.end(strand.sent, record, timeline_);
     if (leaves_server(event)) connection.down.add(strand.received, record, phase_of(event));
-    if (role == Role::Arrival || (lost && event.repeat)) handle.last_arrival = connection.down.end(strand.received, record, timeline_);
-    if (event.kind == WatcherStored && handle.last_arrival) strand.received[*handle.last_arrival].phase = Phase::Register;
+    if (role == Role::Arrival || (lost && event.repeat))
+      handle.last_arrival = connection.down.end(strand.received, record, timeline_);
+    if (event.kind == WatcherStored && handle.last_arrival)
+      strand.received[*handle.last_arrival].phase = Phase::Register;
   }
 
   static bool reaches_server(const Event& event) {
-    return event.kind == EventKind::RequestReceived || event.kind == EventKind::SessionAttached || event.kind == EventKind::ConnectRefused;
+    return event.kind == EventKind::RequestReceived || event.kind == EventKind::SessionAttached ||
+           event.kind == EventKind::ConnectRefused;
   }
 
   static bool leaves_server(const Event& event) {
     if (event.kind == EventKind::ConnectRefused) return event.reason == Reason::ToldExpired;
-    return event.kind == EventKind::ReplySent || event.kind == EventKind::NotificationSent || event.kind == EventKind::SessionAttached;
+    return event.kind == EventKind::ReplySent || event.kind == EventKind::NotificationSent ||
+           event.kind == EventKind::SessionAttached;
   }
 
   void follow_log(const Event& event, std::uint32_t record) {
@@ -99,7 +103,8 @@ class Arrows {
 
   void join(std::uint32_t first, std::uint32_t last) {
     const ServerId to = timeline_.event(last).server;
-    if (timeline_.event(first).server != to) timeline_.servers[to.index].received.push_back({.first = first, .last = last});
+    if (timeline_.event(first).server != to)
+      timeline_.servers[to.index].received.push_back({.first = first, .last = last});
   }
 
   Timeline& timeline_;

@@ -42,7 +42,10 @@ struct StrandRooms {
 class Axis {
  public:
   explicit Axis(Timeline& timeline)
-      : timeline_{timeline}, strands_(timeline.strands.size()), arrivals_(timeline.servers.size()), notes_(timeline.servers.size()) {}
+      : timeline_{timeline},
+        strands_(timeline.strands.size()),
+        arrivals_(timeline.servers.size()),
+        notes_(timeline.servers.size()) {}
 
   void lay() {
     const std::size_t count = timeline_.records.size();
@@ -75,7 +78,8 @@ class Axis {
   /// For records that have no mark of their own, so that the playhead still moves through idle time.
   [[nodiscard]] double between(double left, double right, Millis at, Millis now) const {
     if (now <= time_) return left;
-    return left + (right - left) * static_cast<double>(std::clamp(at, time_, now) - time_) / static_cast<double>(now - time_);
+    return left + (right - left) * static_cast<double>(std::clamp(at, time_, now) - time_) /
+                      static_cast<double>(now - time_);
   }
 
   void pass_time(std::size_t record, Millis passed) {
@@ -139,7 +143,9 @@ class Axis {
     labels_end_ = std::max(labels_end_, labelled_to_);
   }
 
-  void wait_for(Room& room, const Event& event) { x_ = std::max(x_, room.free_from(is_folded(event), beat_)); }
+  void wait_for(Room& room, const Event& event) {
+    x_ = std::max(x_, room.free_from(is_folded(event), beat_));
+  }
 
   [[nodiscard]] bool is_folded(const Event& event) const {
     return event.client && timeline_.strand(event.client).clients.count > 1;

@@ -15,7 +15,9 @@ constexpr float kLabelGap = 4;
 constexpr float kShortestLabel = 14;
 constexpr float kOffPlot = 10'000;
 
-bool is_lit(const Viewport& view, std::size_t record) { return std::binary_search(view.lit.begin(), view.lit.end(), record); }
+bool is_lit(const Viewport& view, std::size_t record) {
+  return std::binary_search(view.lit.begin(), view.lit.end(), record);
+}
 
 }  // namespace
 
@@ -25,7 +27,8 @@ Canvas::Canvas(Chart& chart, const Viewport& view, const Measure& measure, const
       measure_{measure},
       left_{chart.from},
       right_{chart.position_at(chart.plot.right)},
-      now_x_{view.now < timeline.positions.size() ? x(timeline.positions[view.now]) : std::numeric_limits<double>::infinity()},
+      now_x_{view.now < timeline.positions.size() ? x(timeline.positions[view.now])
+                                                  : std::numeric_limits<double>::infinity()},
       cell_{2 * view.scale},
       columns_{static_cast<std::size_t>(view.width / cell_) + 2},
       taken_(columns_ * (static_cast<std::size_t>(view.height / cell_) + 2)) {}
@@ -54,7 +57,8 @@ void Canvas::line(double from, float from_y, double to, float to_y, const Pen& p
       const double y = start < stop ? from_y + (to_y - from_y) * (along - start) / (stop - start) : upright_y;
       return Point{static_cast<float>(along), static_cast<float>(y)};
     };
-    chart_.lines.push_back({at(left, from_y), at(right, to_y), pen.ink, opacity, pixels(width), pixels(dash), pen.record});
+    chart_.lines.push_back(
+        {at(left, from_y), at(right, to_y), pen.ink, opacity, pixels(width), pixels(dash), pen.record});
   };
   if (!pen.under_way || start == stop) return add(start, stop, pen.opacity);
   add(start, now_x_, pen.opacity);
@@ -63,10 +67,13 @@ void Canvas::line(double from, float from_y, double to, float to_y, const Pen& p
 
 void Canvas::box(Rect rect, const Pen& pen, float fill, float outline, float radius) {
   const auto add = [&](double left, double right, float inside, float border) {
-    const Rect part{static_cast<float>(std::max<double>({left, rect.left, plot().left})), std::max(rect.top, plot().top),
-                    static_cast<float>(std::min<double>({right, rect.right, plot().right})), std::min(rect.bottom, plot().bottom)};
+    const Rect part{static_cast<float>(std::max<double>({left, rect.left, plot().left})),
+                    std::max(rect.top, plot().top),
+                    static_cast<float>(std::min<double>({right, rect.right, plot().right})),
+                    std::min(rect.bottom, plot().bottom)};
     if (part.right <= part.left || part.bottom <= part.top) return;
-    chart_.boxes.push_back({part, pen.ink, inside, border, std::min(pixels(radius), (part.right - part.left) / 2), pen.record});
+    chart_.boxes.push_back(
+        {part, pen.ink, inside, border, std::min(pixels(radius), (part.right - part.left) / 2), pen.record});
   };
   const float opacity = pen.under_way ? pen.opacity * kFaint : pen.opacity;
   add(rect.left, rect.right, fill * opacity, outline * pen.opacity);
@@ -87,15 +94,27 @@ void Canvas::symbol(Point at, Phase phase, const Pen& pen, float radius) {
   constexpr float kLong = 0.92F;  // an octagon, which at this size is a circle
   constexpr float kShort = 0.38F;
   switch (phase) {
-    case Phase::Trigger: return polygon({{0, -1}, {1.1F, 0.9F}, {-1.1F, 0.9F}}, at, radius, pen);
-    case Phase::Remove: return polygon({{-1.1F, -0.9F}, {1.1F, -0.9F}, {0, 1}}, at, radius, pen);
-    case Phase::CallBack: return polygon({{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, at, radius * 0.8F, pen);
-    case Phase::Session: return polygon({{0, -1}, {1, 0}, {0, 1}, {-1, 0}}, at, radius * 1.15F, pen);
+    case Phase::Trigger:
+      return polygon({{0, -1}, {1.1F, 0.9F}, {-1.1F, 0.9F}}, at, radius, pen);
+    case Phase::Remove:
+      return polygon({{-1.1F, -0.9F}, {1.1F, -0.9F}, {0, 1}}, at, radius, pen);
+    case Phase::CallBack:
+      return polygon({{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, at, radius * 0.8F, pen);
+    case Phase::Session:
+      return polygon({{0, -1}, {1, 0}, {0, 1}, {-1, 0}}, at, radius * 1.15F, pen);
     case Phase::Fault:
       polygon({{-0.72F, -1}, {1, 0.72F}, {0.72F, 1}, {-1, -0.72F}}, at, radius * 1.1F, pen);
       return polygon({{0.72F, -1}, {1, -0.72F}, {-0.72F, 1}, {-1, 0.72F}}, at, radius * 1.1F, pen);
     default:
-      return polygon({{-kShort, -kLong}, {kShort, -kLong}, {kLong, -kShort}, {kLong, kShort}, {kShort, kLong}, {-kShort, kLong}, {-kLong, kShort}, {-kLong, -kShort}}, at, radius, pen);
+      return polygon({{-kShort, -kLong},
+                      {kShort, -kLong},
+                      {kLong, -kShort},
+                      {kLong, kShort},
+                      {kShort, kLong},
+                      {-kShort, kLong},
+                      {-kLong, kShort},
+                      {-kLong, -kShort}},
+                     at, radius, pen);
   }
 }
 
@@ -104,7 +123,10 @@ void Canvas::arrowhead(Point from, Point tip, const Pen& pen) {
   if (length == 0) return;
   const Point back{(from.x - tip.x) / length, (from.y - tip.y) / length};
   constexpr float kSpread = 0.42F;
-  polygon({{0, 0}, {back.x + back.y * kSpread, back.y - back.x * kSpread}, {back.x - back.y * kSpread, back.y + back.x * kSpread}}, tip, 8.5F, pen);
+  polygon({{0, 0},
+           {back.x + back.y * kSpread, back.y - back.x * kSpread},
+           {back.x - back.y * kSpread, back.y + back.x * kSpread}},
+          tip, 8.5F, pen);
 }
 
 void Canvas::playhead() {
@@ -118,21 +140,26 @@ void Canvas::shade(double from, double to, float y, const Mark& mark) {
 }
 
 Canvas::Cells Canvas::cells(const Rect& rect) const {
-  const auto cell = [&](float at, float most) { return static_cast<std::size_t>(std::clamp(at, 0.0F, most) / cell_); };
-  return {cell(rect.left, view_.width), cell(rect.top, view_.height), cell(rect.right, view_.width), cell(rect.bottom, view_.height)};
+  const auto cell = [&](float at, float most) {
+    return static_cast<std::size_t>(std::clamp(at, 0.0F, most) / cell_);
+  };
+  return {cell(rect.left, view_.width), cell(rect.top, view_.height), cell(rect.right, view_.width),
+          cell(rect.bottom, view_.height)};
 }
 
 bool Canvas::is_free(const Rect& rect) const {
   const Cells area = cells(rect);
   for (std::size_t row = area.top; row <= area.bottom; ++row) {
-    if (std::memchr(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1) != nullptr) return false;
+    if (std::memchr(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1) != nullptr)
+      return false;
   }
   return true;
 }
 
 void Canvas::reserve(const Rect& rect) {
   const Cells area = cells(rect);
-  for (std::size_t row = area.top; row <= area.bottom; ++row) std::memset(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1);
+  for (std::size_t row = area.top; row <= area.bottom; ++row)
+    std::memset(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1);
 }
 
 bool Canvas::has_room(Spot spot) const {
@@ -145,10 +172,14 @@ bool Canvas::label(MarkLabel label, std::initializer_list<Spot> spots, const Pen
   const float width = measure_(label.text, label.face, size);
   for (const Spot& spot : spots) {
     const float left = std::min(spot.at.x - spot.align * width, plot().right - width);
-    const Rect rect{left, spot.at.y - pixels(kLabelHeight / 2), left + width, spot.at.y + pixels(kLabelHeight / 2)};
-    if (!plot().contains(spot.at) || !plot().contains({rect.left, rect.top}) || rect.bottom > plot().bottom || !is_free(rect)) continue;
+    const Rect rect{left, spot.at.y - pixels(kLabelHeight / 2), left + width,
+                    spot.at.y + pixels(kLabelHeight / 2)};
+    if (!plot().contains(spot.at) || !plot().contains({rect.left, rect.top}) || rect.bottom > plot().bottom ||
+        !is_free(rect))
+      continue;
     reserve({rect.left - pixels(kLabelGap), rect.top, rect.right + pixels(kLabelGap), rect.bottom});
-    chart_.labels.push_back({rect, std::move(label.text), label.face, size, pen.ink, std::max(pen.opacity, 0.4F), pen.record != kNoRecord, pen.record});
+    chart_.labels.push_back({rect, std::move(label.text), label.face, size, pen.ink,
+                             std::max(pen.opacity, 0.4F), pen.record != kNoRecord, pen.record});
     return true;
   }
   return false;
@@ -161,15 +192,18 @@ void Canvas::label_within(MarkLabel label, Rect room, const Pen& pen) {
   room = {room.left, middle - pixels(kLabelHeight / 2), room.right, middle + pixels(kLabelHeight / 2)};
   if (most < pixels(kShortestLabel) || room.top < 0 || room.bottom > view_.height) return;
   float width = measure_(label.text, label.face, size);
-  for (std::size_t characters = columns(label.text) + 1; width > most; width = measure_(label.text, label.face, size)) {
-    characters = std::min(characters - 1, static_cast<std::size_t>(static_cast<float>(characters) * most / width));
+  for (std::size_t characters = columns(label.text) + 1; width > most;
+       width = measure_(label.text, label.face, size)) {
+    characters =
+        std::min(characters - 1, static_cast<std::size_t>(static_cast<float>(characters) * most / width));
     if (characters < 3) return;
     label.text = shortened(label.text, characters);
   }
   room.right = room.left + width;
   if (!is_free(room)) return;
   reserve(room);
-  chart_.labels.push_back({room, std::move(label.text), label.face, size, pen.ink, std::max(pen.opacity, 0.4F), false, pen.record});
+  chart_.labels.push_back({room, std::move(label.text), label.face, size, pen.ink,
+                           std::max(pen.opacity, 0.4F), false, pen.record});
 }
 
 }  // namespace zksim

@@ -30,7 +30,9 @@ class Canvas {
  public:
   Canvas(Chart& chart, const Viewport& view, const Measure& measure, const Timeline& timeline);
 
-  [[nodiscard]] double x(double position) const { return chart_.plot.left + (position - chart_.from) * chart_.pixels_per_unit; }
+  [[nodiscard]] double x(double position) const {
+    return chart_.plot.left + (position - chart_.from) * chart_.pixels_per_unit;
+  }
   /// The same, but never far outside the plot.
   [[nodiscard]] float near_x(double position) const;
   [[nodiscard]] float pixels(float units) const { return units * view_.scale; }
@@ -88,7 +90,8 @@ void Canvas::for_each_in_view(const Track& track, float y, Visit visit) {
   const auto starting_at = [&](auto begin, double position) {
     return std::partition_point(begin, track.end(), [&](const Mark& mark) { return mark.from < position; });
   };
-  const auto reaching = std::partition_point(track.begin(), track.end(), [&](const Mark& mark) { return mark.reach < left_; });
+  const auto reaching =
+      std::partition_point(track.begin(), track.end(), [&](const Mark& mark) { return mark.reach < left_; });
   auto next = starting_at(reaching, left_);
   const auto end = starting_at(next, right_);
   // Of those that begin left of the view: the earliest that reaches into it, and the latest few.

@@ -7,7 +7,8 @@ namespace zksim {
 namespace {
 
 float distance(Point point, const Rect& rect) {
-  return std::hypot(point.x - std::clamp(point.x, rect.left, rect.right), point.y - std::clamp(point.y, rect.top, rect.bottom));
+  return std::hypot(point.x - std::clamp(point.x, rect.left, rect.right),
+                    point.y - std::clamp(point.y, rect.top, rect.bottom));
 }
 
 float distance(Point point, const Chart::Box& box) { return distance(point, box.rect); }
@@ -24,7 +25,8 @@ float distance(Point point, const Chart::Line& line) {
 float distance(Point point, const Chart::Polygon& polygon) {
   Rect bounds{polygon.points[0].x, polygon.points[0].y, polygon.points[0].x, polygon.points[0].y};
   for (const Point corner : std::span{polygon.points}.first(polygon.corners)) {
-    bounds = {std::min(bounds.left, corner.x), std::min(bounds.top, corner.y), std::max(bounds.right, corner.x), std::max(bounds.bottom, corner.y)};
+    bounds = {std::min(bounds.left, corner.x), std::min(bounds.top, corner.y),
+              std::max(bounds.right, corner.x), std::max(bounds.bottom, corner.y)};
   }
   return distance(point, bounds);
 }

@@ -13,7 +13,8 @@ constexpr std::size_t kLookBack = 12;  // for a like mark at the same place
 void add_strands(Timeline& timeline, const ChartOptions& options) {
   const Program& program = *timeline.program;
   const auto add = [&](ClientRange clients, std::string name) {
-    for (std::uint32_t i = 0; i < clients.count; ++i) timeline.strand_of.add(static_cast<std::uint32_t>(timeline.strands.size()));
+    for (std::uint32_t i = 0; i < clients.count; ++i)
+      timeline.strand_of.add(static_cast<std::uint32_t>(timeline.strands.size()));
     if (columns(name) >= columns(timeline.widest_name)) timeline.widest_name = name;
     Strand& strand = timeline.strands.emplace_back();
     strand.clients = clients;
@@ -24,7 +25,8 @@ void add_strands(Timeline& timeline, const ChartOptions& options) {
     const std::uint32_t group = program.setup().clients[client].group;
     const ClientSpec& spec = program.scenario().clients[group];
     const std::uint32_t count = spec.count.value_or(1);
-    if (count > 1 && count >= options.fold_from && std::count(options.unfolded.begin(), options.unfolded.end(), group) == 0) {
+    if (count > 1 && count >= options.fold_from &&
+        std::count(options.unfolded.begin(), options.unfolded.end(), group) == 0) {
       add({client, count, true}, name_label(spec.name) + " ×" + std::to_string(count));
     } else {
       add({client, 1}, name_label(program.name(client)));
@@ -45,7 +47,8 @@ class Finisher {
 
   void finish(LaneTracks& lane) const {
     finish(lane.received, &Finisher::place_arrow);
-    for (Track* track : {&lane.watching, &lane.outages, &lane.notes, &lane.symbols}) finish(*track, &Finisher::place);
+    for (Track* track : {&lane.watching, &lane.outages, &lane.notes, &lane.symbols})
+      finish(*track, &Finisher::place);
   }
 
   void finish(Strand& strand) const {
@@ -61,7 +64,8 @@ class Finisher {
     std::erase_if(track, [&](const Mark& mark) { return mark.last < timeline_.first_drawn; });
     for (Mark& mark : track) (this->*placer)(mark);
     const auto before = [](const Mark& a, const Mark& b) { return a.from < b.from; };
-    if (!std::is_sorted(track.begin(), track.end(), before)) std::stable_sort(track.begin(), track.end(), before);
+    if (!std::is_sorted(track.begin(), track.end(), before))
+      std::stable_sort(track.begin(), track.end(), before);
     merge_likes(track);
     double reach = 0;
     for (Mark& mark : track) mark.reach = reach = std::max(reach, mark.to);
@@ -89,17 +93,19 @@ class Finisher {
     place(mark);
     const Event& event = timeline_.event(mark.first);
     if (event.kind != EventKind::Pinged) return;
-    const auto gap = std::partition_point(timeline_.gaps.begin(), timeline_.gaps.end(), [&](const Mark& earlier) {
-      return timeline_.records[earlier.last].time < event.amount;
-    });
-    if (gap != timeline_.gaps.end() && timeline_.records[gap->first].time <= event.amount) mark.from = mark.to = (gap->from + gap->to) / 2;
+    const auto gap = std::partition_point(
+        timeline_.gaps.begin(), timeline_.gaps.end(),
+        [&](const Mark& earlier) { return timeline_.records[earlier.last].time < event.amount; });
+    if (gap != timeline_.gaps.end() && timeline_.records[gap->first].time <= event.amount)
+      mark.from = mark.to = (gap->from + gap->to) / 2;
   }
 
   void merge_likes(Track& track) const {
     auto kept = track.begin();
     for (const Mark& mark : track) {
       const auto nearest = kept - std::min<std::ptrdiff_t>(kept - track.begin(), kLookBack);
-      const auto like = std::find_if(nearest, kept, [&](const Mark& other) { return are_alike(mark, other); });
+      const auto like =
+          std::find_if(nearest, kept, [&](const Mark& other) { return are_alike(mark, other); });
       if (like == kept) {
         *kept++ = mark;
       } else {
@@ -110,7 +116,8 @@ class Finisher {
   }
 
   [[nodiscard]] bool are_alike(const Mark& one, const Mark& other) const {
-    if (one.from != other.from || one.to != other.to || one.lost != other.lost || one.phase != other.phase) return false;
+    if (one.from != other.from || one.to != other.to || one.lost != other.lost || one.phase != other.phase)
+      return false;
     const Event& a = timeline_.event(one.first);
     const Event& b = timeline_.event(other.first);
     return a.kind == b.kind && a.server == b.server && a.op == b.op && a.type == b.type && a.code == b.code &&
@@ -121,7 +128,8 @@ class Finisher {
 };
 
 Timeline build(const Program& program, std::span<const Record> records, const ChartOptions& options) {
-  Timeline timeline{.program = &program, .records = records, .first_drawn = options.start_up ? 0 : first_step(records)};
+  Timeline timeline{
+      .program = &program, .records = records, .first_drawn = options.start_up ? 0 : first_step(records)};
   timeline.servers.resize(program.setup().servers);
   add_strands(timeline, options);
   lay_axis(timeline);

@@ -20,7 +20,8 @@ class Lanes {
   void draw() {
     for (const Seat& seat : seating_.seats) draw_callbacks(seat);
     for (const Seat& seat : seating_.seats) draw_client(seat);
-    for (std::size_t i = 0; i < timeline_.servers.size(); ++i) draw_server(timeline_.servers[i], seating_.server_ys[i]);
+    for (std::size_t i = 0; i < timeline_.servers.size(); ++i)
+      draw_server(timeline_.servers[i], seating_.server_ys[i]);
   }
 
  private:
@@ -28,7 +29,8 @@ class Lanes {
     const float half = canvas_.pixels(kBoxHalf);
     boxes_.clear();
     canvas_.for_each_in_view(seat.strand->callbacks, seat.thread_y, [&](const Mark& mark) {
-      const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(mark.to), seat.thread_y + half};
+      const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(mark.to),
+                      seat.thread_y + half};
       Pen pen = canvas_.pen(mark);
       canvas_.box(rect, {.ink = Ink::Panel}, 1);
       canvas_.box(rect, pen, 0.18F, 0.85F, 4);
@@ -36,17 +38,21 @@ class Lanes {
       const Rect inside{std::max(rect.left, canvas_.plot().left) + canvas_.pixels(7), rect.top,
                         std::min(rect.right, canvas_.plot().right) - canvas_.pixels(3), rect.bottom};
       pen.ink = Ink::Text;
-      if (inside.right - inside.left > half * 2 && canvas_.has_room({{inside.left, seat.thread_y}})) canvas_.label_within(label_of(mark), inside, pen);
+      if (inside.right - inside.left > half * 2 && canvas_.has_room({{inside.left, seat.thread_y}}))
+        canvas_.label_within(label_of(mark), inside, pen);
     });
     for (const Rect& rect : boxes_) canvas_.reserve(rect);
     canvas_.for_each_in_view(seat.strand->handoffs, seat.thread_y, [&](const Mark& mark) {
-      canvas_.line(mark.from, seat.y, mark.to, seat.thread_y + seat.inward * half, canvas_.pen(mark), 1.3F, 2.5F);
+      canvas_.line(mark.from, seat.y, mark.to, seat.thread_y + seat.inward * half, canvas_.pen(mark), 1.3F,
+                   2.5F);
     });
   }
 
   void draw_client(const Seat& seat) {
     const Strand& strand = *seat.strand;
-    canvas_.for_each_in_view(strand.pauses, seat.y, [&](const Mark& mark) { canvas_.box(band(mark, seat.y, 9), canvas_.pen(mark), 0.14F, 0.4F, 3); });
+    canvas_.for_each_in_view(strand.pauses, seat.y, [&](const Mark& mark) {
+      canvas_.box(band(mark, seat.y, 9), canvas_.pen(mark), 0.14F, 0.4F, 3);
+    });
     canvas_.for_each_in_view(strand.watching, seat.y, [&](const Mark& mark) { draw_bar(mark, seat.y); });
     canvas_.for_each_in_view(strand.sent, seat.y, [&](const Mark& mark) {
       draw_arrow(mark, seat.y, server_y(mark));
@@ -72,7 +78,9 @@ class Lanes {
   }
 
   void draw_states(const LaneTracks& lane, float y, float side) {
-    canvas_.for_each_in_view(lane.outages, y, [&](const Mark& mark) { canvas_.line(mark.from, y, mark.to, y, canvas_.pen(mark), kStroke, 5); });
+    canvas_.for_each_in_view(lane.outages, y, [&](const Mark& mark) {
+      canvas_.line(mark.from, y, mark.to, y, canvas_.pen(mark), kStroke, 5);
+    });
     canvas_.for_each_in_view(lane.notes, y, [&](const Mark& mark) {
       const Point at{canvas_.near_x(mark.from), y};
       canvas_.symbol(at, mark.phase, canvas_.pen(mark), 4.5F);
@@ -81,7 +89,8 @@ class Lanes {
     canvas_.for_each_in_view(lane.symbols, y, [&](const Mark& mark) {
       // A write and the removal that it causes are at one place, so each keeps to its own side.
       const float shift = mark.phase == Phase::Trigger ? -5.5F : mark.phase == Phase::Remove ? 5.5F : 0;
-      canvas_.symbol({canvas_.near_x(mark.from), y + canvas_.pixels(shift)}, mark.phase, canvas_.pen(mark), 4.5F);
+      canvas_.symbol({canvas_.near_x(mark.from), y + canvas_.pixels(shift)}, mark.phase, canvas_.pen(mark),
+                     4.5F);
     });
   }
 
@@ -95,11 +104,17 @@ class Lanes {
     const float left = std::max(canvas_.near_x(mark.from), canvas_.plot().left);
     const float right = std::min(canvas_.near_x(mark.to), canvas_.plot().right);
     if (right - left < canvas_.pixels(mark.count > 0 ? 70 : 110)) return;
-    const std::string_view key = mark.count == 0 ? "chart.unwatched" : mark.count == 1 ? "chart.watching" : "chart.watchingMany";
-    const std::string text = phrase(language_, key, {{"n", mark.count}, {"path", path_label(timeline_.program->pool()[mark.path], kLabelDataCharacters)}});
+    const std::string_view key = mark.count == 0   ? "chart.unwatched"
+                                 : mark.count == 1 ? "chart.watching"
+                                                   : "chart.watchingMany";
+    const std::string text =
+        phrase(language_, key,
+               {{"n", mark.count},
+                {"path", path_label(timeline_.program->pool()[mark.path], kLabelDataCharacters)}});
     const float offset = canvas_.pixels(kLabelOffset + 1);
     const float middle = (left + right) / 2;
-    canvas_.label({text, Face::Sans}, {{{middle, y - offset}, 0.5F}, {{middle, y + offset}, 0.5F}}, canvas_.pen(mark));
+    canvas_.label({text, Face::Sans}, {{{middle, y - offset}, 0.5F}, {{middle, y + offset}, 0.5F}},
+                  canvas_.pen(mark));
   }
 
   /// Gives the y at which it ends.
@@ -118,10 +133,7 @@ class Lanes {
     const float y = draw_arrow(mark, server_y(mark), seat.y);
     const Point at{canvas_.near_x(mark.to) + canvas_.pixels(9), y};
     if (y == seat.y) return put_label(mark, at, seat.inward, mark.last);
-    if (!canvas_.has_room({at})) return;
-    MarkLabel label = label_of(mark);
-    if (mark.lost) label.text = phrase(language_, "chart.lost", {{"label", label.text}});
-    canvas_.label(std::move(label), {{at}}, arrow_pen(mark));
+    if (canvas_.has_room({at})) canvas_.label(label_of(mark), {{at}}, arrow_pen(mark));
   }
 
   void draw_ping(const Mark& mark, const Seat& seat) {
@@ -131,7 +143,8 @@ class Lanes {
     canvas_.symbol(at, mark.phase, pen, 2.6F);
     const Spot spot{{at.x, at.y + seat.inward * canvas_.pixels(kLabelOffset)}, 0.5F};
     if (event.kind != EventKind::Pinged || !canvas_.has_room(spot)) return;
-    canvas_.label({phrase(language_, "chart.pings", {{"n", event.version}}), Face::Sans}, {spot}, {pen.ink, pen.opacity});
+    canvas_.label({phrase(language_, "chart.pings", {{"n", event.version}}), Face::Sans}, {spot},
+                  {pen.ink, pen.opacity});
   }
 
   /// On one `side` of the lane, or else on the other.
@@ -142,19 +155,19 @@ class Lanes {
     if (!canvas_.has_room(best) && !canvas_.has_room(other)) return;
     Mark told = mark;
     if (record != kUnfinished) told.first = record;
-    canvas_.label(label_of(told), {best, other}, record == kUnfinished ? arrow_pen(mark) : ending(mark, arrow_pen(mark).ink));
+    canvas_.label(label_of(told), {best, other},
+                  record == kUnfinished ? arrow_pen(mark) : ending(mark, arrow_pen(mark).ink));
   }
 
   [[nodiscard]] MarkLabel label_of(const Mark& mark) const {
-    MarkLabel label = mark_label(timeline_.event(mark.first), *timeline_.program, language_);
-    if (mark.count > 1) label.text += " ×" + std::to_string(mark.count);
-    return label;
+    return mark_label(mark, timeline_, language_);
   }
 
   /// A plain reply matters less than its request.
   [[nodiscard]] Pen arrow_pen(const Mark& mark) const {
     Pen pen = canvas_.pen(mark);
-    if (mark.phase == Phase::None && timeline_.event(mark.first).kind == EventKind::ReplySent) pen.ink = Ink::Muted;
+    if (mark.phase == Phase::None && timeline_.event(mark.first).kind == EventKind::ReplySent)
+      pen.ink = Ink::Muted;
     return pen;
   }
 
@@ -167,10 +180,13 @@ class Lanes {
   }
 
   [[nodiscard]] Rect band(const Mark& mark, float y, float half) const {
-    return {canvas_.near_x(mark.from), y - canvas_.pixels(half), canvas_.near_x(mark.to), y + canvas_.pixels(half)};
+    return {canvas_.near_x(mark.from), y - canvas_.pixels(half), canvas_.near_x(mark.to),
+            y + canvas_.pixels(half)};
   }
 
-  [[nodiscard]] float server_y(const Mark& mark) const { return seating_.server_ys[timeline_.event(mark.first).server.index]; }
+  [[nodiscard]] float server_y(const Mark& mark) const {
+    return seating_.server_ys[timeline_.event(mark.first).server.index];
+  }
 
   Canvas& canvas_;
   const Timeline& timeline_;

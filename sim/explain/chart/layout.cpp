@@ -23,20 +23,22 @@ class Frame {
 
   void draw_gaps() {
     canvas_.for_each_in_view(timeline_.gaps, -canvas_.pixels(kPadding), [&](const Mark& gap) {
-      const Rect rect{canvas_.near_x(gap.from), canvas_.pixels(3), canvas_.near_x(gap.to), chart_.plot.bottom - canvas_.pixels(3)};
+      const Rect rect{canvas_.near_x(gap.from), canvas_.pixels(3), canvas_.near_x(gap.to),
+                      chart_.plot.bottom - canvas_.pixels(3)};
       canvas_.box(rect, {.ink = Ink::Ground}, 1, 0, 5);
       const Spot spot{{(rect.left + rect.right) / 2, header_y()}, 0.5F};
       if (!canvas_.has_room(spot)) return;
-      const Millis passed = timeline_.records[gap.last].time - timeline_.records[gap.first].time;
-      const Millis rounded = passed < 1000 ? passed : (passed + 50) / 100 * 100;
-      canvas_.label({phrase(language_, gap.count == 0 ? "chart.idle" : "chart.busy", {{"duration", duration_label(rounded)}}), Face::Sans}, {spot}, {.ink = Ink::Muted});
+      canvas_.label({gap_label(gap, timeline_, language_), Face::Sans},
+                    {spot}, {.ink = Ink::Muted});
     });
   }
 
   void draw_steps() {
     canvas_.for_each_in_view(timeline_.steps, -canvas_.pixels(kPadding), [&](const Mark& step) {
       const Spot spot{{canvas_.near_x(step.from) + canvas_.pixels(5), header_y()}};
-      canvas_.line(step.from, canvas_.pixels(5), step.from, chart_.plot.bottom - canvas_.pixels(Timeline::kFooter), {.ink = Ink::Rule, .opacity = 0.6F}, 1);
+      canvas_.line(step.from, canvas_.pixels(5), step.from,
+                   chart_.plot.bottom - canvas_.pixels(Timeline::kFooter),
+                   {.ink = Ink::Rule, .opacity = 0.6F}, 1);
       if (!canvas_.has_room(spot)) return;
       const auto number = &step - timeline_.steps.data() + 1;
       const Pen pen{.ink = Ink::Muted, .record = step.first};
@@ -52,7 +54,8 @@ class Frame {
       const Spot spot{{canvas_.near_x(moment.from), y + canvas_.pixels(11)}, 0.5F};
       if (!canvas_.has_room(spot)) return;
       const Pen pen{.ink = Ink::Muted, .opacity = 0.8F};
-      if (canvas_.label({time_label(timeline_.records[moment.first].time), Face::Sans}, {spot, {spot.at}}, pen)) {
+      if (canvas_.label({time_label(timeline_.records[moment.first].time), Face::Sans}, {spot, {spot.at}},
+                        pen)) {
         canvas_.line(moment.from, y - canvas_.pixels(1), moment.from, y + canvas_.pixels(3), pen, 1);
       }
     });
@@ -62,7 +65,8 @@ class Frame {
     const std::vector<float>& ys = seating.server_ys;
     for (std::size_t i = 0; i < ys.size(); ++i) {
       const auto server = ServerId::at(i);
-      draw_row({.server = server}, ys[i], ys.size() == 1 ? phrase(language_, "chart.server") : server_name(server));
+      draw_row({.server = server}, ys[i],
+               server_label(server, timeline_, language_));
     }
     for (const Seat& seat : seating.seats) {
       const Strand& strand = *seat.strand;
@@ -70,16 +74,22 @@ class Frame {
       if (strand.callbacks.empty()) continue;
       draw_row({.clients = strand.clients, .event_thread = true}, seat.thread_y, std::string{kThread});
       const float half = canvas_.pixels(kPadding);
-      const Rect card{half / 2, std::min(seat.y, seat.thread_y) - half, chart_.plot.left - half / 2, std::max(seat.y, seat.thread_y) + half};
-      if (card.right > card.left) chart_.boxes.push_back({.rect = card, .ink = Ink::Card, .fill = 1, .radius = half / 2});
+      const Rect card{half / 2, std::min(seat.y, seat.thread_y) - half, chart_.plot.left - half / 2,
+                      std::max(seat.y, seat.thread_y) + half};
+      if (card.right > card.left)
+        chart_.boxes.push_back({.rect = card, .ink = Ink::Card, .fill = 1, .radius = half / 2});
     }
   }
 
   void draw_scroll_bar(const Viewport& view) {
     if (chart_.most_scroll <= 0) return;
-    const float length = std::min(view.height, std::max(canvas_.pixels(24), view.height * view.height / (view.height + chart_.most_scroll)));
+    const float length = std::min(
+        view.height,
+        std::max(canvas_.pixels(24), view.height * view.height / (view.height + chart_.most_scroll)));
     const float top = (view.height - length) * std::clamp(view.scroll / chart_.most_scroll, 0.0F, 1.0F);
-    chart_.boxes.push_back({.rect = {0, top, std::min(view.width, canvas_.pixels(3)), top + length}, .ink = Ink::Muted, .fill = 0.6F});
+    chart_.boxes.push_back({.rect = {0, top, std::min(view.width, canvas_.pixels(3)), top + length},
+                            .ink = Ink::Muted,
+                            .fill = 0.6F});
   }
 
  private:
@@ -87,10 +97,12 @@ class Frame {
     const float pad = canvas_.pixels(kPadding);
     row.rect = {0, y - pad, chart_.plot.left, y + pad};
     chart_.rows.push_back(row);
-    canvas_.label_within({std::move(name), Face::Sans, row.event_thread ? kWordSize : kNameSize}, {pad, y - pad, chart_.plot.left - pad, y + pad},
+    canvas_.label_within({std::move(name), Face::Sans, row.event_thread ? kWordSize : kNameSize},
+                         {pad, y - pad, chart_.plot.left - pad, y + pad},
                          {.ink = row.event_thread ? Ink::Muted : Ink::Text});
     // A box, so that it lies under the bars and the callbacks.
-    canvas_.box({chart_.plot.left, y - canvas_.pixels(0.5F), chart_.plot.right, y + canvas_.pixels(0.5F)}, {.ink = Ink::Rule}, row.event_thread ? 0.6F : 1);
+    canvas_.box({chart_.plot.left, y - canvas_.pixels(0.5F), chart_.plot.right, y + canvas_.pixels(0.5F)},
+                {.ink = Ink::Rule}, row.event_thread ? 0.6F : 1);
   }
 
   [[nodiscard]] float header_y() const { return canvas_.pixels(Timeline::kHeader / 2 + 1); }
@@ -106,9 +118,11 @@ class Frame {
 Chart lay_out(const ChartIndex& index, const Viewport& view, const Measure& measure) {
   const Timeline& timeline = index.timeline();
   Chart chart;
-  if (view.width < Timeline::kHeader * 4 * view.scale || view.height < Timeline::kHeader * 3 * view.scale) return chart;
+  if (view.width < Timeline::kHeader * 4 * view.scale || view.height < Timeline::kHeader * 3 * view.scale)
+    return chart;
   chart.plot = {gutter_width(timeline, view, measure), 0, view.width, view.height};
-  const double fitted = std::min((chart.plot.right - chart.plot.left) / timeline.length, kMostFittedZoom * view.scale);
+  const double fitted =
+      std::min((chart.plot.right - chart.plot.left) / timeline.length, kMostFittedZoom * view.scale);
   chart.pixels_per_unit = view.zoom > 0 ? view.zoom * view.scale : fitted;
   chart.from = view.zoom > 0 ? view.from : 0;
 

@@ -28,9 +28,12 @@ class Marks {
   void take(std::uint32_t record) {
     const Event& event = timeline_.event(record);
     if (event.client && event.handle) follow_callbacks(event, record);
-    if (event.kind == EventKind::ClientFault || event.kind == EventKind::HandleOpened) follow_client(event, record);
-    if (event.kind == EventKind::ServingStopped || event.kind == EventKind::ServingStarted) follow_server(event, record);
-    if (Track* track = track_for_symbol(event)) track->push_back({.first = record, .last = record, .phase = phase_of(event)});
+    if (event.kind == EventKind::ClientFault || event.kind == EventKind::HandleOpened)
+      follow_client(event, record);
+    if (event.kind == EventKind::ServingStopped || event.kind == EventKind::ServingStarted)
+      follow_server(event, record);
+    if (Track* track = track_for_symbol(event))
+      track->push_back({.first = record, .last = record, .phase = phase_of(event)});
   }
 
  private:
@@ -57,10 +60,12 @@ class Marks {
     if (event.kind == EventKind::CallbackQueued || event.kind == EventKind::ResultQueued) {
       handle.queued.push(std::uint32_t{record});
     } else if (event.kind == EventKind::CallbackStarted) {
-      if (!handle.queued.empty()) strand.handoffs.push_back({.first = handle.queued.pop(), .last = record, .phase = Phase::CallBack});
+      if (!handle.queued.empty())
+        strand.handoffs.push_back({.first = handle.queued.pop(), .last = record, .phase = Phase::CallBack});
       handle.running = strand.callbacks.size();
       strand.callbacks.push_back({.first = record, .phase = Phase::CallBack});
-    } else if (handle.running && (event.kind == EventKind::CallbackEnded || (event.kind == EventKind::HandleEnded && event.reason == Reason::Killed))) {
+    } else if (handle.running && (event.kind == EventKind::CallbackEnded ||
+                                  (event.kind == EventKind::HandleEnded && event.reason == Reason::Killed))) {
       strand.callbacks[*handle.running].last = record;
       handle.running.reset();
     }
@@ -80,7 +85,8 @@ class Marks {
 
   void follow_server(const Event& event, std::uint32_t record) {
     Server& server = servers_[event.server.index];
-    server.outage.set(server.down, event.kind == EventKind::ServingStopped, timeline_.servers[event.server.index].outages, record);
+    server.outage.set(server.down, event.kind == EventKind::ServingStopped,
+                      timeline_.servers[event.server.index].outages, record);
   }
 
   Track* track_for_symbol(const Event& event) {
@@ -89,11 +95,19 @@ class Marks {
     if (role == Role::ClientNote) return &timeline_.strand(event.client).notes;
     if (role == Role::ServerNote) return &timeline_.servers[event.server.index].notes;
     switch (event.kind) {
-      case WatcherStored: case WatcherRemoved: return &timeline_.strand(event.client).symbols;
-      case WatchAdded: case WatchRemoved: case NodeChanged: return &timeline_.servers[event.server.index].symbols;
-      case Pinged: return &timeline_.strand(event.client).pings;
-      case ConnectionLost: return event.connection ? nullptr : &timeline_.strand(event.client).pings;
-      default: return nullptr;
+      case WatcherStored:
+      case WatcherRemoved:
+        return &timeline_.strand(event.client).symbols;
+      case WatchAdded:
+      case WatchRemoved:
+      case NodeChanged:
+        return &timeline_.servers[event.server.index].symbols;
+      case Pinged:
+        return &timeline_.strand(event.client).pings;
+      case ConnectionLost:
+        return event.connection ? nullptr : &timeline_.strand(event.client).pings;
+      default:
+        return nullptr;
     }
   }
 

@@ -29,7 +29,8 @@ Seating::Seating(const Timeline& timeline, const Viewport& view) : y_{Timeline::
   } else {
     seat_servers(timeline.servers.size(), std::min(Timeline::kServerHeight * stretch, room / 2 / servers));
     const auto starting_at = [&](double top) {
-      const auto found = std::partition_point(strands.begin(), strands.end(), [&](const Strand& s) { return s.top < top; });
+      const auto found =
+          std::partition_point(strands.begin(), strands.end(), [&](const Strand& s) { return s.top < top; });
       return found == strands.end() && !strands.empty() ? found - 1 : found;
     };
     const auto last_first = starting_at(timeline.strands_height - (bottom - y_) / stretch);
@@ -43,7 +44,8 @@ void Seating::seat(const Strand& strand, float inward) {
   const float height = height_of(strand) * stretch;
   const float inner_edge = inward > 0 ? y_ + height : y_;
   const float y = inner_edge - inward * Timeline::kClientHeight / 2 * stretch;
-  seats.push_back({&strand, y, y - inward * (Timeline::kClientHeight + Timeline::kThreadHeight) / 2 * stretch, inward});
+  seats.push_back(
+      {&strand, y, y - inward * (Timeline::kClientHeight + Timeline::kThreadHeight) / 2 * stretch, inward});
   y_ += height;
 }
 

@@ -35,9 +35,7 @@ struct MarkLabel {
   Face face = Face::Mono;
   float size = face == Face::Mono ? kCodeSize : kWordSize;
 };
-/// For a Departure, an Arrival, a Callback, a note, or a packet as it leaves a server.
-[[nodiscard]] MarkLabel mark_label(const Event& event, const Program& program, Language language);
-/// The room to leave for that label, whatever the font and the language.
+/// The room to leave for the label of a Departure, an Arrival, a Callback or a note, whatever the font and the language.
 [[nodiscard]] double room_for(const Event& event, const Program& program, bool folded);
 
 /// An arrow, a box, a bar or a symbol: its Track says which.
@@ -106,6 +104,11 @@ struct Timeline {
 [[nodiscard]] inline float height_of(const Strand& strand) {
   return Timeline::kClientHeight + (strand.callbacks.empty() ? 0 : Timeline::kThreadHeight);
 }
+
+/// With how many it stands for, and whether it was lost.
+[[nodiscard]] MarkLabel mark_label(const Mark& mark, const Timeline& timeline, Language language);
+[[nodiscard]] std::string gap_label(const Mark& gap, const Timeline& timeline, Language language);
+[[nodiscard]] std::string server_label(ServerId server, const Timeline& timeline, Language language);
 
 /// The passes that fill a timeline with its strands, in their order.
 void lay_axis(Timeline& timeline);

@@ -47,7 +47,8 @@ class WatchBars {
     if (event.kind == EventKind::WatcherStored && !event.repeat) at_client(event, record, 1);
     if (event.kind == EventKind::WatcherRemoved) at_client(event, record, -1);
     if (event.kind == EventKind::HandleEnded) end_handle(event, record);
-    if (event.kind == EventKind::WatchAdded || event.kind == EventKind::WatchRemoved) at_server(event, record);
+    if (event.kind == EventKind::WatchAdded || event.kind == EventKind::WatchRemoved)
+      at_server(event, record);
   }
 
  private:
@@ -97,7 +98,8 @@ void collect_watch_bars(Timeline& timeline) {
   WatchBars bars{timeline};
   for (std::uint32_t record = 0; record < timeline.records.size(); ++record) bars.take(record);
   // Only a server's lane says that nobody is watching.
-  for (Strand& strand : timeline.strands) std::erase_if(strand.watching, [](const Mark& bar) { return bar.count == 0; });
+  for (Strand& strand : timeline.strands)
+    std::erase_if(strand.watching, [](const Mark& bar) { return bar.count == 0; });
 }
 
 }  // namespace zksim
