@@ -4,10 +4,13 @@
 
 namespace zksim {
 
-void refuse_export(const Program& program, std::string_view format, std::size_t limit, std::string_view unit) {
-  throw BadInput{program.scenario().source, {},
+void refuse_export(const Program& program, std::string_view format, std::size_t limit,
+                   std::string_view unit) {
+  throw BadInput{program.scenario().source,
+                 {},
                  fmt::format("this run is too large for --format {}, whose limit is {} {}; shorten the "
-                             "scenario, or open it in zksim-gui", format, limit, unit)};
+                             "scenario, or open it in zksim-gui",
+                             format, limit, unit)};
 }
 
 std::string hex_colour(Ink ink, Theme theme) {

@@ -23,14 +23,18 @@ struct ExportOptions {
 };
 
 /// The sequence chart, in as many strips as it takes to keep every label at full size.
-[[nodiscard]] std::string to_svg(const Program& program, std::span<const Record> records, const ExportOptions& options = {});
+[[nodiscard]] std::string to_svg(const Program& program, std::span<const Record> records,
+                                 const ExportOptions& options = {});
 /// A sequence diagram.
-[[nodiscard]] std::string to_mermaid(const Program& program, std::span<const Record> records, const ExportOptions& options = {});
+[[nodiscard]] std::string to_mermaid(const Program& program, std::span<const Record> records,
+                                     const ExportOptions& options = {});
 /// The causal graph.
-[[nodiscard]] std::string to_dot(const Program& program, std::span<const Record> records, const ExportOptions& options = {});
+[[nodiscard]] std::string to_dot(const Program& program, std::span<const Record> records,
+                                 const ExportOptions& options = {});
 
 /// Throws BadInput: "too large for FORMAT: more than LIMIT UNIT".
-[[noreturn]] void refuse_export(const Program& program, std::string_view format, std::size_t limit, std::string_view unit);
+[[noreturn]] void refuse_export(const Program& program, std::string_view format, std::size_t limit,
+                                std::string_view unit);
 
 /// "#4a9bff"
 [[nodiscard]] std::string hex_colour(Ink ink, Theme theme);

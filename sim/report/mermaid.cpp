@@ -34,11 +34,13 @@ class Diagram {
     for (std::size_t i = 0; i < left; ++i) add_strand(i);
     for (std::size_t i = 0; i < timeline.servers.size(); ++i) add_server(ServerId::at(i));
     for (std::size_t i = left; i < timeline.strands.size(); ++i) add_strand(i);
-    for (const Mark& gap : timeline.gaps) add_line(gap.first, "Note over s1", gap_label(gap, timeline, options.language));
+    for (const Mark& gap : timeline.gaps)
+      add_line(gap.first, "Note over s1", gap_label(gap, timeline, options.language));
   }
 
   [[nodiscard]] std::string text() {
-    std::stable_sort(lines_.begin(), lines_.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::stable_sort(lines_.begin(), lines_.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
     std::string all = head_;
     for (const auto& line : lines_) all += line.second;
     return all;
@@ -49,7 +51,8 @@ class Diagram {
     const Strand& strand = timeline_.strands[place];
     const std::string id = fmt::format("c{}", place + 1);
     add_participant(id, strand.name);
-    for (const Mark& mark : strand.sent) add_arrow(mark.last == kUnfinished ? mark.first : mark.last, mark, id, server_of(mark));
+    for (const Mark& mark : strand.sent)
+      add_arrow(mark.last == kUnfinished ? mark.first : mark.last, mark, id, server_of(mark));
     for (const Mark& mark : strand.received) add_arrow(mark.first, mark, server_of(mark), id);
     for (const Mark& mark : strand.callbacks) add_note(mark, id);
     for (const Mark& mark : strand.notes) add_note(mark, id);
@@ -72,11 +75,16 @@ class Diagram {
 
   void add_arrow(std::uint32_t at, const Mark& mark, std::string_view from, std::string_view to) {
     const EventKind kind = timeline_.event(mark.first).kind;
-    const std::string_view arrow = mark.lost ? "--x" : kind == EventKind::NotificationSent ? "-)" : kind == EventKind::ReplySent ? "-->>" : "->>";
+    const std::string_view arrow = mark.lost                             ? "--x"
+                                   : kind == EventKind::NotificationSent ? "-)"
+                                   : kind == EventKind::ReplySent        ? "-->>"
+                                                                         : "->>";
     add_line(at, fmt::format("{}{}{}", from, arrow, to), label(mark));
   }
 
-  void add_note(const Mark& mark, std::string_view over) { add_line(mark.first, fmt::format("Note over {}", over), label(mark)); }
+  void add_note(const Mark& mark, std::string_view over) {
+    add_line(mark.first, fmt::format("Note over {}", over), label(mark));
+  }
 
   void add_line(std::uint32_t at, std::string_view start, std::string_view words) {
     lines_.emplace_back(at, counted(fmt::format("  {}: {}\n", start, escaped(words))));
@@ -84,7 +92,8 @@ class Diagram {
 
   std::string counted(std::string line) {
     bytes_ += line.size();
-    if (head_.size() + bytes_ > kMaxMermaidBytes) refuse_export(*timeline_.program, "mermaid", kMaxMermaidBytes, "bytes");
+    if (head_.size() + bytes_ > kMaxMermaidBytes)
+      refuse_export(*timeline_.program, "mermaid", kMaxMermaidBytes, "bytes");
     return line;
   }
 
@@ -93,7 +102,9 @@ class Diagram {
     return mark.phase == Phase::None ? text : fmt::format("{} {}", symbol(mark.phase), text);
   }
 
-  [[nodiscard]] std::string server_of(const Mark& mark) const { return server_name(timeline_.event(mark.first).server); }
+  [[nodiscard]] std::string server_of(const Mark& mark) const {
+    return server_name(timeline_.event(mark.first).server);
+  }
 
   const Timeline& timeline_;
   const ExportOptions& options_;
@@ -104,7 +115,8 @@ class Diagram {
 
 }  // namespace
 
-std::string to_mermaid(const Program& program, std::span<const Record> records, const ExportOptions& options) {
+std::string to_mermaid(const Program& program, std::span<const Record> records,
+                       const ExportOptions& options) {
   const ChartIndex index{program, records, {.start_up = options.detail == Detail::Full}};
   return Diagram{index.timeline(), options}.text();
 }

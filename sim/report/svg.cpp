@@ -37,16 +37,20 @@ float estimate(std::string_view text, Face face, float size) {
 
 std::string number(double value) { return fmt::format("{}", std::round(value * 100) / 100); }
 
-/// Where the strips begin, and the last ends. They break before a step where they can, or else between moments.
+/// Where the strips begin, and the last ends. They break before a step where they can, or else between
+/// moments.
 std::vector<double> strip_edges(const Timeline& timeline) {
   std::vector<double> edges{0};
   while (timeline.length - edges.back() > kStripLength) {
     const auto last_of = [&](const Track& track, double lead) {
-      const auto after = std::partition_point(track.begin(), track.end(), [&](const Mark& mark) { return mark.from <= edges.back() + kStripLength; });
+      const auto after = std::partition_point(track.begin(), track.end(), [&](const Mark& mark) {
+        return mark.from <= edges.back() + kStripLength;
+      });
       const bool usable = after != track.begin() && (after - 1)->from > edges.back() + kLeastWidth;
       return usable ? std::optional{(after - 1)->from - lead} : std::nullopt;
     };
-    edges.push_back(last_of(timeline.steps, 1).value_or(last_of(timeline.moments, kMargin).value_or(edges.back() + kStripLength)));
+    edges.push_back(last_of(timeline.steps, 1)
+                        .value_or(last_of(timeline.moments, kMargin).value_or(edges.back() + kStripLength)));
   }
   edges.push_back(timeline.length);
   return edges;
@@ -65,14 +69,21 @@ class Painter {
 
   void paint(const Chart::Box& box) {
     const Rect& rect = box.rect;
-    start("rect", {{"x", rect.left}, {"y", rect.top}, {"width", rect.right - rect.left}, {"height", rect.bottom - rect.top}});
+    start("rect", {{"x", rect.left},
+                   {"y", rect.top},
+                   {"width", rect.right - rect.left},
+                   {"height", rect.bottom - rect.top}});
     if (box.radius > 0) set("rx", number(box.radius));
     ink("fill", box.ink, box.fill);
     if (box.outline > 0) ink("stroke", box.ink, box.outline);
   }
 
   void paint(const Chart::Line& line) {
-    start("line", {{"x1", line.from.x}, {"y1", line.from.y}, {"x2", line.to.x}, {"y2", line.to.y}, {"stroke-width", line.width}});
+    start("line", {{"x1", line.from.x},
+                   {"y1", line.from.y},
+                   {"x2", line.to.x},
+                   {"y2", line.to.y},
+                   {"stroke-width", line.width}});
     ink("stroke", line.ink, line.opacity);
     if (line.dash > 0) set("stroke-dasharray", number(line.dash));
   }
@@ -102,7 +113,9 @@ class Painter {
     for (const auto& [name, value] : numbers) set(name, number(value));
   }
 
-  void set(const std::string& name, const std::string& value) { node_.append_attribute(name.c_str()) = value.c_str(); }
+  void set(const std::string& name, const std::string& value) {
+    node_.append_attribute(name.c_str()) = value.c_str();
+  }
 
   void ink(const std::string& part, Ink which, float opacity) {
     set(part, hex_colour(which, theme_));
@@ -121,11 +134,16 @@ std::vector<Chart::Label> heading(const std::string& title, float width, Languag
   if (!title.empty()) {
     std::size_t characters = std::min<std::size_t>(title.size(), 200);
     while (estimate(shortened(title, characters), Face::Sans, kTitleSize) > width - 2 * kMargin) --characters;
-    labels.push_back({{kMargin, top, width, top + kLineHeight}, shortened(title, characters), Face::Sans, kTitleSize, Ink::Text});
+    labels.push_back({{kMargin, top, width, top + kLineHeight},
+                      shortened(title, characters),
+                      Face::Sans,
+                      kTitleSize,
+                      Ink::Text});
     top += kLineHeight;
   }
   float left = kMargin;
-  for (const Phase phase : {Phase::Register, Phase::Trigger, Phase::Remove, Phase::CallBack, Phase::Session, Phase::Fault}) {
+  for (const Phase phase :
+       {Phase::Register, Phase::Trigger, Phase::Remove, Phase::CallBack, Phase::Session, Phase::Fault}) {
     const std::string text = fmt::format("{} {}", symbol(phase), phase_name(phase, language));
     labels.push_back({{left, top, width, top + kLineHeight}, text, Face::Sans, kLegendSize, ink_of(phase)});
     left += estimate(text, Face::Sans, kLegendSize) + 1.5F * kMargin;
@@ -133,7 +151,8 @@ std::vector<Chart::Label> heading(const std::string& title, float width, Languag
   return labels;
 }
 
-pugi::xml_node start_svg(pugi::xml_document& document, float width, float height, const std::string& title, Language language) {
+pugi::xml_node start_svg(pugi::xml_document& document, float width, float height, const std::string& title,
+                         Language language) {
   pugi::xml_node svg = document.append_child("svg");
   svg.append_attribute("xmlns") = "http://www.w3.org/2000/svg";
   svg.append_attribute("width") = number(width).c_str();
@@ -141,7 +160,10 @@ pugi::xml_node start_svg(pugi::xml_document& document, float width, float height
   svg.append_attribute("viewBox") = fmt::format("0 0 {} {}", number(width), number(height)).c_str();
   svg.append_attribute("xml:lang") = std::string{word(language)}.c_str();
   if (!title.empty()) svg.append_child("title").text().set(title.c_str());
-  const std::string style = fmt::format("text {{ font-family: {}; font-variant-ligatures: none; white-space: pre }} .code {{ font-family: {} }}", kSans, kMono);
+  const std::string style = fmt::format(
+      "text {{ font-family: {}; font-variant-ligatures: none; white-space: pre }} .code {{ font-family: {} "
+      "}}",
+      kSans, kMono);
   svg.append_child("style").text().set(style.c_str());
   return svg;
 }
@@ -152,11 +174,14 @@ std::string to_svg(const Program& program, std::span<const Record> records, cons
   const ChartIndex index{program, records, {.start_up = options.detail == Detail::Full}};
   const std::vector<double> edges = strip_edges(index.timeline());
   const float strip_height = index.height() + kMargin;
-  if (strip_height * static_cast<float>(edges.size() - 1) > kMaxSvgPixels) refuse_export(program, "svg", kMaxSvgPixels, "pixels in height");
+  if (strip_height * static_cast<float>(edges.size() - 1) > kMaxSvgPixels)
+    refuse_export(program, "svg", kMaxSvgPixels, "pixels in height");
 
   Viewport view{.width = kLeastWidth, .height = index.height(), .language = options.language};
   const float gutter = lay_out(index, view, estimate).plot.left;
-  const auto width_for = [&](double length) { return std::max(kLeastWidth, gutter + static_cast<float>(length)); };
+  const auto width_for = [&](double length) {
+    return std::max(kLeastWidth, gutter + static_cast<float>(length));
+  };
   double longest = 0;
   for (std::size_t i = 1; i < edges.size(); ++i) longest = std::max(longest, edges[i] - edges[i - 1]);
   const float width = std::ceil(width_for(longest) + kMargin);
@@ -167,7 +192,9 @@ std::string to_svg(const Program& program, std::span<const Record> records, cons
 
   pugi::xml_document document;
   pugi::xml_node svg = start_svg(document, width, height, title, options.language);
-  Painter{svg, options.theme}.paint(Chart{.boxes = {{.rect = {0, 0, width, height}, .ink = Ink::Panel, .fill = 1, .radius = 8}}, .labels = labels});
+  Painter{svg, options.theme}.paint(
+      Chart{.boxes = {{.rect = {0, 0, width, height}, .ink = Ink::Panel, .fill = 1, .radius = 8}},
+            .labels = labels});
   for (std::size_t i = 1; i < edges.size(); ++i, top += strip_height) {
     pugi::xml_node strip = svg.append_child("g");
     strip.append_attribute("transform") = fmt::format("translate(0 {})", number(top)).c_str();

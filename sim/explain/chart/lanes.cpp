@@ -159,9 +159,7 @@ class Lanes {
                   record == kUnfinished ? arrow_pen(mark) : ending(mark, arrow_pen(mark).ink));
   }
 
-  [[nodiscard]] MarkLabel label_of(const Mark& mark) const {
-    return mark_label(mark, timeline_, language_);
-  }
+  [[nodiscard]] MarkLabel label_of(const Mark& mark) const { return mark_label(mark, timeline_, language_); }
 
   /// A plain reply matters less than its request.
   [[nodiscard]] Pen arrow_pen(const Mark& mark) const {

@@ -28,8 +28,7 @@ class Frame {
       canvas_.box(rect, {.ink = Ink::Ground}, 1, 0, 5);
       const Spot spot{{(rect.left + rect.right) / 2, header_y()}, 0.5F};
       if (!canvas_.has_room(spot)) return;
-      canvas_.label({gap_label(gap, timeline_, language_), Face::Sans},
-                    {spot}, {.ink = Ink::Muted});
+      canvas_.label({gap_label(gap, timeline_, language_), Face::Sans}, {spot}, {.ink = Ink::Muted});
     });
   }
 
@@ -65,8 +64,7 @@ class Frame {
     const std::vector<float>& ys = seating.server_ys;
     for (std::size_t i = 0; i < ys.size(); ++i) {
       const auto server = ServerId::at(i);
-      draw_row({.server = server}, ys[i],
-               server_label(server, timeline_, language_));
+      draw_row({.server = server}, ys[i], server_label(server, timeline_, language_));
     }
     for (const Seat& seat : seating.seats) {
       const Strand& strand = *seat.strand;

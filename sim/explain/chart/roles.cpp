@@ -119,7 +119,8 @@ MarkLabel mark_label(const Mark& mark, const Timeline& timeline, Language langua
 std::string gap_label(const Mark& gap, const Timeline& timeline, Language language) {
   const Millis passed = timeline.records[gap.last].time - timeline.records[gap.first].time;
   const Millis rounded = passed < 1000 ? passed : (passed + 50) / 100 * 100;
-  return phrase(language, gap.count == 0 ? "chart.idle" : "chart.busy", {{"duration", duration_label(rounded)}});
+  return phrase(language, gap.count == 0 ? "chart.idle" : "chart.busy",
+                {{"duration", duration_label(rounded)}});
 }
 
 std::string server_label(ServerId server, const Timeline& timeline, Language language) {

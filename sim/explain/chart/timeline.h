@@ -35,7 +35,8 @@ struct MarkLabel {
   Face face = Face::Mono;
   float size = face == Face::Mono ? kCodeSize : kWordSize;
 };
-/// The room to leave for the label of a Departure, an Arrival, a Callback or a note, whatever the font and the language.
+/// The room to leave for the label of a Departure, an Arrival, a Callback or a note, whatever the font and
+/// the language.
 [[nodiscard]] double room_for(const Event& event, const Program& program, bool folded);
 
 /// An arrow, a box, a bar or a symbol: its Track says which.
