@@ -10,7 +10,7 @@ namespace {
 bool is_allowed(Op op, Within within) {
   if (within == Within::Multi) return op <= Op::Delete || op == Op::Check;
   if (within == Within::Watcher) return op <= Op::Connect || op == Op::Throw;
-  if (within == Within::Schedule) return op <= Op::Lag;
+  if (within == Within::Schedule) return op <= Op::Wait;
   return op <= Op::Repeat;
 }
 
@@ -59,7 +59,7 @@ std::string op_objection(Op op, Within within) {
   if (op == Op::Check) return "check can only be one of a multi's \"ops\"";
   if (op == Op::Throw) return "throw can only be in a watcher's \"on\"";
   if (within == Within::Schedule)
-    return fmt::format("a schedule holds single calls and faults, not {}", word(op));
+    return fmt::format("a schedule holds single calls, faults and waits, not {}", word(op));
   return fmt::format("a watcher can make calls, close, connect and throw, but not {}{}", word(op),
                      op == Op::Wait ? "; for a slow callback, use \"takes\"" : "");
 }

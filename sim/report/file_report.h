@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/check/judge.h"
+
+// What verifying one file came to, as the terminal, JUnit and GitHub are told it.
+namespace zksim {
+
+struct FileReport {
+  enum class Result : std::uint8_t { Passed, Failed, BadInput, Limit };
+
+  std::string file;
+  std::string title;
+  Result result = Result::Passed;
+  std::string checked;            // "3 expectations, 13 guarantees"
+  std::vector<Mistake> problems;  // their messages are printable, and may have several lines
+  std::size_t updated_steps = 0;
+  double seconds = 0;
+};
+
+template <>
+inline constexpr auto kWords<FileReport::Result> = words("passed", "failed", "bad input",
+                                                         "stopped at a limit");
+
+[[nodiscard]] FileReport report_on(const Scenario& scenario, const Judgement& judgement);
+[[nodiscard]] FileReport report_on(std::string file, const BadInput& error);
+
+/// A `file:line: message` for each problem.
+[[nodiscard]] std::string problem_lines(const FileReport& report);
+
+/// The problems as GitHub Actions' workflow commands.
+[[nodiscard]] std::string github_annotations(const FileReport& report);
+
+}  // namespace zksim
