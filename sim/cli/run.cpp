@@ -3,6 +3,7 @@
 #include "sim/check/expectations.h"
 #include "sim/cli/command.h"
 #include "sim/cli/playing.h"
+#include "sim/cli/telling.h"
 #include "sim/play/outcomes.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
@@ -36,21 +37,25 @@ class RunCommand : public Command {
          .target = &format_,
          .help = "What to print",
          .value = "FORMAT",
-         .choices = {"json"}},
+         .choices = {"story", "json", "svg", "mermaid"}},
+        telling_.detail_option(),
+        telling_.theme_option(),
         playing_.limit_option(),
     };
   }
 
   Exit run(const Context& context) override {
     const Program program{load_scenario(file_)};
-    const Ending ending = print_outcomes(program, playing_.limits(), context.out);
+    const Ending ending = format_ == "json" ? print_outcomes(program, playing_.limits(), context.out)
+                                            : telling_.tell(format_, program, playing_.limits(), context);
     context.out.flush();
     return report_ending(program.scenario(), ending);
   }
 
  private:
   std::string file_;
-  std::string format_ = "json";
+  std::string format_ = "story";
+  Telling telling_;
   Playing playing_;
 };
 

@@ -38,13 +38,37 @@ class Keeper : public Observer {
   std::string_view format_;
 };
 
-Ending tell_story(const Program& program, Player& player, Detail detail, const Context& context) {
-  Story story{program, context.out, {context.language, detail, {context.colour, terminal_width()}}};
-  Sink sink{&story};
-  Ending ending = player.play(sink);
-  story.flush();
-  return ending;
-}
+/// Plays a run unheard, to learn how much of it is worth telling.
+class Rehearsal : public Observer {
+ public:
+  Rehearsal(const Program& program, Limits limits) : player_{program, limits} {
+    Sink sink{this};
+    ending = player_.play(sink);
+  }
+
+  [[nodiscard]] EventKinds interests() const override { return event_kinds({EventKind::Settled}); }
+  void on(const Event& /*event*/, const World& /*world*/) override { settled_at_ = player_.actions(); }
+
+  /// Of a step that never settles, only the beginning: enough to see what goes round.
+  [[nodiscard]] bool cuts_short() const {
+    return ending.kind == Ending::Kind::Limit && player_.actions() > settled_at_ + kEndlessActions;
+  }
+
+  void perform(Player& player, Observer& audience) const {
+    Sink sink{&audience};
+    const std::uint64_t last = cuts_short() ? settled_at_ + kEndlessActions : UINT64_MAX;
+    while (player.actions() < last && player.advance(sink)) {
+    }
+  }
+
+  Ending ending;
+
+ private:
+  static constexpr std::uint64_t kEndlessActions = 60;
+
+  Player player_;
+  std::uint64_t settled_at_ = 0;
+};
 
 }  // namespace
 
@@ -63,14 +87,20 @@ Ending Telling::tell(std::string_view format, const Program& program, Limits lim
                      const Context& context) const {
   const ExportOptions options{context.language, from_word<Detail>(detail_).value_or(Detail::Normal),
                               from_word<Theme>(theme_).value_or(Theme::Light)};
+  const Rehearsal rehearsal{program, limits};
   Player player{program, limits};
-  if (format == "story") return tell_story(program, player, options.detail, context);
-  Keeper keeper{player, program, format};
-  Sink sink{&keeper};
-  Ending ending = player.play(sink);
-  const auto draw = format == "svg" ? to_svg : to_mermaid;
-  context.out << draw(program, keeper.records, options);
-  return ending;
+  if (format == "story") {
+    Story story{program, context.out, {context.language, options.detail, {context.colour, terminal_width()}}};
+    rehearsal.perform(player, story);
+    story.flush();
+    if (rehearsal.cuts_short()) context.out << '\n' << phrase(context.language, "story.endless") << '\n';
+  } else {
+    Keeper keeper{player, program, format};
+    rehearsal.perform(player, keeper);
+    const auto draw = format == "svg" ? to_svg : to_mermaid;
+    context.out << draw(program, keeper.records, options);
+  }
+  return rehearsal.ending;
 }
 
 }  // namespace zksim
