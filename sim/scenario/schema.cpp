@@ -13,8 +13,8 @@ namespace {
 
 using Schema = nlohmann::ordered_json;
 
-constexpr auto kStepNames =
-    words("step", "stepInRepeat", "stepInRace", "stepInSchedule", "stepInMulti", "stepInWatcher");
+constexpr auto kStepNames = words("step", "stepInRepeat", "stepInRace", "stepInRepeatInRace",
+                                  "stepInSchedule", "stepInMulti", "stepInWatcher");
 
 std::string_view step_name(Within within) { return kStepNames[static_cast<std::size_t>(within)]; }
 

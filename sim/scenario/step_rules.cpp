@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace zksim {
 namespace {
 
@@ -27,6 +25,9 @@ std::string_view misplaced(StepKey key, Within within) {
     if (within == Within::Watcher)
       return "a watcher's calls do not settle by themselves; put it on the step that fires the watch";
     return "steps that overlap do not settle one by one; put it on the race around them";
+  }
+  if (key == StepKey::At && within == Within::RepeatInRace) {
+    return "a repeat's steps follow one another; put it on the repeat, or use wait";
   }
   if (key == StepKey::At && within != Within::Race)
     return "only a step in a race has an offset; to let time pass, use wait";
@@ -78,7 +79,8 @@ bool is_required(Op op, StepKey key, Within within) {
 
 Within within_inside(Op op, Within within) {
   if (op == Op::Multi) return Within::Multi;
-  return op == Op::Race ? Within::Race : std::max(within, Within::Repeat);
+  if (op == Op::Race) return Within::Race;
+  return within <= Within::Repeat ? Within::Repeat : Within::RepeatInRace;
 }
 
 std::vector<std::string_view> reaction_keys() {

@@ -12,7 +12,8 @@ namespace zksim {
 enum class Within : std::uint8_t {
   Scenario,
   Repeat,  // and no race
-  Race,    // perhaps in a repeat inside it
+  Race,
+  RepeatInRace,
   Schedule,
   Multi,
   Watcher,

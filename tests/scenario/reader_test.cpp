@@ -206,6 +206,8 @@ TEST_CASE("a step or a key out of its place is refused with the reason") {
       {R"({"op": "race", "steps": [{"op": "repeat", "times": 1, "steps": [{"op": "wait", "for": 1, "expect": {}}]}]})",
        "put it on the race"},
       {R"({"op": "wait", "for": 1, "at": 5})", "only a step in a race"},
+      {R"({"op": "race", "steps": [{"op": "repeat", "times": 1, "steps": [{"op": "wait", "for": 1, "at": 5}]}]})",
+       "put it on the repeat"},
       {R"({"op": "check", "path": "/a"})", "only be one of a multi's"},
       {R"({"op": "throw"})", "only be in a watcher's"},
       {R"({"client": "alice", "op": "multi", "ops": [{"op": "getData", "path": "/a"}]})", "not getData"},

@@ -1,0 +1,15 @@
+# These drive the real program. They need a Python that has jsonschema, which may not be the first on PATH.
+function(has_jsonschema result python)
+  execute_process(COMMAND "${python}" -c "import jsonschema" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(ZKSIM_PYTHON python3 VALIDATOR has_jsonschema REQUIRED)
+
+file(GLOB scripts CONFIGURE_DEPENDS *_test.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME cli.${name} COMMAND "${ZKSIM_PYTHON}" -B "${script}")
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "ZKSIM=$<TARGET_FILE:zksim>")
+endforeach()
