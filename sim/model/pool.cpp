@@ -1,6 +1,7 @@
 #include "sim/model/pool.h"
 
 #include <tsl/robin_map.h>
+#include <tsl/robin_set.h>
 
 #include <algorithm>
 #include <map>
@@ -8,31 +9,67 @@
 
 namespace zksim {
 
+namespace {
+
+/// A name under a parent; without a parent, a text.
+struct Name {
+  PathId parent;
+  std::string_view text;
+  friend bool operator==(const Name&, const Name&) = default;
+};
+
+/// Lets a table of bare ids be searched by name, so that no name is stored twice.
+struct ByNameInPool {
+  using is_transparent = void;
+  const Pool* pool;
+
+  static Name name(const Name& name) { return name; }
+  [[nodiscard]] Name name(TextId text) const { return {.text = (*pool)[text]}; }
+  [[nodiscard]] Name name(PathId path) const { return {pool->parent(path), pool->name(path)}; }
+};
+struct NameHash : ByNameInPool {
+  std::size_t operator()(const auto& key) const {
+    return std::hash<std::string_view>{}(name(key).text) + std::hash<PathId>{}(name(key).parent);
+  }
+};
+struct SameName : ByNameInPool {
+  bool operator()(const auto& a, const auto& b) const { return name(a) == name(b); }
+};
+
+template <class Key>
+using NameSet = tsl::robin_set<Key, NameHash, SameName, std::allocator<Key>, /*StoreHash=*/true>;
+
+}  // namespace
+
 struct Pool::Index {
+  explicit Index(ByNameInPool by_name)
+      : texts{0, NameHash{by_name}, SameName{by_name}}, paths{0, NameHash{by_name}, SameName{by_name}} {}
+
   std::pmr::monotonic_buffer_resource bytes;
   std::size_t stored = 0;
-  tsl::robin_map<std::string_view, TextId, std::hash<std::string_view>, std::equal_to<>,
-                 std::allocator<std::pair<std::string_view, TextId>>, true>
-      texts;
-  tsl::robin_map<std::uint64_t, PathId, Spread> children;
+  NameSet<TextId> texts;
+  NameSet<PathId> paths;
   tsl::robin_map<TextId, WatcherId> watchers;
   std::map<std::vector<Write>, MultiId> multis;
 };
 
-Pool::Pool() : index_{std::make_unique<Index>()} {
-  paths_.add({.name = text(""), .length = 1});
+Pool::Pool() : index_{std::make_unique<Index>(ByNameInPool{this})} {
+  text("");
+  paths_.add({});
   watcher("default");
 }
 
 Pool::~Pool() = default;
 
-TextId Pool::text(std::string_view text) {
-  const std::size_t hash = index_->texts.hash_function()(text);
-  if (const auto known = index_->texts.find(text, hash); known != index_->texts.end()) return known->second;
+std::string_view Pool::keep(std::string_view text) {
   char* copy = static_cast<char*>(index_->bytes.allocate(text.size() + 1, 1));
   index_->stored += text.size();
-  const std::string_view kept{copy, text.copy(copy, text.size())};
-  return index_->texts[kept] = texts_.add(kept);
+  return {copy, text.copy(copy, text.size())};
+}
+
+TextId Pool::text(std::string_view text) {
+  const auto known = index_->texts.find(Name{.text = text});
+  return known != index_->texts.end() ? *known : *index_->texts.insert(texts_.add(keep(text))).first;
 }
 
 PathId Pool::path(std::string_view text) {
@@ -40,19 +77,17 @@ PathId Pool::path(std::string_view text) {
   if (text == "/") return path;
   while (!text.empty()) {
     const std::string_view name = text.substr(1, text.find('/', 1) - 1);
-    path = child(path, this->text(name));
+    path = child(path, name);
     text.remove_prefix(name.size() + 1);
   }
   return path;
 }
 
-PathId Pool::child(PathId parent, TextId name) {
-  PathId& id = index_->children[pair_key(parent, name)];
-  if (!id) {
-    const std::size_t length = (parent == kRootPath ? 0 : this->length(parent)) + 1 + texts_[name].size();
-    id = paths_.add({.parent = parent, .name = name, .length = static_cast<std::uint32_t>(length)});
-  }
-  return id;
+PathId Pool::child(PathId parent, std::string_view name) {
+  if (const auto known = index_->paths.find(Name{parent, name}); known != index_->paths.end()) return *known;
+  const auto name_length = static_cast<std::uint32_t>(name.size());
+  const std::uint32_t length = (parent == kRootPath ? 0 : paths_[parent].length) + 1 + name_length;
+  return *index_->paths.insert(paths_.add({keep(name).data(), name_length, length, parent})).first;
 }
 
 std::string Pool::operator[](PathId path) const {
@@ -80,8 +115,8 @@ void Pool::sort(std::vector<PathId>& paths) const {
 
 PathId Pool::move(PathId path, PathId from, PathId to) {
   if (path != from && !is_below(path, from)) return path;
-  std::vector<TextId> names;
-  for (; path != from; path = parent(path)) names.push_back(paths_[path].name);
+  std::vector<std::string_view> names;
+  for (; path != from; path = parent(path)) names.push_back(name(path));
   for (; !names.empty(); names.pop_back()) to = child(to, names.back());
   return to;
 }
@@ -101,7 +136,7 @@ MultiId Pool::multi(std::vector<Write> parts) {
 }
 
 std::size_t Pool::bytes() const {
-  constexpr std::size_t kEntryBytes = 100;  // with its share of a hash table
+  constexpr std::size_t kEntryBytes = 60;  // with its share of a hash table
   return index_->stored + (texts_.size() + paths_.size() + multis_.size()) * kEntryBytes;
 }
 

@@ -36,11 +36,13 @@ class Pool {
 
   /// `text` is a sound path. Its ancestors get ids too, all lower than its own.
   PathId path(std::string_view text);
-  PathId child(PathId parent, TextId name);
+  PathId child(PathId parent, std::string_view name);
   [[nodiscard]] std::string operator[](PathId path) const;
   /// None for the root.
   [[nodiscard]] PathId parent(PathId path) const { return paths_[path].parent; }
-  [[nodiscard]] std::string_view name(PathId path) const { return texts_[paths_[path].name]; }
+  [[nodiscard]] std::string_view name(PathId path) const {
+    return {paths_[path].name, paths_[path].name_length};
+  }
   [[nodiscard]] std::size_t length(PathId path) const { return paths_[path].length; }
   [[nodiscard]] bool is_below(PathId path, PathId ancestor) const;
   /// By text: the order of ids depends on what else the pool has been asked.
@@ -65,12 +67,14 @@ class Pool {
 
  private:
   struct Path {
+    const char* name = "";
+    std::uint32_t name_length = 0;
+    std::uint32_t length = 1;
     PathId parent;
-    TextId name;
-    std::uint32_t length = 0;
   };
   struct Index;
 
+  std::string_view keep(std::string_view text);
   PathId move(PathId path, PathId from, PathId to);
 
   IdVector<TextId, std::string_view> texts_;

@@ -33,7 +33,8 @@ void WatchManager::forget(ConnectionId connection) {
 
 void WatchManager::collect(PathId path, EventType type, const Pool& pool,
                            std::vector<ServerWatch>& found) const {
-  found = watch_table(path);
+  found.clear();
+  if (is_watched(path)) append(watch_table_[path], &Entry::by_path, found);
   if (recursive_ == 0) return;
   if (type == EventType::NodeChildrenChanged) {
     std::erase_if(found, [](const ServerWatch& watch) {
@@ -54,11 +55,15 @@ void WatchManager::collect(PathId path, EventType type, const Pool& pool,
 }
 
 std::vector<ServerWatch> WatchManager::watch_table(PathId path) const {
-  return list(watch_table_.has(path) ? Row{watch_table_[path]} : Row{}, &Entry::by_path);
+  std::vector<ServerWatch> watches;
+  if (is_watched(path)) append(watch_table_[path], &Entry::by_path, watches);
+  return watches;
 }
 
 std::vector<ServerWatch> WatchManager::watch2paths(ConnectionId connection) const {
-  return list(watch2paths_.has(connection) ? Row{watch2paths_[connection]} : Row{}, &Entry::by_connection);
+  std::vector<ServerWatch> watches;
+  if (watch2paths_.has(connection)) append(watch2paths_[connection], &Entry::by_connection, watches);
+  return watches;
 }
 
 std::vector<PathId> WatchManager::paths() const {
@@ -125,10 +130,8 @@ void WatchManager::unlink(Row& row, EntryId id, Links Entry::*side) {
   (next ? (entries_[next].*side).previous : row.last) = previous;
 }
 
-std::vector<ServerWatch> WatchManager::list(const Row& row, Links Entry::*side) const {
-  std::vector<ServerWatch> watches;
+void WatchManager::append(const Row& row, Links Entry::*side, std::vector<ServerWatch>& watches) const {
   for (EntryId id = row.first; id; id = (entries_[id].*side).next) watches.push_back(entries_[id].watch);
-  return watches;
 }
 
 }  // namespace zksim

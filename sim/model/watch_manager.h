@@ -72,7 +72,7 @@ class WatchManager {
   void erase(EntryId id);
   void link(Row& row, EntryId id, Links Entry::*side);
   void unlink(Row& row, EntryId id, Links Entry::*side);
-  [[nodiscard]] std::vector<ServerWatch> list(const Row& row, Links Entry::*side) const;
+  void append(const Row& row, Links Entry::*side, std::vector<ServerWatch>& watches) const;
 
   IdVector<EntryId, Entry> entries_;
   EntryId free_;  // chained through by_path.next

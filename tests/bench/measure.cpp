@@ -48,7 +48,8 @@ void time_watch_tables() {
   double bytes = 0;
   std::size_t fired = 0;
   for (int round = 0; round < kRounds; ++round) {
-    for (std::size_t i = 0; i < kWatches; ++i) manager.set(pool.path(paths[i]), ConnectionId::at(i / kEach), Modes::of(WatcherMode::Standard));
+    for (std::size_t i = 0; i < kWatches; ++i)
+      manager.set(pool.path(paths[i]), ConnectionId::at(i / kEach), Modes::of(WatcherMode::Standard));
     bytes = heap_bytes() - heap_before;
     for (const std::string& path : paths) {
       manager.collect(pool.path(path), EventType::NodeDataChanged, pool, found);
@@ -56,7 +57,8 @@ void time_watch_tables() {
       fired += found.size();
     }
   }
-  fmt::print("ns {:.1f}\nbytes {:.1f}\n", (cpu_seconds() - began) * 1e9 / static_cast<double>(fired), bytes / kWatches);
+  fmt::print("ns {:.1f}\nbytes {:.1f}\n", (cpu_seconds() - began) * 1e9 / static_cast<double>(fired),
+             bytes / kWatches);
 }
 
 void time_seeks(const std::string& file) {

@@ -35,8 +35,7 @@ class Preparation {
     if (!parent) return Code::NoNode;
     PathId path = write.path;
     if (is_sequential(write.mode)) {
-      path = pool_.child(parent_path,
-                         pool_.text(fmt::format("{}{:010}", pool_.name(path), parent->children_created)));
+      path = pool_.child(parent_path, fmt::format("{}{:010}", pool_.name(path), parent->children_created));
     }
     if (find(path)) return Code::NodeExists;
     if (parent->ephemeral_owner) return Code::NoChildrenForEphemerals;
