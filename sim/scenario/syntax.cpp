@@ -147,6 +147,7 @@ class Mender {
   [[nodiscard]] std::string cause() const {
     const std::string_view token = from(at_).substr(0, from(at_).find_first_of(" \t\r\n,:]}", 1));
     if (token.starts_with("/*")) return "this comment is never closed";
+    if (token.starts_with("```")) return "a Markdown fence; keep only the lines between the two ```";
     if (reported("expected end of input")) return "nothing may follow the last }; a file holds one scenario";
     if (unclosed_string()) return "this string is not closed on its line; for a line break, write \\n";
     if (reported("backslash")) return "a backslash starts an escape; for the character itself, write \\\\";

@@ -127,7 +127,10 @@ std::optional<Number> Values::whole(Json json, Number least, Number most) const 
   Number value = 0;
   const auto [end, error] = std::from_chars(raw.data(), raw.data() + raw.size(), value);
   if (raw.find_first_of(".eE") != std::string_view::npos) {
-    refuse(json, fmt::format("expected a whole number, with no point or exponent, not {}", found(json)));
+    const bool is_whole = error == std::errc{} &&
+                          raw.find_first_not_of(".0", raw.find_first_of(".eE")) == std::string_view::npos;
+    refuse(json, fmt::format("expected a whole number, not {}{}", found(json),
+                             is_whole ? fmt::format("; write {}", value) : ""));
   } else if (error != std::errc{} || value < least || value > most) {
     refuse(json, fmt::format("{} is out of range: it must be from {} to {}", found(json), least, most));
   } else {

@@ -156,6 +156,7 @@ TEST_CASE("text that is not JSON gets its place and its cause") {
   for (const auto& [text, words] : std::initializer_list<std::pair<std::string, std::string>>{
            {"", "1:1: there is no JSON"},
            {"// nothing\n", "there is no JSON"},
+           {"```json\n{}\n```", "1:1: a Markdown fence"},
            {"[]", "a scenario is an object"},
            {"steps: []", "this is not JSON"},
            {"{\"steps\": [\n", "1:11: this [ is never closed"},
@@ -287,7 +288,7 @@ TEST_CASE("input past a limit is refused") {
   check_refused(R"({"clients": {"a": {"count": 1000000}, "b": {}}, "steps": []})",
                 "limit of 1000000 clients");
   check_steps_refused({
-      {R"({"op": "repeat", "times": 1.0, "steps": []})", "a whole number"},
+      {R"({"op": "repeat", "times": 1.0, "steps": []})", "a whole number, not 1.0; write 1"},
       {R"({"client": "alice", "op": "delete", "path": "/a", "version": 2147483648})", "out of range"},
       {R"({"op": "repeat", "times": 100000, "steps": [{"op": "repeat", "times": 100000, "steps": []}]})",
        "past the limit"},
