@@ -65,7 +65,7 @@ class ExpectReader {
       case OutcomeKey::Code: into.code = values_.choice<Code>(json, "code"); break;
       case OutcomeKey::Data: into.data = values_.text(json); break;
       case OutcomeKey::Version: into.version = values_.version(json); break;
-      case OutcomeKey::Path: into.path = values_.path(json); break;
+      case OutcomeKey::Path: into.path = values_.text(json); break;  // under a chroot, not always a path
       case OutcomeKey::Children: into.children = names(json); break;
       case OutcomeKey::Stat: into.stat = stat(json); break;
       case OutcomeKey::CallbacksRun: into.callbacks = by_client(json, &ExpectReader::callbacks); break;
