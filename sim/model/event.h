@@ -25,7 +25,8 @@ enum class EventKind : std::uint8_t {
   CallMade,      // op, path, data, version, watcher, async, modes (addWatch), amount (parts of a multi)
   WatchWrapped,  // op, path, watcher: the request is marked and the WatchRegistration made (R1)
   PacketQueued,  // op, path: in outgoingQueue (R2)
-  CallReturned,  // op, path, code, data, version: a synchronous call's thread goes on (O4)
+  CallReturned,  // op, path, code, data, version: a synchronous call's thread goes on (O4). In a
+                 // narrated run, data is also the first few children or the path made, here and in a callback
 
   // The SendThread.
   RequestSent,       // connection, server, op, path, xid, watcher; now in pendingQueue (R3). For SetWatches:

@@ -20,6 +20,11 @@ void close_at_server(Sim& sim, ConnectionId id, Reason reason);
 /// P10.
 [[nodiscard]] bool is_too_large(const Request& request, const Pool& pool);
 [[nodiscard]] bool is_too_large(const Response& response, const Pool& pool);
+/// What a caller is shown of a result in a narrated run: the first few children, or the path made.
+[[nodiscard]] TextId narrate_result(Sim& sim, ClientId client, const Result& result);
+[[nodiscard]] inline TextId shown_data(Sim& sim, ClientId client, const Result& result) {
+  return sim.sink.narrated() ? narrate_result(sim, client, result) : result.data;
+}
 /// Tells ReplySent or ReplyReceived.
 void tell_reply(Sim& sim, ConnectionId id, EventKind kind, const Response& reply, PathId path);
 

@@ -56,6 +56,11 @@ class Pool {
     return chroot == kRootPath ? path : move(path, chroot, kRootPath);
   }
 
+  /// C3: what `create` returns, which is cut by length and so may be no path at all.
+  [[nodiscard]] std::string created_path(PathId chroot, PathId path) const {
+    return (*this)[path].substr(chroot == kRootPath ? 0 : length(chroot));
+  }
+
   WatcherId watcher(std::string_view name);
   [[nodiscard]] std::string_view operator[](WatcherId watcher) const { return texts_[watchers_[watcher]]; }
 

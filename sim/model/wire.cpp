@@ -55,6 +55,13 @@ bool is_too_large(const Response& response, const Pool& pool) {
   return size > kMaxPacket;
 }
 
+TextId narrate_result(Sim& sim, ClientId client, const Result& result) {
+  if (result.children) return preview(*result.children, sim.pool);
+  return result.created
+             ? sim.pool.text(sim.pool.created_path(sim.setup.clients[client].chroot, result.created))
+             : result.data;
+}
+
 void tell_reply(Sim& sim, ConnectionId id, EventKind kind, const Response& reply, PathId path) {
   if (!sim.sink.wants(kind)) return;
   const Result& result = reply.result;

@@ -35,6 +35,8 @@ class History {
   [[nodiscard]] std::span<const Record> records() const { return records_; }
   [[nodiscard]] const std::optional<Ending>& ending() const { return player_.ending(); }
 
+  /// Where the run stands now.
+  [[nodiscard]] const State& state() const { return player_.state(); }
   /// The state just after a record, which may be in the middle of an action.
   [[nodiscard]] State state_at(std::size_t record) const;
   /// The schedule that makes the record's top-level step do just what it did here, up to the end of the

@@ -34,7 +34,7 @@ Outcome result_keys(const Program& program, const World& world, const Step& step
   if (result.data) outcome.data = pool[result.data];
   if (result.created) {
     const PathId chroot = program.setup().clients[program.clients(step.client).first].chroot;
-    outcome.path = pool[result.created].substr(chroot == kRootPath ? 0 : pool.length(chroot));  // C3
+    outcome.path = pool.created_path(chroot, result.created);
   }
   if (result.children) {
     Names& names = outcome.children.emplace();

@@ -9,7 +9,7 @@ namespace {
   sim.tell(id, {.kind = kind,
                 .path = callback.path,
                 .watcher = callback.watcher,
-                .data = callback.result.data,
+                .data = shown_data(sim, sim.world.handles[id].client, callback.result),
                 .version = callback.result.stat.version,
                 .op = callback.op,
                 .code = callback.result.code,

@@ -95,7 +95,7 @@ void take_result(Sim& sim, ThreadId id) {
   if (result.data) client.last_read[thread.call.path] = result.data;
   sim.tell(client.handle, {.kind = EventKind::CallReturned,
                            .path = thread.call.path,
-                           .data = result.data,
+                           .data = shown_data(sim, id.client, result),
                            .version = result.stat.version,
                            .op = thread.call.op,
                            .code = result.code,
