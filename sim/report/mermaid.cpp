@@ -30,10 +30,10 @@ class Diagram {
   Diagram(const Timeline& timeline, const ExportOptions& options) : timeline_{timeline}, options_{options} {
     const std::string_view title = narration(timeline.program->scenario().title, options.language);
     if (!title.empty()) head_ += fmt::format("  title {}\n", escaped(printable(shortened(title, 200))));
-    const std::size_t left = (timeline.strands.size() + 1) / 2;
-    for (std::size_t i = 0; i < left; ++i) add_strand(i);
+    const std::size_t left = (timeline.actors.size() + 1) / 2;
+    for (std::size_t i = 0; i < left; ++i) add_actor(i);
     for (std::size_t i = 0; i < timeline.servers.size(); ++i) add_server(ServerId::at(i));
-    for (std::size_t i = left; i < timeline.strands.size(); ++i) add_strand(i);
+    for (std::size_t i = left; i < timeline.actors.size(); ++i) add_actor(i);
     for (const Mark& gap : timeline.gaps)
       add_line(gap.first, "Note over s1", gap_label(gap, timeline, options.language));
   }
@@ -47,15 +47,15 @@ class Diagram {
   }
 
  private:
-  void add_strand(std::size_t place) {
-    const Strand& strand = timeline_.strands[place];
+  void add_actor(std::size_t place) {
+    const Actor& actor = timeline_.actors[place];
     const std::string id = fmt::format("c{}", place + 1);
-    add_participant(id, strand.name);
-    for (const Mark& mark : strand.sent)
+    add_participant(id, actor.name);
+    for (const Mark& mark : actor.sent)
       add_arrow(mark.last == kUnfinished ? mark.first : mark.last, mark, id, server_of(mark));
-    for (const Mark& mark : strand.received) add_arrow(mark.first, mark, server_of(mark), id);
-    for (const Mark& mark : strand.callbacks) add_note(mark, id);
-    for (const Mark& mark : strand.notes) add_note(mark, id);
+    for (const Mark& mark : actor.received) add_arrow(mark.first, mark, server_of(mark), id);
+    for (const Mark& mark : actor.callbacks) add_note(mark, id);
+    for (const Mark& mark : actor.notes) add_note(mark, id);
   }
 
   void add_server(ServerId server) {

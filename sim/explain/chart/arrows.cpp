@@ -63,16 +63,16 @@ class Arrows {
     const ConnectionId id = event.connection ? event.connection : handle.connection;
     if (!id) return;
     Connection& connection = connections_.grow_to(id);
-    Strand& strand = timeline_.strand(event.client);
+    Actor& actor = timeline_.actor(event.client);
     const Role role = role_of(event);
     const bool lost = event.kind == MessageLost;
-    if (role == Role::Departure) connection.up.add(strand.sent, record, phase_of(event));
-    if (reaches_server(event) || (lost && !event.repeat)) connection.up.end(strand.sent, record, timeline_);
-    if (leaves_server(event)) connection.down.add(strand.received, record, phase_of(event));
+    if (role == Role::Departure) connection.up.add(actor.sent, record, phase_of(event));
+    if (reaches_server(event) || (lost && !event.repeat)) connection.up.end(actor.sent, record, timeline_);
+    if (leaves_server(event)) connection.down.add(actor.received, record, phase_of(event));
     if (role == Role::Arrival || (lost && event.repeat))
-      handle.last_arrival = connection.down.end(strand.received, record, timeline_);
+      handle.last_arrival = connection.down.end(actor.received, record, timeline_);
     if (event.kind == WatcherStored && handle.last_arrival)
-      strand.received[*handle.last_arrival].phase = Phase::Register;
+      actor.received[*handle.last_arrival].phase = Phase::Register;
   }
 
   static bool reaches_server(const Event& event) {

@@ -32,7 +32,7 @@ class Room {
   std::uint64_t beat_ = 0;
 };
 
-struct StrandRooms {
+struct ActorRooms {
   Room outer;  // away from the servers: requests and notes
   Room inner;  // replies and notifications
   Room thread;
@@ -43,7 +43,7 @@ class Axis {
  public:
   explicit Axis(Timeline& timeline)
       : timeline_{timeline},
-        strands_(timeline.strands.size()),
+        actors_(timeline.actors.size()),
         arrivals_(timeline.servers.size()),
         notes_(timeline.servers.size()) {}
 
@@ -103,7 +103,7 @@ class Axis {
     if (role == Role::ServerNote) return label(notes_[event.server.index], event, 0);
     if (role == Role::AtServer && event.kind == EventKind::RequestReceived) return arrive(event);
     if (!event.client) return;
-    StrandRooms& rooms = strands_[timeline_.strand_of[event.client]];
+    ActorRooms& rooms = actors_[timeline_.actor_of[event.client]];
     if (role == Role::Departure || role == Role::ClientNote) {
       wait_for(rooms.inner, event);
       label(rooms.outer, event, 0);
@@ -148,7 +148,7 @@ class Axis {
   }
 
   [[nodiscard]] bool is_folded(const Event& event) const {
-    return event.client && timeline_.strand(event.client).clients.count > 1;
+    return event.client && timeline_.actor(event.client).clients.count > 1;
   }
 
   static Mark mark(std::size_t record, double from, double to) {
@@ -157,7 +157,7 @@ class Axis {
   }
 
   Timeline& timeline_;
-  std::vector<StrandRooms> strands_;
+  std::vector<ActorRooms> actors_;
   std::vector<Room> arrivals_;  // by server
   std::vector<Room> notes_;     // likewise
   std::size_t placed_ = 0;

@@ -10,18 +10,18 @@ namespace {
 constexpr double kStubLength = 30;     // of an arrow that never arrives
 constexpr std::size_t kLookBack = 12;  // for a like mark at the same place
 
-void add_strands(Timeline& timeline, const ChartOptions& options) {
+void add_actors(Timeline& timeline, const ChartOptions& options) {
   const Program& program = *timeline.program;
   const auto add = [&](ClientRange clients, std::string name) {
     for (std::uint32_t i = 0; i < clients.count; ++i)
-      timeline.strand_of.add(static_cast<std::uint32_t>(timeline.strands.size()));
+      timeline.actor_of.add(static_cast<std::uint32_t>(timeline.actors.size()));
     if (columns(name) >= columns(timeline.widest_name)) timeline.widest_name = name;
-    Strand& strand = timeline.strands.emplace_back();
-    strand.clients = clients;
-    strand.name = std::move(name);
+    Actor& actor = timeline.actors.emplace_back();
+    actor.clients = clients;
+    actor.name = std::move(name);
   };
-  while (timeline.strand_of.size() < program.setup().clients.size()) {
-    const auto client = ClientId::at(timeline.strand_of.size());
+  while (timeline.actor_of.size() < program.setup().clients.size()) {
+    const auto client = ClientId::at(timeline.actor_of.size());
     const std::uint32_t group = program.setup().clients[client].group;
     const ClientSpec& spec = program.scenario().clients[group];
     const std::uint32_t count = spec.count.value_or(1);
@@ -51,12 +51,12 @@ class Finisher {
       finish(*track, &Finisher::place);
   }
 
-  void finish(Strand& strand) const {
-    finish(static_cast<LaneTracks&>(strand));
-    finish(strand.sent, &Finisher::place_arrow);
-    finish(strand.callbacks, &Finisher::place_box);
-    finish(strand.pings, &Finisher::place_ping);
-    for (Track* track : {&strand.handoffs, &strand.pauses}) finish(*track, &Finisher::place);
+  void finish(Actor& actor) const {
+    finish(static_cast<LaneTracks&>(actor));
+    finish(actor.sent, &Finisher::place_arrow);
+    finish(actor.callbacks, &Finisher::place_box);
+    finish(actor.pings, &Finisher::place_ping);
+    for (Track* track : {&actor.handoffs, &actor.pauses}) finish(*track, &Finisher::place);
   }
 
  private:
@@ -84,7 +84,7 @@ class Finisher {
   void place_box(Mark& mark) const {
     place(mark);
     const Event& event = timeline_.event(mark.first);
-    const bool folded = timeline_.strands[timeline_.strand_of[event.client]].clients.count > 1;
+    const bool folded = timeline_.actors[timeline_.actor_of[event.client]].clients.count > 1;
     mark.to = std::max(mark.to, mark.from + room_for(event, *timeline_.program, folded));
   }
 
@@ -131,17 +131,17 @@ Timeline build(const Program& program, std::span<const Record> records, const Ch
   Timeline timeline{
       .program = &program, .records = records, .first_drawn = options.start_up ? 0 : first_step(records)};
   timeline.servers.resize(program.setup().servers);
-  add_strands(timeline, options);
+  add_actors(timeline, options);
   lay_axis(timeline);
   collect_arrows(timeline);
   collect_marks(timeline);
   collect_watch_bars(timeline);
   const Finisher finisher{timeline};
   for (LaneTracks& server : timeline.servers) finisher.finish(server);
-  for (Strand& strand : timeline.strands) {
-    finisher.finish(strand);
-    strand.top = timeline.strands_height;
-    timeline.strands_height += height_of(strand);
+  for (Actor& actor : timeline.actors) {
+    finisher.finish(actor);
+    actor.top = timeline.actors_height;
+    timeline.actors_height += height_of(actor);
   }
   return timeline;
 }
@@ -162,7 +162,7 @@ std::size_t ChartIndex::record_at(double position) const {
 }
 
 float ChartIndex::height() const {
-  return Timeline::kHeader + static_cast<float>(timeline_->strands_height) +
+  return Timeline::kHeader + static_cast<float>(timeline_->actors_height) +
          Timeline::kServerHeight * static_cast<float>(timeline_->servers.size()) + Timeline::kFooter;
 }
 

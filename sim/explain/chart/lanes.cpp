@@ -28,7 +28,7 @@ class Lanes {
   void draw_callbacks(const Seat& seat) {
     const float half = canvas_.pixels(kBoxHalf);
     boxes_.clear();
-    canvas_.for_each_in_view(seat.strand->callbacks, seat.thread_y, [&](const Mark& mark) {
+    canvas_.for_each_in_view(seat.actor->callbacks, seat.thread_y, [&](const Mark& mark) {
       const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(mark.to),
                       seat.thread_y + half};
       Pen pen = canvas_.pen(mark);
@@ -42,25 +42,25 @@ class Lanes {
         canvas_.label_within(label_of(mark), inside, pen);
     });
     for (const Rect& rect : boxes_) canvas_.reserve(rect);
-    canvas_.for_each_in_view(seat.strand->handoffs, seat.thread_y, [&](const Mark& mark) {
+    canvas_.for_each_in_view(seat.actor->handoffs, seat.thread_y, [&](const Mark& mark) {
       canvas_.line(mark.from, seat.y, mark.to, seat.thread_y + seat.inward * half, canvas_.pen(mark), 1.3F,
                    2.5F);
     });
   }
 
   void draw_client(const Seat& seat) {
-    const Strand& strand = *seat.strand;
-    canvas_.for_each_in_view(strand.pauses, seat.y, [&](const Mark& mark) {
+    const Actor& actor = *seat.actor;
+    canvas_.for_each_in_view(actor.pauses, seat.y, [&](const Mark& mark) {
       canvas_.box(band(mark, seat.y, 9), canvas_.pen(mark), 0.14F, 0.4F, 3);
     });
-    canvas_.for_each_in_view(strand.watching, seat.y, [&](const Mark& mark) { draw_bar(mark, seat.y); });
-    canvas_.for_each_in_view(strand.sent, seat.y, [&](const Mark& mark) {
+    canvas_.for_each_in_view(actor.watching, seat.y, [&](const Mark& mark) { draw_bar(mark, seat.y); });
+    canvas_.for_each_in_view(actor.sent, seat.y, [&](const Mark& mark) {
       draw_arrow(mark, seat.y, server_y(mark));
       put_label(mark, {canvas_.near_x(mark.from) - canvas_.pixels(2), seat.y}, -seat.inward);
     });
-    canvas_.for_each_in_view(strand.received, seat.y, [&](const Mark& mark) { draw_arrival(mark, seat); });
-    draw_states(strand, seat.y, -seat.inward);
-    canvas_.for_each_in_view(strand.pings, seat.y, [&](const Mark& mark) { draw_ping(mark, seat); });
+    canvas_.for_each_in_view(actor.received, seat.y, [&](const Mark& mark) { draw_arrival(mark, seat); });
+    draw_states(actor, seat.y, -seat.inward);
+    canvas_.for_each_in_view(actor.pings, seat.y, [&](const Mark& mark) { draw_ping(mark, seat); });
   }
 
   void draw_server(const LaneTracks& server, float y) {

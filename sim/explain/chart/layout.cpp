@@ -67,10 +67,10 @@ class Frame {
       draw_row({.server = server}, ys[i], server_label(server, timeline_, language_));
     }
     for (const Seat& seat : seating.seats) {
-      const Strand& strand = *seat.strand;
-      draw_row({.clients = strand.clients}, seat.y, strand.name);
-      if (strand.callbacks.empty()) continue;
-      draw_row({.clients = strand.clients, .event_thread = true}, seat.thread_y, std::string{kThread});
+      const Actor& actor = *seat.actor;
+      draw_row({.clients = actor.clients}, seat.y, actor.name);
+      if (actor.callbacks.empty()) continue;
+      draw_row({.clients = actor.clients, .event_thread = true}, seat.thread_y, std::string{kThread});
       const float half = canvas_.pixels(kPadding);
       const Rect card{half / 2, std::min(seat.y, seat.thread_y) - half, chart_.plot.left - half / 2,
                       std::max(seat.y, seat.thread_y) + half};

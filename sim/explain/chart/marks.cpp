@@ -23,7 +23,7 @@ class Stretch {
 class Marks {
  public:
   explicit Marks(Timeline& timeline)
-      : timeline_{timeline}, strands_(timeline.strands.size()), servers_(timeline.servers.size()) {}
+      : timeline_{timeline}, actors_(timeline.actors.size()), servers_(timeline.servers.size()) {}
 
   void take(std::uint32_t record) {
     const Event& event = timeline_.event(record);
@@ -56,30 +56,30 @@ class Marks {
 
   void follow_callbacks(const Event& event, std::uint32_t record) {
     Handle& handle = handles_.grow_to(event.handle);
-    Strand& strand = timeline_.strand(event.client);
+    Actor& actor = timeline_.actor(event.client);
     if (event.kind == EventKind::CallbackQueued || event.kind == EventKind::ResultQueued) {
       handle.queued.push(std::uint32_t{record});
     } else if (event.kind == EventKind::CallbackStarted) {
       if (!handle.queued.empty())
-        strand.handoffs.push_back({.first = handle.queued.pop(), .last = record, .phase = Phase::CallBack});
-      handle.running = strand.callbacks.size();
-      strand.callbacks.push_back({.first = record, .phase = Phase::CallBack});
+        actor.handoffs.push_back({.first = handle.queued.pop(), .last = record, .phase = Phase::CallBack});
+      handle.running = actor.callbacks.size();
+      actor.callbacks.push_back({.first = record, .phase = Phase::CallBack});
     } else if (handle.running && (event.kind == EventKind::CallbackEnded ||
                                   (event.kind == EventKind::HandleEnded && event.reason == Reason::Killed))) {
-      strand.callbacks[*handle.running].last = record;
+      actor.callbacks[*handle.running].last = record;
       handle.running.reset();
     }
   }
 
   void follow_client(const Event& event, std::uint32_t record) {
     Client& client = clients_.grow_to(event.client);
-    Strand& strand = timeline_.strand(event.client);
-    Stretches& stretches = strands_[timeline_.strand_of[event.client]];
+    Actor& actor = timeline_.actor(event.client);
+    Stretches& stretches = actors_[timeline_.actor_of[event.client]];
     const bool begins = event.kind == EventKind::ClientFault && phase_of(event) == Phase::Fault;
     if (event.kind == EventKind::ClientFault && event.op < Op::Pause) {
-      stretches.outage.set(client.cut_off, begins, strand.outages, record);
+      stretches.outage.set(client.cut_off, begins, actor.outages, record);
     } else {
-      stretches.pause.set(client.stopped, begins, strand.pauses, record);
+      stretches.pause.set(client.stopped, begins, actor.pauses, record);
     }
   }
 
@@ -92,20 +92,20 @@ class Marks {
   Track* track_for_symbol(const Event& event) {
     using enum EventKind;
     const Role role = role_of(event);
-    if (role == Role::ClientNote) return &timeline_.strand(event.client).notes;
+    if (role == Role::ClientNote) return &timeline_.actor(event.client).notes;
     if (role == Role::ServerNote) return &timeline_.servers[event.server.index].notes;
     switch (event.kind) {
       case WatcherStored:
       case WatcherRemoved:
-        return &timeline_.strand(event.client).symbols;
+        return &timeline_.actor(event.client).symbols;
       case WatchAdded:
       case WatchRemoved:
       case NodeChanged:
         return &timeline_.servers[event.server.index].symbols;
       case Pinged:
-        return &timeline_.strand(event.client).pings;
+        return &timeline_.actor(event.client).pings;
       case ConnectionLost:
-        return event.connection ? nullptr : &timeline_.strand(event.client).pings;
+        return event.connection ? nullptr : &timeline_.actor(event.client).pings;
       default:
         return nullptr;
     }
@@ -114,7 +114,7 @@ class Marks {
   Timeline& timeline_;
   IdVector<HandleId, Handle> handles_;
   IdVector<ClientId, Client> clients_;
-  std::vector<Stretches> strands_;
+  std::vector<Stretches> actors_;
   std::vector<Server> servers_;
 };
 

@@ -12,40 +12,40 @@ constexpr std::size_t kMostAround = 8;
 }  // namespace
 
 Seating::Seating(const Timeline& timeline, const Viewport& view) : y_{Timeline::kHeader * view.scale} {
-  const std::vector<Strand>& strands = timeline.strands;
+  const std::vector<Actor>& actors = timeline.actors;
   const auto servers = static_cast<float>(timeline.servers.size());
   const float room = std::max(0.0F, view.height - (Timeline::kHeader + Timeline::kFooter) * view.scale);
   const float bottom = y_ + room + 0.5F;
-  const float wanted = static_cast<float>(timeline.strands_height) + servers * Timeline::kServerHeight;
+  const float wanted = static_cast<float>(timeline.actors_height) + servers * Timeline::kServerHeight;
   const bool fits = room / wanted >= kLeastStretch * view.scale;
   stretch = std::clamp(room / wanted, kLeastStretch * view.scale, kMostStretch * view.scale);
 
-  auto next = strands.begin();
+  auto next = actors.begin();
   if (fits) {
     y_ += std::max(0.0F, room - wanted * stretch) / 2;
-    const std::size_t above = strands.size() > kMostAround ? 0 : std::max<std::size_t>(1, strands.size() / 2);
-    for (; next != strands.end() && seats.size() < above; ++next) seat(*next, 1);
+    const std::size_t above = actors.size() > kMostAround ? 0 : std::max<std::size_t>(1, actors.size() / 2);
+    for (; next != actors.end() && seats.size() < above; ++next) seat(*next, 1);
     seat_servers(timeline.servers.size(), Timeline::kServerHeight * stretch);
   } else {
     seat_servers(timeline.servers.size(), std::min(Timeline::kServerHeight * stretch, room / 2 / servers));
     const auto starting_at = [&](double top) {
       const auto found =
-          std::partition_point(strands.begin(), strands.end(), [&](const Strand& s) { return s.top < top; });
-      return found == strands.end() && !strands.empty() ? found - 1 : found;
+          std::partition_point(actors.begin(), actors.end(), [&](const Actor& s) { return s.top < top; });
+      return found == actors.end() && !actors.empty() ? found - 1 : found;
     };
-    const auto last_first = starting_at(timeline.strands_height - (bottom - y_) / stretch);
-    most_scroll = strands.empty() ? 0 : static_cast<float>(last_first->top * stretch);
+    const auto last_first = starting_at(timeline.actors_height - (bottom - y_) / stretch);
+    most_scroll = actors.empty() ? 0 : static_cast<float>(last_first->top * stretch);
     next = std::min(last_first, starting_at(view.scroll / stretch - Timeline::kClientHeight / 2));
   }
-  for (; next != strands.end() && y_ + height_of(*next) * stretch <= bottom; ++next) seat(*next, -1);
+  for (; next != actors.end() && y_ + height_of(*next) * stretch <= bottom; ++next) seat(*next, -1);
 }
 
-void Seating::seat(const Strand& strand, float inward) {
-  const float height = height_of(strand) * stretch;
+void Seating::seat(const Actor& actor, float inward) {
+  const float height = height_of(actor) * stretch;
   const float inner_edge = inward > 0 ? y_ + height : y_;
   const float y = inner_edge - inward * Timeline::kClientHeight / 2 * stretch;
   seats.push_back(
-      {&strand, y, y - inward * (Timeline::kClientHeight + Timeline::kThreadHeight) / 2 * stretch, inward});
+      {&actor, y, y - inward * (Timeline::kClientHeight + Timeline::kThreadHeight) / 2 * stretch, inward});
   y_ += height;
 }
 

@@ -6,9 +6,9 @@
 
 namespace zksim {
 
-/// Where a strand's lanes are, in pixels.
+/// Where an actor's lanes are, in pixels.
 struct Seat {
-  const Strand* strand = nullptr;
+  const Actor* actor = nullptr;
   float y = 0;
   float thread_y = 0;
   float inward = 1;  // 1 if the servers are below it, else -1
@@ -25,7 +25,7 @@ struct Seating {
   float most_scroll = 0;
 
  private:
-  void seat(const Strand& strand, float inward);
+  void seat(const Actor& actor, float inward);
   void seat_servers(std::size_t count, float height);
 
   float y_ = 0;

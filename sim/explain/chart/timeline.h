@@ -64,7 +64,7 @@ struct LaneTracks {
 };
 
 /// A client, or a folded group, with its EventThread.
-struct Strand : LaneTracks {
+struct Actor : LaneTracks {
   ClientRange clients;
   std::string name;
   Track sent;
@@ -72,7 +72,7 @@ struct Strand : LaneTracks {
   Track handoffs;  // from the SendThread to the EventThread
   Track pauses;
   Track pings;     // and failed attempts
-  double top = 0;  // the heights of the strands before it
+  double top = 0;  // the heights of the actors before it
 };
 
 struct Timeline {
@@ -92,18 +92,18 @@ struct Timeline {
   Track gaps;     // squeezed time; `count` callbacks run through it
   Track steps;
 
-  IdVector<ClientId, std::uint32_t> strand_of;
-  std::vector<Strand> strands;
+  IdVector<ClientId, std::uint32_t> actor_of;
+  std::vector<Actor> actors;
   std::vector<LaneTracks> servers;
-  double strands_height = 0;
+  double actors_height = 0;
   std::string widest_name;
 
   [[nodiscard]] const Event& event(std::size_t record) const { return records[record].event; }
-  [[nodiscard]] Strand& strand(ClientId client) { return strands[strand_of[client]]; }
+  [[nodiscard]] Actor& actor(ClientId client) { return actors[actor_of[client]]; }
 };
 
-[[nodiscard]] inline float height_of(const Strand& strand) {
-  return Timeline::kClientHeight + (strand.callbacks.empty() ? 0 : Timeline::kThreadHeight);
+[[nodiscard]] inline float height_of(const Actor& actor) {
+  return Timeline::kClientHeight + (actor.callbacks.empty() ? 0 : Timeline::kThreadHeight);
 }
 
 /// With how many it stands for, and whether it was lost.
@@ -111,7 +111,7 @@ struct Timeline {
 [[nodiscard]] std::string gap_label(const Mark& gap, const Timeline& timeline, Language language);
 [[nodiscard]] std::string server_label(ServerId server, const Timeline& timeline, Language language);
 
-/// The passes that fill a timeline with its strands, in their order.
+/// The passes that fill a timeline with its actors, in their order.
 void lay_axis(Timeline& timeline);
 void collect_arrows(Timeline& timeline);
 void collect_marks(Timeline& timeline);

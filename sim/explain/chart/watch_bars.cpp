@@ -38,7 +38,7 @@ class Bar {
 class WatchBars {
  public:
   explicit WatchBars(Timeline& timeline) : timeline_{timeline} {
-    for (Strand& strand : timeline.strands) strands_.emplace_back(strand.watching);
+    for (Actor& actor : timeline.actors) actors_.emplace_back(actor.watching);
     for (LaneTracks& server : timeline.servers) servers_.emplace_back(server.watching);
   }
 
@@ -61,13 +61,13 @@ class WatchBars {
     Tables& tables = handles_.grow_to(event.handle);
     if (tables.ended) return;
     tables.changes.emplace_back(event.path, by);
-    strands_[timeline_.strand_of[event.client]].change(event.path, by, record, timeline_);
+    actors_[timeline_.actor_of[event.client]].change(event.path, by, record, timeline_);
   }
 
   /// A dead handle's tables are never cleared (X7), but nothing in them can fire.
   void end_handle(const Event& event, std::uint32_t record) {
     Tables& tables = handles_.grow_to(event.handle);
-    Bar& bar = strands_[timeline_.strand_of[event.client]];
+    Bar& bar = actors_[timeline_.actor_of[event.client]];
     for (; !tables.changes.empty(); tables.changes.pop_back()) {
       bar.change(tables.changes.back().first, -tables.changes.back().second, record, timeline_);
     }
@@ -86,7 +86,7 @@ class WatchBars {
   }
 
   Timeline& timeline_;
-  std::vector<Bar> strands_;
+  std::vector<Bar> actors_;
   std::vector<Bar> servers_;
   IdVector<HandleId, Tables> handles_;
   std::array<tsl::robin_set<std::uint64_t, Spread>, 2> entries_;  // by manager
@@ -98,8 +98,8 @@ void collect_watch_bars(Timeline& timeline) {
   WatchBars bars{timeline};
   for (std::uint32_t record = 0; record < timeline.records.size(); ++record) bars.take(record);
   // Only a server's lane says that nobody is watching.
-  for (Strand& strand : timeline.strands)
-    std::erase_if(strand.watching, [](const Mark& bar) { return bar.count == 0; });
+  for (Actor& actor : timeline.actors)
+    std::erase_if(actor.watching, [](const Mark& bar) { return bar.count == 0; });
 }
 
 }  // namespace zksim
