@@ -135,20 +135,12 @@ class ExpectReader {
     return map;
   }
 
-  [[nodiscard]] std::string callback(Json json) const {
-    const auto text = values_.string(json);
-    if (!text) return "";
-    if (std::string problem = callback_problem(*text); !problem.empty())
-      values_.refuse(json, std::move(problem));
-    return std::string{*text};
-  }
-
   [[nodiscard]] Callbacks callbacks(Json json) const {
     Callbacks all;
     for (const Json item : values_.items(json)) {
       Names together;
-      if (!item.is(JsonKind::List)) together.push_back(callback(item));
-      for (const Json one : item.items()) together.push_back(callback(one));
+      if (!item.is(JsonKind::List)) together.push_back(read_callback(values_, item));
+      for (const Json one : item.items()) together.push_back(read_callback(values_, one));
       if (!together.empty()) all.push_back(std::move(together));
     }
     return all;
@@ -184,6 +176,14 @@ class ExpectReader {
 };
 
 }  // namespace
+
+std::string read_callback(const Values& values, Json json) {
+  const auto text = values.string(json);
+  if (!text) return "";
+  if (std::string problem = callback_problem(*text); !problem.empty())
+    values.refuse(json, std::move(problem));
+  return std::string{*text};
+}
 
 Expectation read_expectation(const Values& values, const Cast& cast, Json json, const Step& step) {
   Expectation expectation;

@@ -8,4 +8,7 @@ namespace zksim {
 [[nodiscard]] Expectation read_expectation(const Values& values, const Cast& cast, Json json,
                                            const Step& step);
 
+/// Reads one callback, such as "w NodeDeleted /a".
+[[nodiscard]] std::string read_callback(const Values& values, Json json);
+
 }  // namespace zksim

@@ -11,11 +11,11 @@ namespace zksim {
 /// In the order in which they are written.
 enum class StepKey : std::uint8_t {
   Client, Op, Server, Function, Path, Data, PadTo, Version, Watch, Mode, Type, Local, Async, Lose, OwnEvents,
-  For, By, Times, At, Say, Ops, Steps, Schedule, Expect,
+  For, By, Times, At, Say, Ops, Steps, Schedule, Expect, Ask,
 };
 template <> inline constexpr auto kWords<StepKey> = words(
     "client", "op", "server", "function", "path", "data", "padTo", "version", "watch", "mode", "type", "local",
-    "async", "lose", "ownEvents", "for", "by", "times", "at", "say", "ops", "steps", "schedule", "expect");
+    "async", "lose", "ownEvents", "for", "by", "times", "at", "say", "ops", "steps", "schedule", "expect", "ask");
 
 enum class OutcomeKey : std::uint8_t {
   Code, Data, Version, Path, Children, Stat,  // a call's result

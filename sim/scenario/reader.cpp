@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "sim/io/text.h"
+#include "sim/scenario/lesson_reader.h"
 #include "sim/scenario/limits.h"
 #include "sim/scenario/script_reader.h"
 #include "sim/scenario/step_reader.h"
@@ -15,7 +16,7 @@ namespace {
 
 constexpr auto kScenarioKeys =
     words("$schema", "version", "title", "say", "zookeeper", "seed", "latency", "servers", "tickTime", "tree",
-          "clients", "watchers", "script", "properties", "steps");
+          "clients", "watchers", "script", "properties", "steps", "lesson");
 constexpr auto kClientKeys =
     words("count", "sessionTimeout", "latency", "chroot", "server", "disableAutoWatchReset");
 
@@ -42,6 +43,8 @@ class ScenarioReader {
     if (const auto json = root_.find("watchers")) read_watchers(*json);
     if (const auto json = values_.required(root_, "a scenario", "steps"))
       scenario_.steps = steps_.steps(*json, {});
+    if (const auto json = root_.find("lesson"))
+      scenario_.lesson = std::make_shared<Lesson>(read_lesson(values_, cast_, steps_, *json));
     return std::move(scenario_);
   }
 

@@ -24,6 +24,8 @@ struct Expectation {
 };
 
 struct ScheduleEntry;
+struct Question;  // lesson.h
+struct Lesson;
 
 /// A step, a watcher's call or a part of a multi. The op decides which fields count.
 struct Step {
@@ -53,6 +55,7 @@ struct Step {
   std::vector<Step> steps;              // of race and repeat; the "ops" of multi
   std::vector<ScheduleEntry> schedule;  // on any top-level step
   std::shared_ptr<const Expectation> expect;
+  std::shared_ptr<const Question> ask;  // on a top-level step
 };
 
 /// A named choice ("deliver alice>s1"), or if that is empty a step that starts there and then.
@@ -115,6 +118,7 @@ struct Scenario {
   std::optional<ScriptSource> script;
   std::vector<Property> properties;
   std::vector<Step> steps;
+  std::shared_ptr<const Lesson> lesson;
 };
 
 }  // namespace zksim

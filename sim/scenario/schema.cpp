@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/io/embedded.h"
+#include "sim/scenario/lesson.h"
 #include "sim/scenario/step_rules.h"
 #include "sim/scenario/values.h"
 
@@ -97,6 +98,8 @@ std::string scenario_schema() {
   const Schema text{{"type", "string"}};
   definitions["narration"] = {{"anyOf", {text, object_of(kLanguageTags, text)}}};
   definitions["release"] = any_of(kWords<Release>);
+  definitions["topic"] = any_of(kWords<Topic>);
+  definitions["move"] = any_of(allowed_ops(Within::Schedule));
   definitions["code"] = any_of(kWords<Code>);
   definitions["watcherType"] = any_of(kWords<WatcherType>);
   definitions["callback"] = callback();

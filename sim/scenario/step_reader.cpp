@@ -8,6 +8,7 @@
 
 #include "sim/io/text.h"
 #include "sim/scenario/expect_reader.h"
+#include "sim/scenario/lesson_reader.h"
 #include "sim/scenario/limits.h"
 
 namespace zksim {
@@ -136,6 +137,7 @@ void StepReader::read(StepKey key, Json json, const Surroundings& around, Step& 
     case StepKey::Steps: step.steps = steps(json, inside(step, around)); break;
     case StepKey::Schedule: read_schedule(json, step); break;
     case StepKey::Expect: step.expect = std::make_shared<Expectation>(read_expectation(values_, cast_, json, step)); break;
+    case StepKey::Ask: step.ask = std::make_shared<Question>(read_question(values_, cast_, json, step)); break;
     case StepKey::Function:
       step.function = values_.name(json).value_or("");
       if (!scenario_.script) values_.refuse(json, "run calls a function of the \"script\", but this scenario has none");

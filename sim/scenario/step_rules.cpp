@@ -32,6 +32,7 @@ std::string_view misplaced(StepKey key, Within within) {
   if (key == StepKey::At && within != Within::Race)
     return "only a step in a race has an offset; to let time pass, use wait";
   if (key == StepKey::Schedule && within != Within::Scenario) return "only a top-level step has a schedule";
+  if (key == StepKey::Ask && within != Within::Scenario) return "only a top-level step asks a question";
   return "";
 }
 

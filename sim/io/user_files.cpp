@@ -1,0 +1,25 @@
+#include "sim/io/user_files.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "sim/io/file.h"
+
+namespace zksim {
+
+std::string user_file(std::string_view name) {
+  const char* folder = std::getenv("XDG_CONFIG_HOME");
+  if (folder != nullptr && folder[0] == '/') return fmt::format("{}/zksim/{}", folder, name);
+  const char* home = std::getenv("HOME");
+  return home != nullptr ? fmt::format("{}/.config/zksim/{}", home, name) : "";
+}
+
+void keep_user_file(const std::string& path, std::string_view bytes) {
+  std::error_code ignored;  // writing the file tells what is wrong
+  std::filesystem::create_directories(std::filesystem::path{path}.parent_path(), ignored);
+  replace_file(path, bytes);
+}
+
+}  // namespace zksim
