@@ -46,6 +46,7 @@ bool ThreadChecks::may_follow(const Book& book, KeeperState state) const {
     case KeeperState::Disconnected:
       return state != KeeperState::Disconnected;
     case KeeperState::Expired:
+      if (state == KeeperState::Expired) return book.swallowed;  // M7 no longer takes it for a repeat
       return state == KeeperState::Closed && (book.closing || findings_.is_3_8_0());
     case KeeperState::Closed:
       break;
