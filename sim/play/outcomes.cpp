@@ -68,9 +68,9 @@ ByName<ByName<ByName<Names>>> client_watches(const Program& program, const World
   const Pool& pool = program.pool();
   ByName<ByName<ByName<Names>>> clients;
   for (const ClientId client : world.clients.ids()) {
-    const Handle& handle = world.handles[world.clients[client].handle];
-    if (!handle.alive) continue;
-    for (const ClientWatch& watch : handle.watches.all(pool)) {
+    const HandleId handle = world.clients[client].handle;
+    if (!handle || !world.handles[handle].alive) continue;
+    for (const ClientWatch& watch : world.handles[handle].watches.all(pool)) {
       Names& names = clients[program.name(client)][std::string{word(watch.table)}][pool[watch.path]];
       names.emplace(std::upper_bound(names.begin(), names.end(), pool[watch.watcher]), pool[watch.watcher]);
     }

@@ -1,0 +1,97 @@
+#include <map>
+#include <set>
+
+#include "sim/model/fifo.h"
+#include "sim/model/path.h"
+#include "sim/model/pool.h"
+#include "sim/model/setup.h"
+#include "sim/model/watch_manager.h"
+#include "tests/catch.h"
+
+namespace zksim {
+
+TEST_CASE("a WatchManager holds just what a plain map would, seen from either table") {
+  constexpr std::uint32_t kSide = 6;
+  const std::uint64_t seed = GENERATE(1U, 2U, 3U);
+  WatchManager manager;
+  std::map<std::pair<PathId, ConnectionId>, int> expected;
+  std::uint64_t draw = 0;
+  for (int turn = 0; turn < 2'000; ++turn) {
+    const PathId path{jitter(seed, ++draw, kSide)};
+    const ConnectionId connection{jitter(seed, ++draw, kSide)};
+    const bool removes = jitter(seed, ++draw, 2) == 0;
+    const Modes modes{static_cast<std::uint8_t>(removes ? 0 : jitter(seed, ++draw, 8))};
+    const auto known = expected.find({path, connection});
+    REQUIRE(manager.modes(path, connection).bits == (known == expected.end() ? 0 : known->second));
+    manager.set(path, connection, modes);
+    expected[{path, connection}] = modes.bits;
+    std::erase_if(expected, [](const auto& entry) { return entry.second == 0; });
+
+    decltype(expected) by_path;
+    decltype(expected) by_connection;
+    for (std::uint32_t i = 0; i < kSide; ++i) {
+      for (const ServerWatch& watch : manager.watch_table({i}))
+        by_path[{watch.path, watch.connection}] += watch.modes.bits;
+      for (const ServerWatch& watch : manager.watch2paths({i}))
+        by_connection[{watch.path, watch.connection}] += watch.modes.bits;
+    }
+    REQUIRE((by_path == expected && by_connection == expected && manager.size() == expected.size()));
+  }
+}
+
+TEST_CASE("a path comes back from the pool as it went in") {
+  Pool pool;
+  const std::string text = GENERATE("/", "/a", "/a/a", "/設定/a b", "/queue/");
+  CHECK(pool[pool.path(text)] == text);
+  CHECK(pool.path(text) == pool.path(text));
+  CHECK(pool.length(pool.path(text)) == text.size());
+}
+
+TEST_CASE("a chroot is put before a path and cut off again") {
+  Pool pool;
+  const PathId chroot = pool.path("/app/x");
+  CHECK(pool[pool.to_server(chroot, pool.path("/a/b"))] == "/app/x/a/b");
+  CHECK(pool.to_server(chroot, kRootPath) == chroot);
+  CHECK(pool[pool.to_client(chroot, pool.path("/app/x/a/b"))] == "/a/b");
+  CHECK(pool.to_client(chroot, chroot) == kRootPath);
+  CHECK_FALSE(pool.is_below(pool.path("/app/xy"), chroot));
+}
+
+TEST_CASE("a path is judged as ZooKeeper judges it") {
+  using enum PathProblem;
+  const auto [path, problem] = GENERATE(table<std::string, PathProblem>({{"/", None},
+                                                                         {"/a/.b/..c", None},
+                                                                         {"/設定", None},
+                                                                         {"a", NotAbsolute},
+                                                                         {"", NotAbsolute},
+                                                                         {"/a/", TrailingSlash},
+                                                                         {"/a//b", EmptySegment},
+                                                                         {"/a/..", Relative},
+                                                                         {"/./a", Relative},
+                                                                         {"/a\tb", BannedCharacter},
+                                                                         {"/😀", BannedCharacter}}));
+  INFO(path);
+  CHECK(path_problem(path) == problem);
+}
+
+TEST_CASE("a sequential path may end in a slash or a dot, since digits follow") {
+  CHECK(path_problem("/queue/", true) == PathProblem::None);
+  CHECK(path_problem("/queue/.", true) == PathProblem::None);
+  CHECK(path_problem("/queue//", true) == PathProblem::EmptySegment);
+}
+
+TEST_CASE("a Fifo gives its items back in order, however pushes and pops mix") {
+  Fifo<std::uint32_t> queue;
+  std::uint32_t pushed = 0;
+  std::uint32_t popped = 0;
+  for (std::uint64_t turn = 0; turn < 5'000; ++turn) {
+    if (queue.empty() || jitter(7, turn, 100) < 52) {
+      queue.push(pushed++);
+    } else {
+      REQUIRE(queue.pop() == popped++);
+    }
+    REQUIRE(queue.size() == pushed - popped);
+  }
+}
+
+}  // namespace zksim
