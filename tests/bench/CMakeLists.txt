@@ -1,2 +1,3 @@
 add_executable(zksim-measure EXCLUDE_FROM_ALL measure.cpp)
 target_link_libraries(zksim-measure PRIVATE zksim::sim)
+add_custom_target(bench DEPENDS zksim-measure)

@@ -1,9 +1,15 @@
-// The figures that the zksim command cannot give: how many actions a scenario takes, what the server's watch
-// tables cost when called directly, and how long the history takes to seek.
+// The figures that the zksim command cannot give: what it costs, how many actions a scenario takes, what the
+// server's watch tables cost when called directly, and how long the history takes to seek.
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <malloc.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
 #include <span>
 #include <string_view>
@@ -75,8 +81,31 @@ void time_seeks(const std::string& file) {
   fmt::print("events {}\nslowest_ms {:.2f}\n", records, slowest * 1e3);
 }
 
+// Runs a command with its output thrown away. GNU time counts in steps of 10 ms, which is more than many
+// take.
+int time_command(char** command) {
+  posix_spawn_file_actions_t quiet;
+  posix_spawn_file_actions_init(&quiet);
+  posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  const auto began = std::chrono::steady_clock::now();
+  pid_t child = 0;
+  int status = 0;
+  rusage usage{};
+  if (posix_spawnp(&child, command[0], &quiet, nullptr, command, environ) != 0) return 2;
+  wait4(child, &status, 0, &usage);
+  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - began;
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  if (status != 0) return 1;
+  fmt::print("wall {:.5f}\ncpu {:.5f}\npeak {:.1f}\n", wall.count(),
+             seconds(usage.ru_utime) + seconds(usage.ru_stime), static_cast<double>(usage.ru_maxrss) / 1024);
+  return 0;
+}
+
 int measure(std::span<char*> arguments) {
   const std::string_view what = arguments.empty() ? "" : arguments[0];
+  if (what == "cost" && arguments.size() > 1) return time_command(&arguments[1]);
   if (what == "watches") {
     time_watch_tables();
   } else if (what == "actions" && arguments.size() == 2) {
@@ -84,7 +113,7 @@ int measure(std::span<char*> arguments) {
   } else if (what == "seek" && arguments.size() == 2) {
     time_seeks(arguments[1]);
   } else {
-    fmt::print(stderr, "usage: zksim-measure watches | actions FILE | seek FILE\n");
+    fmt::print(stderr, "usage: zksim-measure cost COMMAND... | watches | actions FILE | seek FILE\n");
     return 2;
   }
   return 0;
