@@ -119,9 +119,13 @@ std::string packet_label(const Response& response, const Pool& pool) {
 }
 
 std::string result_label(const Event& event, const Pool& pool) {
-  if (event.code == Code::Ok && event.op == Op::GetChildren && event.data) {
-    return "OK [" + printable(shortened(pool[event.data], kLabelPathCharacters)) + ']';
+  if (event.code == Code::Ok && event.data && (event.op == Op::GetChildren || event.op == Op::Create)) {
+    const bool as_asked = event.op == Op::Create && pool[event.data] == text_of(event.path, pool);
+    return as_asked ? "OK" : "OK " + path_label(pool[event.data]);
   }
+  const bool on_the_wire = event.kind == EventKind::ReplySent || event.kind == EventKind::ReplyReceived;
+  if (event.code == Code::Ok && event.op == Op::Create && on_the_wire && event.path)
+    return "OK " + path_label(pool[event.path]);
   return outcome_label(event.op, event.code, event.data, pool);
 }
 

@@ -14,7 +14,7 @@ struct Shades {
 constexpr std::array<Shades, 12> kShades{{
     {0xE9EDF3, 0x1B2230},  // Text
     {0x4A9BFF, 0x1668D9},  // Register
-    {0xFFC247, 0x9A6700},  // Trigger
+    {0xFFC247, 0x926100},  // Trigger
     {0xFF6F8E, 0xB81D5B},  // Remove
     {0xDCC2FF, 0x4B1D8F},  // CallBack
     {0x4FD1A1, 0x0B7A5A},  // Session

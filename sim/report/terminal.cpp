@@ -44,7 +44,8 @@ void Terminal::append(std::string& out, std::string_view words, Phase phase, Emp
 }
 
 void Terminal::append_lines(std::string& out, const Text& text, std::size_t indent, Emphasis emphasis) const {
-  if (width < indent + kNarrowestText) return append_part(out, *this, text, text.plain, emphasis);
+  if (width < indent + kNarrowestText || text.plain.empty())
+    return append_part(out, *this, text, text.plain, emphasis);
   for (const std::string_view line : wrapped(text.plain, width - indent)) {
     if (line.data() != text.plain.data()) out.append(indent, ' ');
     append_part(out, *this, text, line, emphasis);

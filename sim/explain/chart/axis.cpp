@@ -10,8 +10,9 @@ namespace {
 
 constexpr double kMargin = 16;
 constexpr double kStepGap = 16;
+constexpr double kStepLabel = 44;
 constexpr double kServerGap = 12;  // shows the order of requests that arrive together
-constexpr double kHandoff = 14;
+
 constexpr Millis kIdleFrom = 300;
 constexpr double kIdleWidth = 76;
 constexpr double kIdleMargin = 12;
@@ -86,7 +87,7 @@ class Axis {
     ++beat_;
     x_ = std::max(x_, boxes_end_);
     if (passed < kIdleFrom) {
-      x_ += 24 + 12 * std::log2(1 + static_cast<double>(std::max<Millis>(passed, 0)));
+      x_ += 32 + 12 * std::log2(1 + static_cast<double>(std::max<Millis>(passed, 0)));
       return;
     }
     x_ = std::max(x_, labels_end_ - kIdleMargin) + kIdleMargin;
@@ -100,7 +101,7 @@ class Axis {
   void make_room(std::size_t record, Role role) {
     const Event& event = timeline_.event(record);
     if (role == Role::Step) return start_step(record);
-    if (role == Role::ServerNote) return label(notes_[event.server.index], event, 0);
+    if (role == Role::ServerNote) return note_at_server(event);
     if (role == Role::AtServer && event.kind == EventKind::RequestReceived) return arrive(event);
     if (!event.client) return;
     ActorRooms& rooms = actors_[timeline_.actor_of[event.client]];
@@ -128,7 +129,15 @@ class Axis {
     ++beat_;
     x_ = std::max(x_, labels_end_);
     timeline_.steps.push_back(mark(record, x_, x_));
-    x_ += kStepGap;
+    x_ += timeline_.event(record).op == Op::Wait ? kStepLabel : kStepGap;
+  }
+
+  /// Its label ends at the symbol, clear of the arrows that the event sets off.
+  void note_at_server(const Event& event) {
+    Room& room = notes_[event.server.index];
+    const double taken = std::max(room.free_from(is_folded(event), beat_), kMargin);
+    x_ = std::max(x_, taken + room_for(event, *timeline_.program, is_folded(event)));
+    room.take(x_);
   }
 
   void arrive(const Event& event) {

@@ -123,6 +123,8 @@ void Canvas::arrowhead(Point from, Point tip, const Pen& pen) {
   if (length == 0) return;
   const Point back{(from.x - tip.x) / length, (from.y - tip.y) / length};
   constexpr float kSpread = 0.42F;
+  const float clear = pixels(3.5F);  // of the symbol that may be there
+  tip = {tip.x + back.x * clear, tip.y + back.y * clear};
   polygon({{0, 0},
            {back.x + back.y * kSpread, back.y - back.x * kSpread},
            {back.x - back.y * kSpread, back.y + back.x * kSpread}},

@@ -43,8 +43,12 @@ class Lanes {
     });
     for (const Rect& rect : boxes_) canvas_.reserve(rect);
     canvas_.for_each_in_view(seat.actor->handoffs, seat.thread_y, [&](const Mark& mark) {
-      canvas_.line(mark.from, seat.y, mark.to, seat.thread_y + seat.inward * half, canvas_.pen(mark), 1.3F,
-                   2.5F);
+      // A callback that must wait does so beside the ones before it.
+      const double bend = std::min(mark.from + kHandoff, mark.to);
+      const float queue_y =
+          seat.thread_y + seat.inward * (half + (bend < mark.to ? canvas_.pixels(2.5F) : 0));
+      canvas_.line(mark.from, seat.y, bend, queue_y, canvas_.pen(mark), 1.3F, 2.5F);
+      if (bend < mark.to) canvas_.line(bend, queue_y, mark.to, queue_y, canvas_.pen(mark), 1.3F, 2.5F);
     });
   }
 
@@ -64,7 +68,7 @@ class Lanes {
   }
 
   void draw_server(const LaneTracks& server, float y) {
-    draw_states(server, y, 1);
+    draw_states(server, y, 0);
     canvas_.for_each_in_view(server.received, y, [&](const Mark& mark) {
       Pen pen = canvas_.pen(mark);
       pen.ink = Ink::Muted;
@@ -77,6 +81,7 @@ class Lanes {
     });
   }
 
+  /// A client's notes go on its outer `side`. A server has none, and its notes end at their symbols.
   void draw_states(const LaneTracks& lane, float y, float side) {
     canvas_.for_each_in_view(lane.outages, y, [&](const Mark& mark) {
       canvas_.line(mark.from, y, mark.to, y, canvas_.pen(mark), kStroke, 5);
@@ -84,7 +89,12 @@ class Lanes {
     canvas_.for_each_in_view(lane.notes, y, [&](const Mark& mark) {
       const Point at{canvas_.near_x(mark.from), y};
       canvas_.symbol(at, mark.phase, canvas_.pen(mark), 4.5F);
-      put_label(mark, {at.x - canvas_.pixels(2), y}, side);
+      if (side != 0) return put_label(mark, {at.x - canvas_.pixels(2), y}, side);
+      const float offset = canvas_.pixels(kLabelOffset);
+      const Spot above{{at.x - canvas_.pixels(7), y - offset}, 1};
+      const Spot below{{above.at.x, y + offset}, 1};
+      if (canvas_.has_room(above) || canvas_.has_room(below))
+        canvas_.label(label_of(mark), {above, below}, canvas_.pen(mark));
     });
     canvas_.for_each_in_view(lane.symbols, y, [&](const Mark& mark) {
       // A write and the removal that it causes are at one place, so each keeps to its own side.

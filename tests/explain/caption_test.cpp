@@ -1,0 +1,76 @@
+#include "sim/explain/caption.h"
+
+#include <set>
+
+#include "tests/generate/generate.h"
+#include "tests/lab.h"
+
+namespace zksim {
+namespace {
+
+constexpr std::array kLanguages{Language::English, Language::TraditionalChinese};
+
+/// What a placeholder leaves behind when its event lacks the field.
+bool has_hole(const Text& text) {
+  const auto has = [&](std::string_view part) { return text.plain.find(part) != std::string::npos; };
+  return text.plain.empty() || text.plain.starts_with(' ') || has("  ") || has(" .") || has(" ,") ||
+         has("''") || has(" 's") || has(" 。") || has(" ，");
+}
+
+std::string first_told(const Lab& lab, EventKind kind, Language language = Language::English) {
+  return caption(lab.all(kind).at(0).event, lab.history().program(), language).sentence.plain;
+}
+
+}  // namespace
+
+TEST_CASE("every kind of event has a sentence and a lesson for every reason") {
+  for (std::size_t kind = 0; kind < kWords<EventKind>.size(); ++kind) {
+    for (std::size_t reason = 0; reason < kWords<Reason>.size(); ++reason) {
+      const Event event{.kind = static_cast<EventKind>(kind), .reason = static_cast<Reason>(reason)};
+      for (const Language language : kLanguages)
+        CHECK(sentence_pattern(event, language) != lesson_pattern(event, language));
+    }
+  }
+}
+
+TEST_CASE("no caption of a generated run has a hole in it") {
+  std::set<EventKind> kinds;
+  for (std::uint64_t seed = 0; seed < 25; ++seed) {
+    History history{std::make_shared<const Scenario>(generate(seed))};
+    history.play();
+    for (const Record& record : history.records()) {
+      kinds.insert(record.event.kind);
+      for (const Language language : kLanguages) {
+        const Caption told = caption(record.event, history.program(), language);
+        if (has_hole(told.sentence) || has_hole(told.lesson))
+          FAIL("seed " << seed << ": " << told.sentence.plain << '\n' << told.lesson.plain);
+      }
+    }
+  }
+  CHECK(kinds.size() >= kWords<EventKind>.size() - 5);
+}
+
+TEST_CASE("a caption names the watch, colours it, and says where ZooKeeper does it") {
+  const Lab lab{R"({"tree": {"/a": ""}, "clients": {"alice": {}}, "steps": [
+    {"client": "alice", "op": "getChildren", "path": "/a", "watch": "w"},
+    {"client": "alice", "op": "create", "path": "/a/n-", "mode": "EPHEMERAL_SEQUENTIAL"}]})"};
+  const Caption told =
+      caption(lab.all(EventKind::WatchRemoved).at(0).event, lab.history().program(), Language::English);
+  CHECK(told.sentence.plain == "The server takes alice's child watch on /a out of both tables.");
+  CHECK(told.sentence.runs().at(1).words == "alice's child watch on /a");
+  CHECK(told.sentence.runs().at(1).phase == Phase::Remove);
+  CHECK(told.method == "WatchManager.triggerWatch");
+  CHECK(first_told(lab, EventKind::WatchRemoved, Language::TraditionalChinese) ==
+        "伺服器把 alice 對 /a 的子節點 watch 從兩張表中移除。");
+  CHECK(caption(lab.all(EventKind::CallReturned).at(1).event, lab.history().program(), Language::English)
+            .sentence.plain == "alice's create /a/n- returns OK /a/n-0000000000.");
+}
+
+TEST_CASE("in an ensemble a caption says which server") {
+  const Lab lab{R"({"servers": 3, "clients": {"alice": {"server": "s2"}}, "steps": [
+    {"client": "alice", "op": "exists", "path": "/a", "watch": true}]})"};
+  CHECK(first_told(lab, EventKind::WatchAdded).starts_with("s2 notes alice's data watch on /a"));
+  CHECK(first_told(lab, EventKind::CallReturned) == "alice's exists /a finds no such node (NONODE).");
+}
+
+}  // namespace zksim

@@ -1,0 +1,157 @@
+#include "sim/explain/catalogue.h"
+
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "sim/explain/labels.h"
+#include "sim/explain/wrap.h"
+#include "sim/io/embedded.h"
+#include "sim/io/text.h"
+#include "tests/catch.h"
+
+namespace zksim {
+namespace {
+
+using Lines = std::vector<std::string_view>;
+
+/// Answers every placeholder with one value, and notes which were asked for.
+struct Always : Placeholders {
+  explicit Always(std::string_view answer) : value{answer} {}
+  bool append(std::string_view name, Phase phase, Text& out) const override {
+    // A sentence may begin with {Server} in one language and have {server} further on in another.
+    asked.insert(name == "Server" ? "server" : std::string{name});
+    out.append(value, phase);
+    return true;
+  }
+  std::string_view value;
+  mutable std::set<std::string> asked;
+};
+
+Text filled(std::string_view pattern, std::string_view value) {
+  Text text;
+  append_pattern(pattern, Always{value}, text);
+  return text;
+}
+
+/// A message's placeholders, and the phases of its spans in brackets.
+std::set<std::string> shape(std::string_view pattern) {
+  const Always any{"2"};
+  Text text;
+  append_pattern(pattern, any, text);
+  for (const Text::Span& span : text.spans) any.asked.insert('[' + std::string{word(span.phase)});
+  return any.asked;
+}
+
+std::map<std::string, std::string_view> messages(Language language) {
+  std::map<std::string, std::string_view> all;
+  for (const CatalogueEntry& entry : all_messages(language)) {
+    INFO(word(language) << ' ' << entry.key);
+    CHECK(all.emplace(entry.key, entry.pattern).second);
+    CHECK_FALSE(entry.pattern.empty());
+    CHECK(entry.key.find(' ') == std::string::npos);
+    CHECK_FALSE(first_bad_byte(entry.pattern));
+  }
+  return all;
+}
+
+Language language_under(const char* wishes, const char* all, const char* lang) {
+  setenv("LANGUAGE", wishes, 1);
+  setenv("LC_ALL", all, 1);
+  setenv("LANG", lang, 1);
+  unsetenv("LC_MESSAGES");
+  return locale_language();
+}
+
+}  // namespace
+
+TEST_CASE("every message is in both languages, with the same placeholders and colours") {
+  const auto english = messages(Language::English);
+  auto chinese = messages(Language::TraditionalChinese);
+  REQUIRE(english.size() > 300);
+  for (const auto& [key, pattern] : english) {
+    INFO(key);
+    const auto translation = chinese.extract(key);
+    CHECK(translation);
+    if (translation) CHECK(shape(translation.mapped()) == shape(pattern));
+  }
+  for (const auto& [key, pattern] : chinese) FAIL_CHECK(key << " has no English");
+}
+
+TEST_CASE("every file of the catalogue is named for a language that we speak") {
+  for (const EmbeddedFile& file : embedded_files("sim/explain/messages/")) {
+    INFO(file.name);
+    CHECK((file.name.ends_with(".en.txt") || file.name.ends_with(".zh-Hant.txt")));
+  }
+}
+
+TEST_CASE("a span colours its words and the arguments in it") {
+  const Text text = filled("a [remove:watch on {path}] went", "/a");
+  CHECK(text.plain == "a watch on /a went");
+  CHECK(text.spans == std::vector<Text::Span>{{2, 13, Phase::Remove}});
+  REQUIRE(text.runs().size() == 3);
+  CHECK(text.runs()[1].words == "watch on /a");
+}
+
+TEST_CASE("only the number one takes the singular") {
+  CHECK(filled("{n} {n:path|paths}", "1").plain == "1 path");
+  CHECK(filled("{n} {n:path|paths}", "0").plain == "0 paths");
+  CHECK(filled("{n} {n:path|paths}", "11").plain == "11 paths");
+}
+
+TEST_CASE("an argument is never markup, and cannot command a terminal") {
+  const Text text = message(Language::English, "chart.watching", {{"path", "[fault:{path}]\\n%s\x1b[31m"}});
+  CHECK(text.plain == R"(watching [fault:{path}]\n%s\u001b[31m)");
+  CHECK(text.spans.empty());
+}
+
+TEST_CASE("a backslash makes markup plain") {
+  CHECK(filled(R"(\[a\] \{b}\nc\\)", "").plain == "[a] {b}\nc\\");
+}
+
+TEST_CASE("a mistake in a message is not passed over") {
+  CHECK_THROWS(message(Language::English, "chart.nothing"));
+  CHECK_THROWS(message(Language::English, "chart.watching"));
+  for (const char* pattern : {"{open", "[remove:open", "[green:x]", "{n:one}"})
+    CHECK_THROWS(filled(pattern, "1"));
+}
+
+TEST_CASE("tags and locales name a language") {
+  for (const char* tag : {"zh-Hant", "zh_TW.UTF-8", "zh-hant-HK", "zh_HK"})
+    CHECK(language_of(tag) == Language::TraditionalChinese);
+  for (const char* tag : {"en", "en_GB.UTF-8", "EN-us"}) CHECK(language_of(tag) == Language::English);
+  for (const char* tag : {"", "zh_CN", "zh-Hans", "eng", "C"}) CHECK_FALSE(language_of(tag));
+  CHECK(language_under("", "", "zh_TW.UTF-8") == Language::TraditionalChinese);
+  CHECK(language_under("fr:zh_TW:en", "", "fr_FR.UTF-8") == Language::TraditionalChinese);
+  CHECK(language_under("zh_TW", "C", "zh_TW.UTF-8") == Language::English);
+  CHECK(language_under("", "", "de_DE") == Language::English);
+}
+
+TEST_CASE("narration falls back to English, and then to whatever there is") {
+  CHECK(narration({{"en", "hello"}, {"zh-Hant", "你好"}}, Language::TraditionalChinese) == "你好");
+  CHECK(narration({{"de", "hallo"}, {"en", "hello"}}, Language::TraditionalChinese) == "hello");
+  CHECK(narration({{"", "plain"}}, Language::TraditionalChinese) == "plain");
+  CHECK(narration({}, Language::English).empty());
+}
+
+TEST_CASE("long text is shortened between characters, and a path keeps its end") {
+  CHECK(data_label("設定檔的內容", 4) == "\"設定檔…\"");
+  CHECK(path_label("/鎖/very/deep/節點-0007", 12) == "/鎖/ve…點-0007");
+  CHECK(path_label("/short") == "/short");
+}
+
+TEST_CASE("times read as people write them") {
+  CHECK(time_label(24'004) == "24.004 s");
+  CHECK(duration_label(999) == "999 ms");
+  CHECK(duration_label(1'500) == "1.5 s");
+  CHECK(duration_label(30'000) == "30 s");
+}
+
+TEST_CASE("lines break at spaces and beside Chinese characters, but not before a full stop") {
+  CHECK(wrapped("one two three\nfour", 7) == Lines{"one two", "three", "four"});
+  CHECK(wrapped("伺服器移除。好", 10) == Lines{"伺服器移", "除。好"});
+  CHECK(wrapped("請見（watch）", 10) == Lines{"請見", "（watch）"});
+  CHECK(wrapped("/abcdefgh", 4) == Lines{"/abc", "defg", "h"});
+}
+
+}  // namespace zksim
