@@ -21,7 +21,7 @@ struct StaleRead {
   ClientId client;
   PathId path;  // a server path
   TextId believed;
-  std::size_t read = 0;  // the reply that it came in
+  std::size_t read = 0;  // where the caller got it
   std::size_t from = 0;  // the write that outdated it, or `read` if it was old on arrival
   std::optional<std::size_t> until;
 };

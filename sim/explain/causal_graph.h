@@ -5,8 +5,10 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "sim/model/pool.h"
 #include "sim/play/record.h"
 
 namespace zksim {
@@ -19,10 +21,12 @@ enum class Tie : std::uint8_t {
   Log,      // a transaction, from the leader's order to a server
   Fault,    // a fault or a loss, and what noticed it later
   Watch,    // a registration, and what fired or removed it
+  Setting,  // a fault or its mending, and what it made of a later packet or attempt
   Turn,     // a callback that had to end before the next could start
 };
 template <>
-inline constexpr auto kWords<Tie> = words("stage", "message", "queue", "log", "fault", "watch", "turn");
+inline constexpr auto kWords<Tie> = words("stage", "message", "queue", "log", "fault", "watch", "setting",
+                                          "turn");
 
 /// Whether the cause set the effect off, rather than only making it possible.
 [[nodiscard]] constexpr bool sets_off(Tie tie) { return tie < Tie::Watch; }
@@ -38,7 +42,7 @@ struct CausalEdge {
 /// What led to what among a run's records. It is built in linear time, and keeps no reference to them.
 class CausalGraph {
  public:
-  explicit CausalGraph(std::span<const Record> records);
+  CausalGraph(std::span<const Record> records, const Pool& pool);
   ~CausalGraph();
   CausalGraph(CausalGraph&& other) noexcept;
   CausalGraph& operator=(CausalGraph&& other) noexcept;
@@ -64,5 +68,9 @@ class CausalGraph {
   struct Graph;
   std::unique_ptr<const Graph> graph_;
 };
+
+/// For each vertex of some other directed graph, a number that it shares with just those on a cycle with it.
+[[nodiscard]] std::vector<std::size_t> strong_components(
+    std::size_t vertices, std::span<const std::pair<std::size_t, std::size_t>> edges);
 
 }  // namespace zksim

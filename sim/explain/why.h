@@ -28,16 +28,16 @@ enum class Fate : std::uint8_t {
   OutsideChroot,    // the write (C1)
   NeverRegistered,  // the write, or the client's last read of the node, which asked for no watch
   ReadFailed,       // WatcherNotStored (R6)
-  WrongKind,        // WatchAdded (T1 to T3)
-  NotDirectChild,   // WatchAdded on an ancestor
-  TooLate,          // WatchAdded after the write
+  WrongKind,        // WatcherStored (T1 to T3)
+  NotDirectChild,   // WatcherStored on an ancestor
+  TooLate,          // WatcherStored after the write
   // There had been one.
-  Spent,               // WatchRemoved, or the catch-up event, of an earlier write (W3)
-  Removed,             // WatchRemoved or WatcherRemoved (D1, D2, M8)
+  Spent,               // NotificationSent, about an earlier write (W3)
+  Removed,             // WatchRemoved or WatcherRemoved (D1, D2)
   Overwritten,         // WatchAdded (V1)
-  LostWithConnection,  // WatchRemoved or MessageLost (W6); see WhyAnswer::catch_up
+  LostWithConnection,  // whatever lost it (W6); see WhyAnswer::catch_up
   SessionExpired,      // SessionExpired or HandleEnded
-  HandleClosed,        // HandleEnded: close(), or the process died
+  HandleClosed,        // HandleEnded, or the ClientFault that killed the process
 };
 template <>
 inline constexpr auto kWords<Fate> = words("told", "toldLate", "caughtUp", "onItsWay", "queued", "paused",
@@ -71,6 +71,8 @@ struct WhyAnswer {
   std::vector<std::size_t> chain;  // the few records that tell the story, in order; `responsible` is one
 };
 
+class WhyIndex;
+
 /// An index of the records that a history has so far, for asking why. The history must outlive it.
 class Inquiry {
  public:
@@ -87,12 +89,14 @@ class Inquiry {
   /// The write that a record is part of, leads to or comes from.
   [[nodiscard]] std::optional<std::size_t> write_of(std::size_t record) const;
 
+  /// Whether the client's session had a connection just after a record.
+  [[nodiscard]] bool is_connected(ClientId client, std::size_t record) const;
+
   /// Whether the client had been told of one of `writes()` by `moment`, and why or why not.
   [[nodiscard]] WhyAnswer ask(std::size_t write, ClientId client, std::size_t moment = SIZE_MAX) const;
 
  private:
-  struct Index;
-  std::unique_ptr<const Index> index_;
+  std::unique_ptr<const WhyIndex> index_;
 };
 
 }  // namespace zksim

@@ -10,18 +10,18 @@
 namespace zksim {
 
 /// One thing that came out differently in two runs. An empty side does not have it.
-struct Difference {
-  enum class Kind : std::uint8_t { Callbacks, LastRead, Node, Watches };
+struct Contrast {
+  enum class Kind : std::uint8_t { CallbacksRun, LastRead, Node, Watches };
   Kind kind{};
   std::string client;  // but for Node
-  std::string path;    // but for Callbacks
+  std::string path;    // but for CallbacksRun
   Names left;          // callbacks, watches as "TABLE WATCHER", or the one value
   Names right;
 };
 
 struct Comparison {
   std::size_t shared = 0;  // how many records both start with
-  std::vector<Difference> differences;
+  std::vector<Contrast> contrasts;
 };
 
 /// Sets two runs that are over side by side: the callbacks that only one ran, and how their ends differ.

@@ -23,6 +23,9 @@ struct Branch {
   Millis forked_at = 0;
 };
 
+/// Whether acting in the past makes a branch, or changes the current one.
+enum class OldFuture : std::uint8_t { Stays, Goes };
+
 /// A scenario that the user changes by acting on its run. Each branch is a scenario of its own, so whatever
 /// is on show can be saved. Functions that are given something unusable throw BadInput and change nothing.
 class Sandbox {
@@ -30,22 +33,29 @@ class Sandbox {
   /// Is shown each new History before it plays, to add observers.
   using Opener = std::function<void(History&)>;
 
-  explicit Sandbox(Scenario scenario, Opener opener = {});
+  /// Plays a history in place of History::play, for an owner who checks each action.
+  using Driver = std::function<bool(History&, std::uint64_t actions)>;
+
+  explicit Sandbox(Scenario scenario, Opener opener = {}, Driver driver = &History::play);
 
   /// Those of the current branch. Whoever wants records plays the history, at once or a slice at a time.
+  /// The scenario may grow in place, so another thread needs a copy (`scenario_of`).
   [[nodiscard]] const Scenario& scenario() const;
   [[nodiscard]] const std::shared_ptr<History>& history() const { return history_; }
+  /// As History::play.
+  bool play(std::uint64_t actions = UINT64_MAX) { return driver_(*history_, actions); }
   /// Goes up with each change. The history has then been replaced, or has more to play.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   /// Does `step` just after the action of `record`, and returns the place of the first new record; those
-  /// before it stay as they were. Before the end of the run this makes a branch, in which the scenario's
-  /// later steps still follow.
-  std::size_t act(std::size_t record, Step step);
+  /// before it stay as they were, but for the OrderForced that a new schedule adds. Before the end of the run
+  /// this makes a branch, in which the scenario's later steps still follow.
+  std::size_t act(std::size_t record, Step step, OldFuture old_future = OldFuture::Stays);
   /// The same at the end of the run, which it first plays to. Earlier steps are not played again.
   std::size_t append(Step step);
   /// Every client connects before the first step, so the whole run is played again with the new one.
   void add_client(ClientSpec client);
+  void add_clients(const Names& names);
   /// Likewise for other settings, such as the release or the number of servers.
   void change(const std::function<void(Scenario&)>& edit);
 
@@ -84,11 +94,15 @@ class Sandbox {
     Line after;
   };
 
+  [[nodiscard]] bool has_finished() const;
   [[nodiscard]] Version version_of(Scenario scenario);
+  void amend(Version version);
   void commit(Edit edit);
+  void carry_out(const Edit& edit);
   void open();
 
   Opener opener_;
+  Driver driver_;
   std::vector<Line> lines_;
   std::size_t current_ = 0;
   std::shared_ptr<History> history_;

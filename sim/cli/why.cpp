@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "sim/cli/command.h"
+#include "sim/cli/playing.h"
+#include "sim/io/text.h"
+#include "sim/model/path.h"
+#include "sim/report/why_report.h"
+#include "sim/scenario/reader.h"
+
+namespace zksim {
+namespace {
+
+class WhyCommand : public Command {
+ public:
+  std::vector<Option> options() override {
+    const auto number = [](std::string name, auto* target, std::string help) {
+      return Option{
+          .name = std::move(name), .target = target, .help = std::move(help), .value = "N", .least = 1};
+    };
+    return {
+        scenario_argument(file_),
+        {.name = "--client", .target = &client_, .help = "Ask about this client, or group", .value = "NAME"},
+        {.name = "--path",
+         .target = &path_,
+         .help = "Only writes to this server path, or below it",
+         .value = "PATH"},
+        number("--step", &step_, "Only the writes of this top-level step, from 1"),
+        number("--event", &event_, "Show this event's causes and effects, and ask about its write"),
+        number("--at", &at_, "Answer as things stood at this event, not at the end"),
+        number("--last", &last_, "How many of the latest writes to list")};
+  }
+
+  Exit run(const Context& context) override {
+    History history{std::make_shared<const Scenario>(load_scenario(file_))};
+    history.play();
+    const Program& program = history.program();
+    const Ending ending = history.ending().value_or(Ending{});
+    if (ending.kind == Ending::Kind::BadInput) return report_ending(program.scenario(), ending);
+    const std::size_t events = history.records().size();
+    const WhyQuestion question{.clients = clients(program),
+                               .path = path(program),
+                               .step = place(step_, program.top_level().size(), "--step", "steps"),
+                               .event = place(event_, events, "--event", "events"),
+                               .moment = place(at_, events, "--at", "events").value_or(events - 1),
+                               .most_writes = static_cast<std::size_t>(last_)};
+    context.out << why_report(history, question, context.language, {context.colour, terminal_width()})
+                << std::flush;
+    return report_ending(program.scenario(), ending);
+  }
+
+ private:
+  static std::optional<std::size_t> place(std::optional<std::int64_t> number, std::size_t count,
+                                          std::string_view option, std::string_view things) {
+    if (!number) return std::nullopt;
+    if (static_cast<std::size_t>(*number) <= count) return *number - 1;
+    throw BadInput{fmt::format("{} {}: the run has only {} {}", option, *number, count, things)};
+  }
+
+  [[nodiscard]] std::optional<ClientRange> clients(const Program& program) const {
+    if (client_.empty()) return std::nullopt;
+    if (const ClientRange range = program.clients(client_); range.count > 0) return range;
+    std::vector<std::string_view> names;
+    for (const ClientSpec& client : program.scenario().clients) names.emplace_back(client.name);
+    throw BadInput{fmt::format("unknown client \"{}\"{}", client_, suggestion(client_, names))};
+  }
+
+  [[nodiscard]] PathId path(const Program& program) const {
+    if (path_.empty()) return {};
+    if (path_problem(path_) != PathProblem::None)
+      throw BadInput{fmt::format("--path \"{}\" is not a znode's path", path_)};
+    return program.pool().path(path_);
+  }
+
+  std::string file_;
+  std::string client_;
+  std::string path_;
+  std::optional<std::int64_t> step_;
+  std::optional<std::int64_t> event_;
+  std::optional<std::int64_t> at_;
+  std::int64_t last_ = 10;
+};
+
+const Registered<WhyCommand> registered{"why", "Tell why each client was or was not told of a write"};
+
+}  // namespace
+}  // namespace zksim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "sim/play/history.h"
+#include "sim/scenario/scenario.h"
+
+// From one scenario to the next, as pure functions.
+namespace zksim {
+
+/// The step as a file would give it back, so that nothing is played which cannot be saved. Throws BadInput.
+[[nodiscard]] Step checked(const Step& step, const Program& program);
+
+[[nodiscard]] bool ends_top_level_step(const Record& record);
+/// The last record of the action that `record` belongs to. No step can start during the start-up, so for a
+/// record of that it is the start-up's last. The history has played that far.
+[[nodiscard]] std::size_t end_of_action(const History& history, std::size_t record);
+/// The first record from `record` on at which a top-level step has settled, or else the last.
+[[nodiscard]] std::size_t next_settled(const History& history, std::size_t record);
+
+/// The history's scenario with `step` done just after `record`, which ends an action.
+[[nodiscard]] Scenario with_step_at(const History& history, std::size_t record, Step step);
+
+/// Makes a scenario playable after a change to its settings. Expectations go, since they are about another
+/// run; if a schedule no longer fits, all of them give way to the clock and their steps follow in turn.
+void refit(Scenario& scenario);
+
+/// Gives each top-level step that expects nothing its result and callbacks, and the last also the state.
+[[nodiscard]] Scenario with_expectations(Scenario scenario);
+
+}  // namespace zksim

@@ -1,0 +1,200 @@
+#include "sim/sandbox/sandbox.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/io/file.h"
+#include "sim/sandbox/rewrite.h"
+#include "sim/scenario/writer.h"
+
+namespace zksim {
+namespace {
+
+constexpr std::size_t kSpareSteps = 64;
+
+bool declares(const Scenario& scenario, std::string_view name) {
+  const auto place = std::partition_point(scenario.clients.begin(), scenario.clients.end(),
+                                          [&](const ClientSpec& client) { return client.name < name; });
+  return place != scenario.clients.end() && place->name == name;
+}
+
+void declare(Scenario& scenario, const Names& names) {
+  for (const std::string& name : names) scenario.clients.push_back({.name = name});
+}
+
+}  // namespace
+
+Scenario empty_world(const Names& clients) {
+  Scenario scenario;
+  declare(scenario, clients);
+  refit(scenario);
+  return scenario;
+}
+
+std::string unused_client_name(const Scenario& scenario) {
+  for (const std::string_view name : words("alice", "bob", "carol", "dave", "erin", "frank", "grace")) {
+    if (!declares(scenario, name)) return std::string{name};
+  }
+  std::size_t number = scenario.clients.size() + 1;
+  while (declares(scenario, "client" + std::to_string(number))) ++number;
+  return "client" + std::to_string(number);
+}
+
+Sandbox::Sandbox(Scenario scenario, Opener opener, Driver driver)
+    : opener_{std::move(opener)}, driver_{std::move(driver)} {
+  lines_.push_back({.version = version_of(std::move(scenario))});
+  saved_.push_back(lines_.front().version.id);
+  open();
+}
+
+const Scenario& Sandbox::scenario() const { return *lines_[current_].version.scenario; }
+
+Scenario Sandbox::scenario_of(std::size_t place) const {
+  Scenario scenario = *lines_[place].version.scenario;
+  scenario.steps.resize(lines_[place].version.steps);
+  return scenario;
+}
+
+std::size_t Sandbox::act(std::size_t record, Step step, OldFuture old_future) {
+  // One record more tells whether the run ends here.
+  while ((history_->records().size() <= record + 1 || history_->records().back().step < 0) && play(1)) {
+  }
+  record = end_of_action(*history_, std::min(record, history_->records().size() - 1));
+  if (has_finished() && record + 1 == history_->records().size()) return append(std::move(step));
+
+  step = checked(step, history_->program());
+  const Branch branch{.parent = current_,
+                      .cause = std::make_shared<const Step>(step),
+                      .forked_at = history_->records()[record].time};
+  const Record& moment = history_->records()[record];
+  const bool gains_schedule = moment.step >= 0 && !ends_top_level_step(moment) &&
+                              scenario().steps[static_cast<std::size_t>(moment.step)].schedule.empty();
+  Version version = version_of(with_step_at(*history_, record, std::move(step)));
+  if (old_future == OldFuture::Stays) {
+    commit({.line = lines_.size(), .after = {branch, std::move(version)}});
+  } else {
+    amend(std::move(version));
+  }
+  open();
+  return record + (gains_schedule ? 2 : 1);
+}
+
+std::size_t Sandbox::append(Step step) {
+  step = checked(step, history_->program());
+  play();
+  if (const auto& ending = history_->ending(); ending && !has_finished()) throw BadInput{ending->message};
+  const std::size_t first = history_->records().size();
+
+  // The history points into the steps, so they may grow only where they are. Doubling the room each time
+  // that they have to move keeps a long session linear.
+  const std::shared_ptr<Scenario> shared = lines_[current_].version.scenario;
+  const bool has_room = shared->steps.size() < shared->steps.capacity();
+  Version version = has_room ? Version{shared, shared->steps.size(), ++versions_} : version_of(*shared);
+  version.scenario->steps.push_back(std::move(step));
+  ++version.steps;
+  amend(std::move(version));
+  if (has_room) {
+    history_->extend();
+    ++revision_;
+  } else {
+    open();
+  }
+  return first;
+}
+
+void Sandbox::add_client(ClientSpec client) {
+  if (history_->program().clients(client.name).count > 0) {
+    throw BadInput{"there is a client " + json_string(client.name) + " already"};
+  }
+  change([&](Scenario& scenario) { scenario.clients.push_back(std::move(client)); });
+}
+
+void Sandbox::add_clients(const Names& names) {
+  change([&](Scenario& scenario) { declare(scenario, names); });
+}
+
+void Sandbox::change(const std::function<void(Scenario&)>& edit) {
+  Scenario scenario = scenario_of(current_);
+  edit(scenario);
+  refit(scenario);
+  amend(version_of(std::move(scenario)));
+  open();
+}
+
+void Sandbox::switch_to(std::size_t place) {
+  if (std::exchange(current_, place) != place) open();
+}
+
+void Sandbox::undo() {
+  if (!can_undo()) return;
+  const Edit& edit = edits_[--done_];
+  if (edit.before) {
+    current_ = edit.line;
+    lines_[current_].version = *edit.before;
+  } else {
+    current_ = edit.after.branch.parent.value_or(0);
+    lines_.pop_back();
+  }
+  open();
+}
+
+void Sandbox::redo() {
+  if (!can_redo()) return;
+  carry_out(edits_[done_++]);
+  open();
+}
+
+bool Sandbox::is_unsaved(std::size_t place) const {
+  return std::find(saved_.begin(), saved_.end(), lines_[place].version.id) == saved_.end();
+}
+
+bool Sandbox::has_unsaved_work() const {
+  for (std::size_t place = 0; place < lines_.size(); ++place) {
+    if (is_unsaved(place)) return true;
+  }
+  return false;
+}
+
+void Sandbox::save(const std::string& path) {
+  replace_file(path, scenario_json(with_expectations(scenario_of(current_))));
+  saved_.push_back(lines_[current_].version.id);
+}
+
+bool Sandbox::has_finished() const {
+  const auto& ending = history_->ending();
+  return ending && ending->kind == Ending::Kind::Finished;
+}
+
+Sandbox::Version Sandbox::version_of(Scenario scenario) {
+  const std::size_t steps = scenario.steps.size();
+  scenario.steps.reserve(2 * steps + kSpareSteps);
+  return {std::make_shared<Scenario>(std::move(scenario)), steps, ++versions_};
+}
+
+void Sandbox::amend(Version version) {
+  const Line& line = lines_[current_];
+  commit({.line = current_, .before = line.version, .after = {line.branch, std::move(version)}});
+}
+
+void Sandbox::commit(Edit edit) {
+  edits_.resize(done_++);
+  carry_out(edits_.emplace_back(std::move(edit)));
+}
+
+void Sandbox::carry_out(const Edit& edit) {
+  if (!edit.before) lines_.emplace_back();
+  current_ = edit.line;
+  lines_[current_] = edit.after;
+}
+
+void Sandbox::open() {
+  Version& version = lines_[current_].version;
+  if (version.steps != version.scenario->steps.size()) {
+    version.scenario = version_of(scenario_of(current_)).scenario;
+  }
+  history_ = std::make_shared<History>(version.scenario);
+  if (opener_) opener_(*history_);
+  ++revision_;
+}
+
+}  // namespace zksim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "sim/model/path.h"
+#include "sim/model/world.h"
+#include "sim/scenario/outcome.h"
+
+// What zkCli and the four-letter words print, which is the same in every language.
+namespace zksim::zk_cli {
+
+/// ZooKeeper's ids have no meaning that a client could use, so these only look like them.
+[[nodiscard]] std::string session_text(SessionId session);
+/// CONNECTING, CONNECTED or CLOSED (Z1).
+[[nodiscard]] std::string_view state_text(const World& world, ClientId client);
+/// Z2. `zxid` is that of the notification, if there was one.
+[[nodiscard]] std::string event_text(const Event& callback, Zxid zxid, const Setup& setup, const Pool& pool);
+/// Z6.
+[[nodiscard]] std::string error_text(Code code, std::string_view path);
+[[nodiscard]] std::string sync_failure_text(Code code);
+[[nodiscard]] std::string bad_path_text(PathProblem problem, std::string_view path);
+/// `[a, b]`
+[[nodiscard]] std::string list_text(Names names);
+/// Z5. The simulated clock starts at the epoch.
+[[nodiscard]] Names stat_lines(const Stat& stat, std::size_t data_length,
+                               const std::function<Millis(Zxid)>& time_of);
+/// `word` is wchs, wchc or wchp (Z7, Z8).
+[[nodiscard]] Names watch_report(std::string_view word, const World& world, ServerId server,
+                                 const Pool& pool);
+
+}  // namespace zksim::zk_cli
