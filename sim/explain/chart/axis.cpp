@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kMargin = 16;
 constexpr double kStepGap = 16;
-constexpr double kStepLabel = 44;
+constexpr double kStepLabel = 54;
 constexpr double kServerGap = 12;  // shows the order of requests that arrive together
 
 constexpr Millis kIdleFrom = 300;
@@ -38,6 +38,7 @@ struct ActorRooms {
   Room inner;  // replies and notifications
   Room thread;
   double box_end = 0;
+  double arrived = 0;  // the latest packet
 };
 
 class Axis {
@@ -56,7 +57,7 @@ class Axis {
       const Role role = role_of(timeline_.event(record));
       if (role != Role::None || record + 1 == count) place(record, role);
     }
-    timeline_.length = std::max(x_, labels_end_) + kMargin;
+    timeline_.length = std::max(x_ + kTimeLabel, labels_end_ + kMargin);
   }
 
  private:
@@ -66,8 +67,9 @@ class Axis {
     const bool new_moment = timeline_.moments.empty() || time != time_;
     if (new_moment && !timeline_.moments.empty()) pass_time(record, time - time_);
     const double after_gap = x_;
-    make_room(record, role);
     if (new_moment) timeline_.moments.push_back(mark(record, x_, x_));
+    make_room(record, role);
+    if (new_moment) timeline_.moments.back() = mark(record, x_, x_);
     for (; placed_ <= record; ++placed_) {
       const Record& earlier = timeline_.records[placed_];
       const bool together = earlier.action == timeline_.records[record].action;
@@ -109,8 +111,7 @@ class Axis {
       wait_for(rooms.inner, event);
       label(rooms.outer, event, 0);
     } else if (role == Role::Arrival) {
-      label(rooms.inner, event, 0);
-      rooms.thread.take(x_ + kHandoff);
+      receive(rooms, event);
     } else if (role == Role::Callback) {
       label(rooms.thread, event, 4);
       rooms.box_end = labelled_to_;
@@ -123,13 +124,30 @@ class Axis {
     }
   }
 
+  /// The second of two packets that come together is labelled on the outer side, and so need not wait.
+  void receive(ActorRooms& rooms, const Event& event) {
+    const double close_behind = std::max(x_, rooms.arrived + kServerGap);
+    if (!is_folded(event) && rooms.inner.free_from(false, beat_) > close_behind &&
+        rooms.arrived >= timeline_.moments.back().from &&
+        rooms.outer.free_from(false, beat_) <= close_behind + kServerGap) {
+      x_ = close_behind;
+      rooms.outer.take(x_ + kServerGap + room_for(event, *timeline_.program, false));
+      labels_end_ = std::max(labels_end_, rooms.outer.free_from(false, beat_));
+    } else {
+      label(rooms.inner, event, 0);
+    }
+    rooms.arrived = x_;
+    rooms.thread.take(x_ + kHandoff);
+  }
+
   void start_step(std::size_t record) {
     const auto step = StepId::at(static_cast<std::size_t>(timeline_.event(record).amount));
     if ((*timeline_.program)[step].parent) return;
     ++beat_;
-    x_ = std::max(x_, labels_end_);
+    x_ = std::max(
+        {x_, labels_end_ + 3, timeline_.steps.empty() ? 0 : timeline_.steps.back().from + kStepLabel});
     timeline_.steps.push_back(mark(record, x_, x_));
-    x_ += timeline_.event(record).op == Op::Wait ? kStepLabel : kStepGap;
+    x_ += timeline_.event(record).op == Op::Wait ? kStepLabel - kIdleMargin : kStepGap;
   }
 
   /// Its label ends at the symbol, clear of the arrows that the event sets off.

@@ -1,6 +1,5 @@
 #include "sim/explain/chart/canvas.h"
 
-#include <cstring>
 #include <limits>
 
 #include "sim/explain/wrap.h"
@@ -13,6 +12,7 @@ constexpr float kFaint = 0.3F;
 constexpr float kLabelHeight = 14;
 constexpr float kLabelGap = 4;
 constexpr float kShortestLabel = 14;
+constexpr std::size_t kMostAvoided = 400;  // lines; among more there is no clear place anyway
 constexpr float kOffPlot = 10'000;
 
 bool is_lit(const Viewport& view, std::size_t record) {
@@ -29,9 +29,7 @@ Canvas::Canvas(Chart& chart, const Viewport& view, const Measure& measure, const
       right_{chart.position_at(chart.plot.right)},
       now_x_{view.now < timeline.positions.size() ? x(timeline.positions[view.now])
                                                   : std::numeric_limits<double>::infinity()},
-      cell_{2 * view.scale},
-      columns_{static_cast<std::size_t>(view.width / cell_) + 2},
-      taken_(columns_ * (static_cast<std::size_t>(view.height / cell_) + 2)) {}
+      taken_{view} {}
 
 float Canvas::near_x(double position) const {
   return static_cast<float>(std::clamp<double>(x(position), -kOffPlot, plot().right + kOffPlot));
@@ -141,32 +139,21 @@ void Canvas::shade(double from, double to, float y, const Mark& mark) {
   box({near_x(from), y - pixels(5), near_x(to) + pixels(2), y + pixels(5)}, pen(mark), 0.25F);
 }
 
-Canvas::Cells Canvas::cells(const Rect& rect) const {
-  const auto cell = [&](float at, float most) {
-    return static_cast<std::size_t>(std::clamp(at, 0.0F, most) / cell_);
-  };
-  return {cell(rect.left, view_.width), cell(rect.top, view_.height), cell(rect.right, view_.width),
-          cell(rect.bottom, view_.height)};
-}
-
-bool Canvas::is_free(const Rect& rect) const {
-  const Cells area = cells(rect);
-  for (std::size_t row = area.top; row <= area.bottom; ++row) {
-    if (std::memchr(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1) != nullptr)
-      return false;
+void Canvas::settle_labels() {
+  if (chart_.lines.size() > kMostAvoided) return;
+  SquareGrid crossed{view_};
+  for (const Chart::Line& line : chart_.lines) {
+    crossed.take(line.from, line.to);
+    taken_.take(line.from, line.to);
   }
-  return true;
-}
-
-void Canvas::reserve(const Rect& rect) {
-  const Cells area = cells(rect);
-  for (std::size_t row = area.top; row <= area.bottom; ++row)
-    std::memset(&taken_[row * columns_ + area.left], 1, area.right - area.left + 1);
+  for (const Chart::Polygon& shape : chart_.polygons) taken_.take(shape.points[0], shape.points[1]);
+  for (Chart::Label& label : chart_.labels) label.backed = label.backed && !crossed.is_free(label.rect);
+  backs_labels_ = false;
 }
 
 bool Canvas::has_room(Spot spot) const {
   const float left = std::clamp(spot.at.x, plot().left, plot().right) - spot.align * pixels(kShortestLabel);
-  return is_free({left, spot.at.y, left + pixels(kShortestLabel), spot.at.y});
+  return taken_.is_free({left, spot.at.y, left + pixels(kShortestLabel), spot.at.y});
 }
 
 bool Canvas::label(MarkLabel label, std::initializer_list<Spot> spots, const Pen& pen) {
@@ -177,11 +164,12 @@ bool Canvas::label(MarkLabel label, std::initializer_list<Spot> spots, const Pen
     const Rect rect{left, spot.at.y - pixels(kLabelHeight / 2), left + width,
                     spot.at.y + pixels(kLabelHeight / 2)};
     if (!plot().contains(spot.at) || !plot().contains({rect.left, rect.top}) || rect.bottom > plot().bottom ||
-        !is_free(rect))
+        !taken_.is_free(rect))
       continue;
     reserve({rect.left - pixels(kLabelGap), rect.top, rect.right + pixels(kLabelGap), rect.bottom});
     chart_.labels.push_back({rect, std::move(label.text), label.face, size, pen.ink,
-                             std::max(pen.opacity, 0.4F), pen.record != kNoRecord, pen.record});
+                             std::max(pen.opacity, 0.4F), backs_labels_ && pen.record != kNoRecord,
+                             pen.record});
     return true;
   }
   return false;
@@ -202,7 +190,7 @@ void Canvas::label_within(MarkLabel label, Rect room, const Pen& pen) {
     label.text = shortened(label.text, characters);
   }
   room.right = room.left + width;
-  if (!is_free(room)) return;
+  if (!taken_.is_free(room)) return;
   reserve(room);
   chart_.labels.push_back({room, std::move(label.text), label.face, size, pen.ink,
                            std::max(pen.opacity, 0.4F), false, pen.record});

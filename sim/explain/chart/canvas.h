@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/explain/chart/grid.h"
 #include "sim/explain/chart/timeline.h"
 
 namespace zksim {
@@ -53,7 +54,10 @@ class Canvas {
   bool label(MarkLabel label, std::initializer_list<Spot> spots, const Pen& pen);
   /// Shortened to fit, with nothing behind it.
   void label_within(MarkLabel label, Rect room, const Pen& pen);
-  void reserve(const Rect& rect);
+  void reserve(const Rect& rect) { taken_.take(rect); }
+  /// Once the arrows are drawn: labels that none crosses lose their backing, and later ones keep clear of
+  /// them.
+  void settle_labels();
 
   /// Visits the marks in view. Where they are too dense it visits one for each few pixels, and shades the
   /// lane at `y` for the others.
@@ -65,12 +69,6 @@ class Canvas {
   static constexpr float kCell = 28;
   static constexpr std::ptrdiff_t kFewMarks = 24;
 
-  struct Cells {
-    std::size_t left, top, right, bottom;
-  };
-
-  [[nodiscard]] Cells cells(const Rect& rect) const;
-  [[nodiscard]] bool is_free(const Rect& rect) const;
   void polygon(std::initializer_list<Point> offsets, Point at, float radius, const Pen& pen);
   void shade(double from, double to, float y, const Mark& mark);
 
@@ -80,9 +78,8 @@ class Canvas {
   double left_;  // the positions in view
   double right_;
   double now_x_;
-  float cell_;  // the side of a square of `taken_`
-  std::size_t columns_;
-  std::vector<std::uint8_t> taken_;
+  SquareGrid taken_;
+  bool backs_labels_ = true;
 };
 
 template <class Visit>

@@ -7,6 +7,7 @@
 namespace zksim {
 namespace {
 
+constexpr double kBeyond = 1e7;        // what never ends runs out of any view
 constexpr double kStubLength = 30;     // of an arrow that never arrives
 constexpr std::size_t kLookBack = 12;  // for a like mark at the same place
 
@@ -73,7 +74,7 @@ class Finisher {
 
   void place(Mark& mark) const {
     mark.from = timeline_.positions[mark.first];
-    mark.to = mark.last == kUnfinished ? timeline_.length : timeline_.positions[mark.last];
+    mark.to = mark.last == kUnfinished ? timeline_.length + kBeyond : timeline_.positions[mark.last];
   }
 
   void place_arrow(Mark& mark) const {

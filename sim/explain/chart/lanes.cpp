@@ -22,6 +22,8 @@ class Lanes {
     for (const Seat& seat : seating_.seats) draw_client(seat);
     for (std::size_t i = 0; i < timeline_.servers.size(); ++i)
       draw_server(timeline_.servers[i], seating_.server_ys[i]);
+    canvas_.settle_labels();
+    for (const auto& [bar, y] : bars_to_name_) name_bar(*bar, y);
   }
 
  private:
@@ -57,7 +59,11 @@ class Lanes {
     canvas_.for_each_in_view(actor.pauses, seat.y, [&](const Mark& mark) {
       canvas_.box(band(mark, seat.y, 9), canvas_.pen(mark), 0.14F, 0.4F, 3);
     });
-    canvas_.for_each_in_view(actor.watching, seat.y, [&](const Mark& mark) { draw_bar(mark, seat.y); });
+    canvas_.for_each_in_view(actor.watching, seat.y, [&](const Mark& mark) {
+      draw_bar(mark, seat.y);
+      // Else the call that began it is in view, and says what is watched.
+      if (canvas_.x(mark.from) < canvas_.plot().left) bars_to_name_.emplace_back(&mark, seat.y);
+    });
     canvas_.for_each_in_view(actor.sent, seat.y, [&](const Mark& mark) {
       draw_arrow(mark, seat.y, server_y(mark));
       put_label(mark, {canvas_.near_x(mark.from) - canvas_.pixels(2), seat.y}, -seat.inward);
@@ -77,7 +83,7 @@ class Lanes {
     });
     canvas_.for_each_in_view(server.watching, y, [&](const Mark& mark) {
       draw_bar(mark, y);
-      name_bar(mark, y);
+      bars_to_name_.emplace_back(&mark, y);
     });
   }
 
@@ -122,9 +128,12 @@ class Lanes {
                {{"n", mark.count},
                 {"path", path_label(timeline_.program->pool()[mark.path], kLabelDataCharacters)}});
     const float offset = canvas_.pixels(kLabelOffset + 1);
-    const float middle = (left + right) / 2;
-    canvas_.label({text, Face::Sans}, {{{middle, y - offset}, 0.5F}, {{middle, y + offset}, 0.5F}},
-                  canvas_.pen(mark));
+    for (const float part : {0.5F, 0.65F, 0.35F, 0.8F, 0.2F, 0.95F, 0.05F}) {
+      const float x = left + (right - left) * part;
+      if (canvas_.label({text, Face::Sans}, {{{x, y - offset}, part}, {{x, y + offset}, part}},
+                        canvas_.pen(mark)))
+        return;
+    }
   }
 
   /// Gives the y at which it ends.
@@ -201,6 +210,7 @@ class Lanes {
   const Seating& seating_;
   Language language_;
   std::vector<Rect> boxes_;
+  std::vector<std::pair<const Mark*, float>> bars_to_name_;
 };
 
 }  // namespace

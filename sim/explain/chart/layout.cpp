@@ -51,7 +51,7 @@ class Frame {
     const float y = chart_.plot.bottom - canvas_.pixels(Timeline::kFooter);
     canvas_.for_each_in_view(timeline_.moments, -canvas_.pixels(kPadding), [&](const Mark& moment) {
       const Spot spot{{canvas_.near_x(moment.from) + canvas_.pixels(3), y + canvas_.pixels(9)}};
-      if (!canvas_.has_room(spot)) return;
+      if (spot.at.x > chart_.plot.right - canvas_.pixels(kTimeLabel - 6) || !canvas_.has_room(spot)) return;
       const Pen pen{.ink = Ink::Muted, .opacity = 0.8F};
       if (canvas_.label({time_label(timeline_.records[moment.first].time), Face::Sans}, {spot}, pen)) {
         canvas_.line(moment.from, y + canvas_.pixels(3), moment.from, y + canvas_.pixels(15),

@@ -15,7 +15,8 @@ inline constexpr float kCodeSize = 12;  // of labels in Face::Mono
 inline constexpr float kWordSize = 11;  // of labels in Face::Sans
 inline constexpr float kNameSize = 13;  // of the lanes' names
 
-inline constexpr double kHandoff = 14;  // from an arrival to the start of its callback
+inline constexpr float kTimeLabel = 64;  // the room for a time under the lanes
+inline constexpr double kHandoff = 14;   // from an arrival to the start of its callback
 
 /// What the chart makes of an event.
 enum class Role : std::uint8_t {
