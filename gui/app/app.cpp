@@ -1,0 +1,187 @@
+#include "gui/app/app.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "gui/app/document.h"
+#include "gui/draw/ui.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr double kBeatSeconds = 2;  // time to read a caption
+constexpr double kHurriedBeatSeconds = 0.25;
+constexpr int kMostHurriedBeats = 16;
+constexpr double kFirstSliceSeconds = 0.1;  // most runs end within it, and so are never seen half played
+constexpr std::size_t kMostLit = 2000;
+
+}  // namespace
+
+App::App(std::unique_ptr<Document> document, Settings settings, bool remembers)
+    : settings_{std::move(settings)}, remembers_{remembers} {
+  adopt(std::move(document), &App::go_to_opening);
+}
+
+App::~App() = default;
+
+View App::view() const {
+  const History& history = run_->history();
+  return {.name = document_->name(),
+          .sandbox = document_->sandbox(),
+          .run = *run_,
+          .program = history.program(),
+          .records = history.records(),
+          .now = playhead_.now,
+          .state = *state_,
+          .revision = revision_,
+          .playhead = playhead_,
+          .selection = selection_,
+          .settings = settings_,
+          .language = settings_.language ? *settings_.language : locale_language()};
+}
+
+void App::carry_out(const Intent& intent) {
+  try {
+    intent.carry_out(*this);
+  } catch (const std::runtime_error& error) {
+    notify({.text = error.what(), .error = true});
+  }
+}
+
+void App::start_run(const Intent& arrival) {
+  run_ = document_->new_run();
+  state_.reset();
+  playhead_ = {};
+  light_up({});
+  arrival_ = arrival;
+  work(kFirstSliceSeconds);
+  if (!state_) go_to(0);
+}
+
+void App::work(double seconds) {
+  if (run_->is_over()) return;
+  run_->play(seconds);
+  ++revision_;
+  if (!run_->is_over()) return;
+  if (!state_) go_to(0);
+  std::exchange(arrival_, {}).carry_out(*this);
+}
+
+void App::go_to(std::size_t record) {
+  record = std::min(record, run_->history().records().size() - 1);
+  if (!state_ || record != playhead_.now) state_ = std::make_unique<State>(run_->history().state_at(record));
+  playhead_.now = record;
+  playhead_.stepped = false;
+  playhead_.arrived = ui().now;
+}
+
+void App::go_to_opening() {
+  const Judgement& judgement = *run_->judgement();
+  if (judgement.holds()) return go_to(view().stops().first());
+  show_tab("checks");
+  go_to(judgement.failures.empty() ? SIZE_MAX : judgement.failures.front().event.value_or(SIZE_MAX));
+}
+
+/// The same event of the same step, as near as another run has one.
+Intent App::same_place() const {
+  const int step = view().record().step;
+  const std::size_t offset = playhead_.now - step_begin(view().records, step);
+  const bool settled = playhead_.now == step_last(view().records, step);
+  return [=](App& app) {
+    const std::span records = app.view().records;
+    app.go_to(std::min(settled ? SIZE_MAX : step_begin(records, step) + offset, step_last(records, step)));
+  };
+}
+
+void App::seek(std::size_t record) {
+  const bool unplayed = !run_->is_over() && record >= run_->history().records().size();
+  arrival_ = unplayed ? Intent{&App::seek, record} : Intent{};
+  set_playing(false);
+  go_to(record);
+}
+
+void App::step_forward() {
+  seek(view().stops().next_event(playhead_.now));
+  playhead_.stepped = true;
+}
+
+void App::set_playing(bool playing) {
+  if (playing && playhead_.now == view().stops().last()) go_to(view().stops().first());
+  playhead_.playing = playing;
+  playhead_.until.reset();
+  playhead_.arrived = -kNotSoon;  // the caption on show has been read
+}
+
+void App::tick() {
+  if (!playhead_.playing) return;
+  const double beat = playhead_.until ? kHurriedBeatSeconds : kBeatSeconds / settings_.speed;
+  const std::size_t end = playhead_.until.value_or(view().stops().last());
+  if (ui().now >= playhead_.arrived + beat) {
+    go_to(std::min(end, view().stops().next_event(playhead_.now)));
+    playhead_.stepped = true;
+  }
+  if (playhead_.now >= end) return set_playing(false);
+  wake_in(playhead_.arrived + beat - ui().now);
+}
+
+void App::hurry_from(std::size_t record) {
+  go_to(record);
+  const std::size_t end = step_last(view().records, view().record().step);
+  std::size_t reached = playhead_.now;
+  for (int beat = 0; beat < kMostHurriedBeats; ++beat) reached = view().stops().next_event(reached);
+  if (reached < end) return go_to(end);
+  playhead_.playing = true;
+  playhead_.until = end;
+}
+
+void App::select(std::size_t record) {
+  seek(record);
+  const Inquiry* inquiry = run_->inquiry();
+  if (inquiry == nullptr) return;
+  std::vector<std::size_t> lit = inquiry->graph().causes(playhead_.now, kMostLit);
+  const std::vector<std::size_t> effects = inquiry->graph().effects(playhead_.now, kMostLit);
+  lit.push_back(playhead_.now);
+  lit.insert(lit.end(), effects.begin(), effects.end());
+  light_up(std::move(lit));
+  selection_.record = playhead_.now;
+}
+
+void App::light_up(std::vector<std::size_t> records) {
+  if (records.empty()) selection_.record.reset();
+  std::ranges::sort(records);
+  selection_.lit = std::move(records);
+}
+
+void App::show_tab(const std::string& name) { selection_.tab = name; }
+
+void App::toggle_group(std::uint32_t group) {
+  if (std::erase(selection_.unfolded, group) == 0) selection_.unfolded.push_back(group);
+}
+
+void App::act(const Step& step) {
+  start_run({&App::hurry_from, document_->sandbox().act(playhead_.now, step)});
+}
+
+void App::edit(const std::function<void(Sandbox&)>& change) {
+  Sandbox& sandbox = document_->sandbox();
+  const Intent place = playhead_.now == view().stops().last() ? Intent{&App::go_to, SIZE_MAX} : same_place();
+  const std::uint64_t before = sandbox.revision();
+  carry_out([&](App&) { change(sandbox); });
+  if (sandbox.revision() != before) start_run(place);
+}
+
+void App::set(const std::function<void(Settings&)>& change) {
+  change(settings_);
+  if (!remembers_) return;
+  Settings stored =
+      load_settings();  // neither the command line's choices nor another window's are written over
+  change(stored);
+  save_settings(stored);
+}
+
+void App::notify(Notice notice) {
+  notice.since = ui().now;
+  notice_ = std::move(notice);
+}
+
+}  // namespace zksim::gui

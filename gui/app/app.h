@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gui/app/panel.h"
+
+namespace zksim::gui {
+
+class Document;
+
+/// A message over the chart. An error stays until it is dismissed or mended.
+struct Notice {
+  std::string text;
+  bool error = false;
+  double since = 0;
+  std::string offer;  // the label of a button for `intent`
+  Intent intent;
+};
+
+/// What only the desktop window can do.
+struct Errands {
+  bool quit = false;
+  bool toggle_full_screen = false;
+  std::string picture;  // where to write a PNG
+};
+
+/// The window's state, and all that an Intent can do to it.
+class App {
+ public:
+  /// Settings are kept between sessions only if `remembers`.
+  App(std::unique_ptr<Document> document, Settings settings, bool remembers);
+  ~App();
+
+  // Moving about. A place past the end is the end.
+  void seek(std::size_t record);
+  void step_forward();
+  void set_playing(bool playing);
+
+  // The selection.
+  /// Goes to the record, and lights up its causes and effects.
+  void select(std::size_t record);
+  /// An empty list clears the selection.
+  void light_up(std::vector<std::size_t> records);
+  void show_tab(const std::string& name);
+  void toggle_group(std::uint32_t group);
+
+  // Changing the run.
+  /// Does the step at the moment on show, then plays quickly through what comes of it.
+  void act(const Step& step);
+  /// Any other change. The playhead keeps its place, or stays at the end if it was there.
+  void edit(const std::function<void(Sandbox&)>& change);
+
+  // Files. Those that would lose unsaved work ask first.
+  void open(const std::string& name);
+  void open_scenario(const Scenario& scenario, const std::string& name);
+  void reload();
+  void save(const std::string& path);
+  void quit();
+  /// Carries out the intent once the user has saved or given up any unsaved work.
+  void when_saved(const Intent& intent);
+
+  // The window.
+  void set(const std::function<void(Settings&)>& change);
+  void show_dialog(std::shared_ptr<Panel> dialog) { dialog_ = std::move(dialog); }
+  void close_dialog() { dialog_.reset(); }
+  void notify(Notice notice);
+  void dismiss_notice() { notice_.reset(); }
+  [[nodiscard]] Errands& errands() { return errands_; }
+
+  // For the frame loop.
+  [[nodiscard]] View view() const;
+  [[nodiscard]] const std::shared_ptr<Panel>& dialog() const { return dialog_; }
+  [[nodiscard]] const std::optional<Notice>& notice() const { return notice_; }
+  void carry_out(const Intent& intent);
+  /// Plays more of the run if it is not over, for so many seconds.
+  void work(double seconds);
+  /// Moves the playhead if its time has come.
+  void tick();
+  [[nodiscard]] bool watches_files() const;
+  /// True if there is something new to show.
+  bool check_files();
+
+ private:
+  void adopt(std::unique_ptr<Document> document, const Intent& arrival);
+  void start_run(const Intent& arrival);
+  void go_to(std::size_t record);
+  void go_to_opening();
+  void hurry_from(std::size_t record);
+  [[nodiscard]] Intent same_place() const;
+  void remember(const std::string& path);
+
+  Settings settings_;
+  bool remembers_;
+  std::unique_ptr<Document> document_;
+  std::unique_ptr<Run> run_;
+  std::unique_ptr<State> state_;
+  std::uint64_t revision_ = 0;
+  Intent arrival_;  // where to go once the run is over
+  Playhead playhead_;
+  Selection selection_;
+  std::shared_ptr<Panel> dialog_;
+  std::optional<Notice> notice_;
+  Errands errands_;
+};
+
+}  // namespace zksim::gui

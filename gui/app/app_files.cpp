@@ -1,0 +1,75 @@
+#include <filesystem>
+
+#include "gui/app/app.h"
+#include "gui/app/document.h"
+#include "gui/dialogs/dialogs.h"
+#include "gui/draw/ui.h"
+
+namespace zksim::gui {
+
+void App::adopt(std::unique_ptr<Document> document, const Intent& arrival) {
+  std::swap(document_, document);  // the old one must outlive its run
+  notice_.reset();
+  selection_.unfolded.clear();
+  start_run(arrival);
+  if (document_->is_file()) remember(document_->name());
+}
+
+void App::remember(const std::string& path) {
+  const std::string full = std::filesystem::absolute(path).lexically_normal();
+  try {
+    set([&](Settings& settings) {
+      std::erase(settings.recent, full);
+      settings.recent.insert(settings.recent.begin(), full);
+      settings.recent.resize(std::min(settings.recent.size(), Settings::kRecentFiles));
+    });
+  } catch (const BadInput&) {
+    // Settings that cannot be written are no reason to refuse a scenario.
+  }
+}
+
+void App::when_saved(const Intent& intent) {
+  if (!document_->sandbox().has_unsaved_work()) return intent.carry_out(*this);
+  show_dialog(unsaved_dialog(intent));
+}
+
+void App::open(const std::string& name) {
+  when_saved([name](App& app) { app.adopt(Document::open(name), &App::go_to_opening); });
+}
+
+void App::open_scenario(const Scenario& scenario, const std::string& name) {
+  when_saved([=](App& app) { app.adopt(std::make_unique<Document>(scenario, name), &App::go_to_opening); });
+}
+
+void App::reload() {
+  if (!document_->is_file()) return;
+  when_saved([](App& app) { app.adopt(Document::open(app.document_->name()), app.same_place()); });
+}
+
+void App::save(const std::string& path) {
+  edit([&](Sandbox& sandbox) {
+    sandbox.save(path);
+    document_->files_changed();  // if this was the open file, the window already shows what it holds
+    remember(path);
+    notify({.text = tr("saved", {{"file", path}})});
+  });
+}
+
+void App::quit() {
+  when_saved([](App& app) { app.errands_.quit = true; });
+}
+
+bool App::watches_files() const { return document_->is_file(); }
+
+bool App::check_files() {
+  if (!document_->files_changed()) return false;
+  if (document_->sandbox().has_unsaved_work()) {
+    notify(
+        {.text = tr("changedOnDisk"), .error = true, .offer = tr("command.reload"), .intent = &App::reload});
+  } else {
+    carry_out(&App::reload);
+  }
+  return true;
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "gui/app/intent.h"
+#include "gui/app/view.h"
+
+namespace zksim::gui {
+
+/// Something that a key, a menu item or a button does.
+struct Command {
+  std::string_view name;  // its label is the message "window.command.NAME"
+  std::string_view chord;
+  Intent (*intent)(const View& view);  // empty if there is nothing to do
+
+  [[nodiscard]] std::string label() const;
+};
+
+[[nodiscard]] std::span<const Command> commands();
+[[nodiscard]] const Command& command(std::string_view name);
+
+/// What this frame's key asks for.
+[[nodiscard]] Intent pressed_command(const View& view);
+/// Draws the command as an item of a menu.
+[[nodiscard]] Intent command_item(std::string_view name, const View& view);
+
+/// Changes one setting.
+template <class Value, class Field>
+[[nodiscard]] Intent setting(Field Settings::*field, Value value) {
+  return [=](auto& app) { app.set([=](Settings& settings) { settings.*field = value; }); };
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,55 @@
+#include "gui/app/document.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <utility>
+
+namespace zksim::gui {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string stamp_of(const std::string& path) {
+  std::error_code ignored;  // a missing file has a stamp too
+  return fmt::format("{} {}", fs::last_write_time(path, ignored).time_since_epoch().count(),
+                     fs::file_size(path, ignored));
+}
+
+}  // namespace
+
+std::unique_ptr<Document> Document::open(const std::string& name) {
+  const std::string stamp = stamp_of(name);  // first, so that a write during the reading is not missed
+  const Source source = open_source(name);
+  auto document = std::make_unique<Document>(read_scenario(source), source.name);
+  std::error_code ignored;
+  if (source.origin != Origin::File || !fs::is_regular_file(name, ignored)) return document;
+  document->files_.push_back({name, stamp});
+  if (const auto& script = document->sandbox_.scenario().script; script && !script->file.empty()) {
+    const std::string path = fs::path{name}.parent_path() / script->file;
+    document->files_.push_back({path, stamp_of(path)});
+  }
+  return document;
+}
+
+Document::Document(Scenario scenario, std::string name)
+    : name_{std::move(name)}, sandbox_{std::move(scenario), [this](History& history) {
+                                         judges_[&history] = std::make_shared<Judge>(history);
+                                       }} {}
+
+std::unique_ptr<Run> Document::new_run() {
+  const std::shared_ptr<History>& history = sandbox_.history();
+  std::erase_if(judges_, [&](const auto& entry) { return entry.first != history.get(); });
+  return std::make_unique<Run>(history, judges_.at(history.get()));
+}
+
+bool Document::files_changed() {
+  bool changed = false;
+  for (WatchedFile& file : files_) {
+    const std::string stamp = stamp_of(file.path);
+    changed |= std::exchange(file.stamp, stamp) != stamp;
+  }
+  return changed;
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gui/app/run.h"
+#include "sim/sandbox/sandbox.h"
+#include "sim/scenario/reader.h"
+
+namespace zksim::gui {
+
+/// An open scenario, with what the user has done to it and the files that it came from.
+class Document {
+ public:
+  /// By a path or a bundled name. Throws BadInput.
+  [[nodiscard]] static std::unique_ptr<Document> open(const std::string& name);
+  Document(Scenario scenario, std::string name);
+  Document(const Document&) = delete;
+  Document& operator=(const Document&) = delete;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_file() const { return !files_.empty(); }
+  [[nodiscard]] Sandbox& sandbox() { return sandbox_; }
+
+  /// That of the sandbox's history as it now is.
+  [[nodiscard]] std::unique_ptr<Run> new_run();
+
+  /// Whether the scenario's file or its script has changed on disk since this was last asked.
+  bool files_changed();
+
+ private:
+  struct WatchedFile {
+    std::string path;
+    std::string stamp;
+  };
+
+  std::string name_;
+  std::vector<WatchedFile> files_;
+  std::map<const History*, std::shared_ptr<Judge>> judges_;
+  Sandbox sandbox_;
+};
+
+}  // namespace zksim::gui

@@ -1,0 +1,130 @@
+#include "gui/app/loop.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <filesystem>
+#include <utility>
+
+#include "gui/app/inspection.h"
+#include "gui/draw/widgets.h"
+#include "gui/panels/top_bar.h"
+#include "sim/io/file.h"
+#include "sim/io/text.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr double kSliceSeconds = 0.03;
+constexpr double kFileCheckSeconds = 0.5;
+constexpr int kFilmRate = 12;
+constexpr int kMostFilmFrames = 10'000;
+
+double seconds() {
+  return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
+}
+
+}  // namespace
+
+Loop::Loop(Window& window, App& app, std::string inspection)
+    : window_{window}, app_{app}, inspection_{std::move(inspection)} {
+  ui().fonts = &window.fonts();
+  ui().inspecting = !inspection_.empty();
+}
+
+bool Loop::frame() {
+  ui().wake = kNotSoon;
+  ui().moving = false;
+  ui().shown.clear();
+  app_.tick();
+  const View view = app_.view();
+  ui().theme = view.settings.theme;
+  ui().language = view.language;
+  apply_theme();
+  const FrameInput input = window_.begin_frame(view.settings.zoom);
+  ui().chord = input.chord;
+  const double began = seconds();
+  Intent intent = screen_.draw(app_);
+  window_.end_frame();
+  frame_seconds_ = seconds() - began;
+  drop_unused_motions();
+  if (!input.dropped.empty()) intent |= {&App::open, input.dropped};
+  if (input.close) intent |= &App::quit;
+  app_.carry_out(intent);
+  return !intent.empty();
+}
+
+/// ImGui sizes and scrolls things a frame or two late, so those frames are drawn but never shown.
+void Loop::settled_frame() {
+  constexpr int kLateFrames = 2;
+  constexpr int kMostFrames = 200;  // a flood of input must not keep the picture from showing
+  for (int owed = 1, drawn = 0; owed > 0 && (drawn < kMostFrames || window_.fonts().stale()); ++drawn) {
+    const bool stirred = window_.has_input() || window_.fonts().stale();
+    owed = frame() || stirred ? kLateFrames : owed - 1;
+    if (window_.fonts().stale() || window_.has_input()) owed = kLateFrames;
+  }
+}
+
+void Loop::run() {
+  while (!app_.errands().quit) {
+    ui().now = seconds();
+    settled_frame();
+    run_errands();
+    window_.set_title(printable(scenario_title(app_.view())) + " – zksim");
+    window_.present();
+    inspect();
+    sleep();
+  }
+}
+
+void Loop::run_errands() {
+  if (std::exchange(app_.errands().toggle_full_screen, false)) window_.toggle_full_screen();
+  const std::string picture = std::exchange(app_.errands().picture, {});
+  if (picture.empty()) return;
+  app_.carry_out([&](App& app) {
+    replace_file(picture, window_.png());
+    app.notify({.text = tr("saved", {{"file", picture}})});
+  });
+  wake_in(0);
+}
+
+void Loop::sleep() {
+  if (!app_.view().run.is_over()) {
+    app_.work(kSliceSeconds);
+    wake_in(0);
+  }
+  while (!app_.errands().quit) {
+    const double limit = app_.watches_files() ? kFileCheckSeconds : kNotSoon;
+    window_.wait(std::min(ui().wake - seconds(), limit));
+    ui().now = seconds();
+    if (app_.check_files() || window_.has_input() || window_.was_woken() || ui().now >= ui().wake) return;
+  }
+}
+
+void Loop::screenshot(const std::string& path) {
+  ui().motionless = true;
+  settled_frame();
+  replace_file(path, window_.png());
+  inspect();
+}
+
+void Loop::film(const std::string& folder) {
+  std::filesystem::create_directories(folder);
+  std::string png;
+  for (int count = 0; count < kMostFilmFrames; ++count) {
+    ui().now = static_cast<double>(count) / kFilmRate;
+    if (count == kFilmRate) app_.set_playing(true);
+    if (count == 0 || count == kFilmRate || ui().now >= ui().wake) {
+      settled_frame();
+      png = window_.png();
+    }
+    replace_file(fmt::format("{}/{:05}.png", folder, count), png);
+    if (count >= kFilmRate && ui().wake == kNotSoon) return;
+  }
+}
+
+void Loop::inspect() const {
+  if (!inspection_.empty()) replace_file(inspection_, inspection_json(app_.view(), frame_seconds_));
+}
+
+}  // namespace zksim::gui

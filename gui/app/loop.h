@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "gui/app/app.h"
+#include "gui/app/screen.h"
+#include "gui/shell/window.h"
+
+namespace zksim::gui {
+
+/// Draws the app in the window.
+class Loop {
+ public:
+  /// If `inspection` names a file, it is rewritten with what each frame shows.
+  Loop(Window& window, App& app, std::string inspection);
+
+  /// Until the user quits. It sleeps while nothing changes.
+  void run();
+  void screenshot(const std::string& path);
+  /// Plays from the event on show to the end, as numbered PNG files in a folder.
+  void film(const std::string& folder);
+
+ private:
+  /// True if an intent was carried out.
+  bool frame();
+  void settled_frame();
+  void run_errands();
+  void sleep();
+  void inspect() const;
+
+  Window& window_;
+  App& app_;
+  Screen screen_;
+  std::string inspection_;
+  double frame_seconds_ = 0;
+};
+
+}  // namespace zksim::gui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gui/app/intent.h"
+#include "gui/app/view.h"
+
+namespace zksim::gui {
+
+/// A part of the window. To add one, write one file with a class and
+///
+///     const Registered<WhyTab> registered{Slot::Tab, "why", 20};
+///
+/// One object lives as long as the window. What it keeps about a run is good while View::revision stays.
+class Panel {
+ public:
+  virtual ~Panel() = default;
+
+  /// Of its tab, menu or dialog.
+  [[nodiscard]] virtual std::string title(const View& /*view*/) const { return ""; }
+  [[nodiscard]] virtual bool is_shown(const View& /*view*/) const { return true; }
+  /// For a strip or a dialog.
+  [[nodiscard]] virtual float height(const View& /*view*/, float /*width*/) const { return 0; }
+  /// Every frame, shown or not. It draws nothing.
+  [[nodiscard]] virtual Intent update(const View& /*view*/) { return {}; }
+  /// Down the current pane: see gui/draw/widgets.h.
+  [[nodiscard]] virtual Intent draw(const View& view) = 0;
+};
+
+enum class Slot : std::uint8_t {
+  Tab,        // beside the stage
+  LeftMenu,   // in the top bar; it draws menu items
+  RightMenu,  // likewise
+  ThingMenu,  // more items for the menu of View::menu_thing
+  Strip,      // across the window, under the caption
+  Overlay,    // over everything, in a Layer of its own
+};
+
+struct PanelEntry {
+  Slot slot{};
+  std::string_view name;
+  int order = 0;  // within the slot
+  std::unique_ptr<Panel> panel;
+};
+
+/// By order.
+[[nodiscard]] const std::vector<PanelEntry>& panels();
+[[nodiscard]] std::vector<const PanelEntry*> shown_panels(Slot slot, const View& view);
+void add_panel(PanelEntry entry);
+
+template <class Class>
+struct Registered {
+  Registered(Slot slot, std::string_view name, int order) {
+    add_panel({slot, name, order, std::make_unique<Class>()});
+  }
+};
+
+}  // namespace zksim::gui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "gui/app/settings.h"
+#include "sim/play/record.h"
+
+namespace zksim::gui {
+
+/// Which event is on show, and whether the window is moving on by itself.
+struct Playhead {
+  std::size_t now = 0;
+  bool stepped = false;  // it came here by one step forward, so things may be seen to move
+  bool playing = false;
+  double arrived = 0;                // when, in Ui::now's seconds
+  std::optional<std::size_t> until;  // it is hurrying through what the user did, and stops here
+};
+
+/// The places in a run where the playhead stops.
+class Stops {
+ public:
+  Stops(std::span<const Record> records, const Settings& settings);
+
+  [[nodiscard]] std::size_t first() const { return first_; }
+  [[nodiscard]] std::size_t last() const { return records_.size() - 1; }
+  /// The nearest events that are told at the chosen detail.
+  [[nodiscard]] std::size_t next_event(std::size_t now) const;
+  [[nodiscard]] std::size_t previous_event(std::size_t now) const;
+  /// The nearest ends of top-level steps.
+  [[nodiscard]] std::size_t next_step(std::size_t now) const;
+  [[nodiscard]] std::size_t previous_step(std::size_t now) const;
+
+ private:
+  std::span<const Record> records_;
+  Detail detail_;
+  std::size_t first_;
+};
+
+/// The first record of a top-level step (-1 is the start-up), or the end of the records if it has none.
+[[nodiscard]] std::size_t step_begin(std::span<const Record> records, int step);
+/// Its last record so far.
+[[nodiscard]] inline std::size_t step_last(std::span<const Record> records, int step) {
+  return std::max<std::size_t>(step_begin(records, step + 1), 1) - 1;
+}
+
+}  // namespace zksim::gui

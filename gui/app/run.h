@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sim/check/judge.h"
+#include "sim/explain/why.h"
+#include "sim/play/history.h"
+
+namespace zksim::gui {
+
+/// The run on show, and what is worked out from it. It is played a slice at a time, so that a long one does
+/// not freeze the window.
+class Run {
+ public:
+  Run(std::shared_ptr<History> history, std::shared_ptr<Judge> judge);
+
+  /// Plays on for about so long.
+  void play(double seconds);
+
+  [[nodiscard]] const History& history() const { return *history_; }
+  [[nodiscard]] bool is_over() const { return judgement_.has_value(); }
+  /// Null until the run is over.
+  [[nodiscard]] const Judgement* judgement() const { return judgement_ ? &*judgement_ : nullptr; }
+  /// Likewise. It is built when first asked for.
+  [[nodiscard]] const Inquiry* inquiry() const;
+
+ private:
+  std::shared_ptr<History> history_;
+  std::shared_ptr<Judge> judge_;
+  std::optional<Judgement> judgement_;
+  mutable std::unique_ptr<Inquiry> inquiry_;
+};
+
+}  // namespace zksim::gui

@@ -1,0 +1,133 @@
+#include "gui/app/screen.h"
+
+#include <imgui.h>
+
+#include <cmath>
+#include <utility>
+
+#include "gui/app/commands.h"
+#include "gui/dialogs/dialogs.h"
+#include "gui/draw/widgets.h"
+#include "gui/panels/notice.h"
+#include "gui/panels/side.h"
+#include "gui/panels/top_bar.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr float kGap = 10;
+constexpr Point kStripPadding{20, 10};
+constexpr float kLeastStage = 190;
+
+float strip_height(const Panel& strip, const View& view, float width) {
+  return std::ceil(strip.height(view, width - 2 * kStripPadding.x)) + 2 * kStripPadding.y;
+}
+
+Intent draw_strips(const View& view) {
+  Intent intent;
+  Box rest{view.regions.caption.left, view.regions.caption.bottom, view.regions.caption.right,
+           view.regions.stage.top};
+  for (const PanelEntry* strip : shown_panels(Slot::Strip, view)) {
+    rest.take_top(kGap);
+    const Box box = rest.take_top(strip_height(*strip->panel, view, rest.width()));
+    fill(box, Ink::Panel, kRadius);
+    const Pane pane{std::string{strip->name}.c_str(), box.inset(kStripPadding.x, kStripPadding.y)};
+    intent |= strip->panel->draw(view);
+  }
+  return intent;
+}
+
+struct Divider {
+  const char* name;
+  Box box;
+  ImGuiMouseCursor cursor;
+  float Settings::*field;
+  float share_at_mouse;
+};
+
+/// The setting is written only when the drag ends.
+Intent drag(const Divider& divider, std::optional<float>& share) {
+  const bool held = dragged(divider.name, divider.box);
+  note_shown(divider.name, divider.box, false);
+  if (held || hovered(divider.box)) {
+    ImGui::SetMouseCursor(divider.cursor);
+    fill(divider.box.inset(3.5F, 3.5F), {Ink::Register, 0.7F}, 2);
+  }
+  if (held) share = divider.share_at_mouse;
+  if (held || !share) return {};
+  return setting(divider.field, *std::exchange(share, std::nullopt));
+}
+
+}  // namespace
+
+Regions Screen::lay_out(const View& view) {
+  Regions regions{.window = {0, 0, ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}};
+  Box rest{0, 0, std::floor(regions.window.right), std::floor(regions.window.bottom)};
+  regions.top_bar = rest.take_top(46);
+  regions.phases = phases_box(view, regions.top_bar);
+  rest = rest.inset(12, kGap);
+  regions.caption = rest.take_top(caption_.height(view, rest.width()));
+  for (const PanelEntry* strip : shown_panels(Slot::Strip, view)) {
+    rest.take_top(kGap + strip_height(*strip->panel, view, rest.width()));
+  }
+  regions.transport = rest.take_bottom(44);
+  rest = rest.inset(0, kGap);
+  const float chart = chart_share_.value_or(view.settings.chart_share) * regions.window.height();
+  regions.chart = rest.take_bottom(std::round(std::max(60.F, std::min(chart, rest.height() - kLeastStage))));
+  rest.take_bottom(kGap);
+  regions.side =
+      rest.take_right(std::round(side_share_.value_or(view.settings.side_share) * regions.window.width()));
+  rest.take_right(kGap);
+  regions.stage = rest;
+  return regions;
+}
+
+Intent Screen::draw_dividers(const View& view) {
+  const Regions& at = view.regions;
+  Intent intent =
+      drag({"side divider",
+            {at.stage.right, at.stage.top, at.side.left, at.stage.bottom},
+            ImGuiMouseCursor_ResizeEW,
+            &Settings::side_share,
+            Settings::kSideShare.clamp((at.side.right - mouse().x - kGap / 2) / at.window.width())},
+           side_share_);
+  return intent |=
+         drag({"chart divider",
+               {at.chart.left, at.stage.bottom, at.chart.right, at.chart.top},
+               ImGuiMouseCursor_ResizeNS,
+               &Settings::chart_share,
+               Settings::kChartShare.clamp((at.chart.bottom - mouse().y - kGap / 2) / at.window.height())},
+              chart_share_);
+}
+
+Intent Screen::draw_panels(const View& view) {
+  const Regions& at = view.regions;
+  const Layer layer{"window", at.window, Layer::Kind::Ground};
+  fill(at.top_bar, Ink::Panel);
+  for (const Box& box : {at.caption, at.stage, at.side, at.chart, at.transport})
+    fill(box, Ink::Panel, kRadius);
+  Intent intent = draw_top_bar(view);
+  caption_.draw(view);
+  intent |= draw_strips(view);
+  intent |= stage_.draw(view, thing_menu_);
+  intent |= draw_side(view);
+  intent |= chart_.draw(view, thing_menu_);
+  intent |= transport_.draw(view);
+  intent |= thing_menu_.draw(view);
+  return intent |= draw_dividers(view);
+}
+
+Intent Screen::draw(const App& app) {
+  View view = app.view();
+  view.regions = lay_out(view);
+  Intent intent = app.dialog() ? Intent{} : pressed_command(view);
+  for (const PanelEntry& entry : panels()) intent |= entry.panel->update(view);
+  intent |= draw_panels(view);
+  for (const PanelEntry* overlay : shown_panels(Slot::Overlay, view)) intent |= overlay->panel->draw(view);
+  if (app.dialog()) intent |= draw_dialog(*app.dialog(), view);
+  if (const std::optional<Notice>& notice = app.notice()) intent |= draw_notice(*notice, view);
+  draw_tooltip();
+  return intent;
+}
+
+}  // namespace zksim::gui

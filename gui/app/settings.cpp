@@ -1,0 +1,69 @@
+#include "gui/app/settings.h"
+
+#include <nlohmann/json.hpp>
+
+#include "sim/io/file.h"
+#include "sim/io/mistake.h"
+#include "sim/io/user_files.h"
+
+namespace zksim::gui {
+namespace {
+
+using nlohmann::json;
+
+constexpr const char* kFile = "window.json";
+
+const json& member(const json& object, const char* key) {
+  static const json nothing;
+  return object.contains(key) ? object[key] : nothing;
+}
+
+template <class Enum>
+std::optional<Enum> choice(const json& value) {
+  return value.is_string() ? from_word<Enum>(value.get<std::string>()) : std::nullopt;
+}
+
+void read_number(const json& value, Bounds bounds, float& target) {
+  if (value.is_number()) target = bounds.clamp(value.get<float>());
+}
+
+Settings settings_from(const json& stored) {
+  Settings settings;
+  settings.theme = choice<Theme>(member(stored, "theme")).value_or(settings.theme);
+  settings.detail = choice<Detail>(member(stored, "detail")).value_or(settings.detail);
+  settings.language = choice<Language>(member(stored, "language"));
+  settings.start_up = member(stored, "startUp") == true;
+  read_number(member(stored, "zoom"), Settings::kZoom, settings.zoom);
+  read_number(member(stored, "speed"), Settings::kSpeed, settings.speed);
+  read_number(member(stored, "sideShare"), Settings::kSideShare, settings.side_share);
+  read_number(member(stored, "chartShare"), Settings::kChartShare, settings.chart_share);
+  for (const json& name : member(stored, "recent")) {
+    if (name.is_string() && settings.recent.size() < Settings::kRecentFiles) settings.recent.push_back(name);
+  }
+  return settings;
+}
+
+}  // namespace
+
+Settings load_settings() {
+  try {
+    return settings_from(json::parse(read_file(user_file(kFile)), nullptr, false));
+  } catch (const BadInput&) {
+    return {};
+  }
+}
+
+void save_settings(const Settings& settings) {
+  json stored{{"theme", word(settings.theme)},
+              {"detail", word(settings.detail)},
+              {"startUp", settings.start_up},
+              {"zoom", settings.zoom},
+              {"speed", settings.speed},
+              {"sideShare", settings.side_share},
+              {"chartShare", settings.chart_share},
+              {"recent", settings.recent}};
+  if (settings.language) stored["language"] = word(*settings.language);
+  keep_user_file(user_file(kFile), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gui/app/playhead.h"
+#include "gui/app/run.h"
+#include "gui/app/settings.h"
+#include "gui/draw/geometry.h"
+#include "sim/sandbox/offers.h"
+#include "sim/sandbox/sandbox.h"
+
+namespace zksim::gui {
+
+/// Where the window's parts are.
+struct Regions {
+  Box window;
+  Box top_bar;
+  Box phases;
+  Box caption;
+  Box stage;
+  Box side;
+  Box chart;
+  Box transport;
+};
+
+/// What the user has singled out. One selection drives every panel.
+struct Selection {
+  std::optional<std::size_t> record;
+  std::vector<std::size_t> lit;         // records, ascending
+  std::vector<std::uint32_t> unfolded;  // groups, by their places in Scenario::clients
+  std::string tab = "steps";
+};
+
+/// All that a panel may read. It is good for one frame.
+struct View {
+  const std::string& name;  // of the open scenario, as in Source::name; empty for a new world
+  const Sandbox& sandbox;
+  const Run& run;
+  const Program& program;
+  std::span<const Record> records;  // never empty
+  std::size_t now;                  // the record on show
+  const State& state;               // just after it
+  std::uint64_t revision;           // changes whenever the records do
+  const Playhead& playhead;
+  const Selection& selection;
+  const Settings& settings;
+  Language language;
+  Regions regions;
+  std::optional<Thing> menu_thing;  // for Slot::ThingMenu
+
+  [[nodiscard]] const Record& record() const { return records[now]; }
+  [[nodiscard]] const Scenario& scenario() const { return program.scenario(); }
+  [[nodiscard]] const World& world() const { return state.world; }
+  [[nodiscard]] Pool& pool() const { return program.pool(); }
+  [[nodiscard]] Stops stops() const { return {records, settings}; }
+};
+
+}  // namespace zksim::gui

@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+#include "gui/app/app.h"
+#include "gui/dialogs/dialogs.h"
+#include "gui/draw/widgets.h"
+
+namespace zksim::gui {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+fs::path first_folder(const View& view) {
+  std::error_code ignored;
+  return is_there(view.name) ? fs::absolute(view.name, ignored).parent_path() : fs::current_path(ignored);
+}
+
+/// Folders first, each ending in a slash, then the files of that kind.
+std::vector<std::string> listing(const fs::path& folder, const std::string& extension) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator at{folder, error}; !error && at != fs::directory_iterator{};
+       at.increment(error)) {
+    const std::string name = at->path().filename();
+    if (name.starts_with('.')) continue;
+    if (is_folder(at->path())) {
+      names.push_back(name + '/');
+    } else if (name.ends_with(extension)) {
+      names.push_back(name);
+    }
+  }
+  if (folder.has_relative_path()) names.emplace_back("../");
+  std::ranges::sort(names, {}, [](const std::string& name) {
+    return std::pair{!name.ends_with('/'), std::string_view{name}};
+  });
+  return names;
+}
+
+struct FileRequest {
+  std::string title;
+  std::string extension;
+  std::string name;  // proposed, for a file to write
+  PathIntent use;
+};
+
+class FileDialog : public Dialog {
+ public:
+  FileDialog(FileRequest request, const fs::path& folder)
+      : request_{std::move(request)}, name_{request_.name} {
+    enter(folder);
+  }
+
+  [[nodiscard]] std::string title(const View& /*view*/) const override { return request_.title; }
+  [[nodiscard]] float height(const View& /*view*/, float /*width*/) const override { return 390; }
+
+  Intent draw(const View& /*view*/) override {
+    Box box = free_space();
+    label(box.take_top(26), folder_.string(), kMonoMuted);
+    Box buttons = box.take_bottom(kButtonRow).take_bottom(kControlHeight);
+    const bool entered = text_field("file name", box.take_bottom(kButtonRow).take_bottom(34), name_,
+                                    std::exchange(focus_, false));
+    const bool picked = draw_files(box);
+    const bool replacing = to_replace_ == folder_ / name_;
+    const bool pressed = take_button(buttons, tr(replacing ? "replace" : (writes() ? "save" : "open")), true);
+    if (take_button(buttons, tr("cancel"))) return closing();
+    if (replacing) label(buttons, tr("fileExists"), {Face::Body, Ink::Fault});
+    return entered || pressed || picked ? submit() : Intent{};
+  }
+
+ private:
+  [[nodiscard]] bool writes() const { return !request_.name.empty(); }
+
+  void enter(const fs::path& folder) {
+    folder_ = (folder / "").lexically_normal();
+    names_ = listing(folder_, request_.extension);
+    name_ = request_.name;
+  }
+
+  /// True if the click is as good as Enter.
+  bool draw_files(const Box& box) {
+    bool picked = false;
+    fill(box, Ink::Ground, 6);
+    list("files", box.inset(4, 4), names_.size(), 26, std::nullopt, [&](std::size_t place, Box row) {
+      const std::string& name = names_[place];
+      if (selectable(row, name == name_)) {
+        name_ = name;
+        picked = name.ends_with('/') || !writes();
+      }
+      label(row.inset(8, 0), name, {Face::Mono, name.ends_with('/') ? Ink::Register : Ink::Text});
+    });
+    return picked;
+  }
+
+  Intent submit() {
+    focus_ = true;
+    if (is_folder(folder_ / name_)) {
+      enter(folder_ / name_);
+      return {};
+    }
+    if (writes() && !fs::path{name_}.has_extension()) name_ += request_.extension;
+    const fs::path path = folder_ / name_;
+    if (writes() && is_there(path) && std::exchange(to_replace_, path) != path) return {};
+    // A name that is no file here may be that of a bundled scenario.
+    return closing(request_.use(writes() || is_there(path) ? path.lexically_normal().string() : name_));
+  }
+
+  FileRequest request_;
+  std::string name_;
+  fs::path folder_;
+  std::vector<std::string> names_;
+  fs::path to_replace_;  // the user has been warned of it
+  bool focus_ = true;
+};
+
+}  // namespace
+
+std::shared_ptr<Panel> open_dialog(const View& view) {
+  const auto open = [](const std::string& path) { return Intent{&App::open, path}; };
+  return std::make_shared<FileDialog>(FileRequest{tr("openTitle"), ".json", "", open}, first_folder(view));
+}
+
+std::shared_ptr<Panel> write_dialog(const View& view, std::string title, std::string extension,
+                                    PathIntent write) {
+  std::string name = view.name.empty() ? "sandbox" : fs::path{view.name}.stem().string();
+  if (view.sandbox.current() > 0) name += "-branch-" + std::to_string(view.sandbox.current() + 1);
+  name += extension;
+  return std::make_shared<FileDialog>(
+      FileRequest{std::move(title), std::move(extension), name, std::move(write)}, first_folder(view));
+}
+
+std::shared_ptr<Panel> save_dialog(const View& view, const Intent& then) {
+  return write_dialog(view, tr("saveTitle", {{"branch", branch_name(view, view.sandbox.current())}}), ".json",
+                      [then](const std::string& path) {
+                        return Intent{&App::save, path} |= then;
+                      });
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+
+// All lengths in the window are in points: pixels of a 1440 by 900 window. The shell scales them.
+namespace zksim::gui {
+
+struct Point {
+  float x = 0;
+  float y = 0;
+
+  friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+  friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+  friend Point operator*(Point a, float factor) { return {a.x * factor, a.y * factor}; }
+};
+
+[[nodiscard]] inline Point between(Point from, Point to, float part) { return from + (to - from) * part; }
+
+/// Layout is done by cutting: `take_top(20)` returns a strip and leaves the rest in this box.
+struct Box {
+  float left = 0;
+  float top = 0;
+  float right = 0;
+  float bottom = 0;
+
+  [[nodiscard]] static Box around(Point centre, float width, float height) {
+    return {centre.x - width / 2, centre.y - height / 2, centre.x + width / 2, centre.y + height / 2};
+  }
+
+  [[nodiscard]] float width() const { return right - left; }
+  [[nodiscard]] float height() const { return bottom - top; }
+  [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
+  [[nodiscard]] Point left_middle() const { return {left, centre().y}; }
+  [[nodiscard]] Point right_middle() const { return {right, centre().y}; }
+  [[nodiscard]] Box inset(float x, float y) const { return {left + x, top + y, right - x, bottom - y}; }
+  [[nodiscard]] Box with_height(float height) const { return around(centre(), width(), height); }
+  [[nodiscard]] bool contains(Point p) const {
+    return p.x >= left && p.x < right && p.y >= top && p.y < bottom;
+  }
+  [[nodiscard]] bool meets(const Box& other) const {
+    return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
+  }
+
+  Box take_top(float height) {
+    top += height;
+    return {left, top - height, right, top};
+  }
+  Box take_bottom(float height) {
+    bottom -= height;
+    return {left, bottom, right, bottom + height};
+  }
+  /// Gives no more than there is.
+  Box take_left(float wanted) {
+    const float start = left;
+    left = std::max(left, std::min(left + wanted, right));
+    return {start, top, left, bottom};
+  }
+  Box take_right(float wanted) {
+    const float end = right;
+    right = std::min(right, std::max(right - wanted, left));
+    return {right, top, end, bottom};
+  }
+};
+
+}  // namespace zksim::gui

@@ -1,0 +1,76 @@
+#include "gui/draw/menu.h"
+
+#include <imgui.h>
+
+#include "gui/draw/widgets.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr float kWidest = 560;
+constexpr float kIndent = 26;
+
+/// Towards the middle of the window, where there is room.
+void place_beside(const Box& anchor) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const bool leftwards = anchor.left > screen.x / 2;
+  const bool upwards = anchor.top > screen.y / 2;
+  ImGui::SetNextWindowPos(
+      {leftwards ? anchor.right : anchor.left, upwards ? anchor.top - 4 : anchor.bottom + 4},
+      ImGuiCond_Always, {leftwards ? 1.F : 0.F, upwards ? 1.F : 0.F});
+}
+
+}  // namespace
+
+Menu::Menu(const char* id, bool open_now, std::optional<Box> anchor) {
+  if (open_now) ImGui::OpenPopup(id);
+  if (anchor) place_beside(*anchor);
+  ImGui::SetNextWindowSizeConstraints({120, 0}, {kWidest + 30, ImGui::GetIO().DisplaySize.y - 64});
+  open_ = ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove);
+  if (open_ && ui().chord == "Esc") ImGui::CloseCurrentPopup();
+}
+
+Menu::~Menu() {
+  if (open_) ImGui::EndPopup();
+}
+
+Box menu_row(float width, float height) {
+  const Box row = free_space().take_top(height);
+  ImGui::Dummy({std::min(width + 2, kWidest), height});
+  return row;
+}
+
+bool menu_item(std::string_view text, const ItemLook& look) {
+  const float note = look.note.empty() ? 0 : width_of(look.note, Face::Small) + 28;
+  Box row = menu_row(kIndent + width_of(text, Face::Body) + note + 12, 28);
+  if (!in_view(row)) return false;
+  const bool picked = look.enabled && selectable(row);
+  const Point mark = row.take_left(kIndent).centre();
+  if (look.checked) tick(mark, 10, Ink::Register);
+  row.take_right(10);
+  label(row.take_right(note), look.note, {Face::Small, Ink::Muted, Align::Right});
+  label(row, text, {Face::Body, look.enabled ? Colour{Ink::Text} : Colour{Ink::Muted, 0.7F}});
+  if (picked) ImGui::CloseCurrentPopup();
+  return picked;
+}
+
+void menu_heading(std::string_view text) {
+  label(menu_row(width_of(text, Face::Small) + 16, 26).inset(8, 0), text, kMuted);
+}
+
+void menu_rule() {
+  const Box row = menu_row(0, 9);
+  line(row.left_middle(), row.right_middle(), Ink::Rule);
+}
+
+float menu_button_width(std::string_view text) { return width_of(text, Face::Body) + 31; }
+
+bool menu_button(const Box& box, std::string_view text) {
+  const bool pressed = selectable(box);
+  Box inside = box.inset(8, 0);
+  arrowhead(inside.take_right(8).centre() + Point{0, 1}, 7, Towards::Down, Ink::Muted);
+  label(inside, text, {Face::Body, hovered(box) ? Ink::Text : Ink::Muted});
+  return pressed;
+}
+
+}  // namespace zksim::gui

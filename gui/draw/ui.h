@@ -1,0 +1,62 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gui/draw/geometry.h"
+#include "sim/explain/catalogue.h"
+
+namespace zksim::gui {
+
+class Fonts;
+
+inline constexpr double kNotSoon = std::numeric_limits<double>::infinity();
+
+/// Words on the screen, or the name of a picture that can be clicked.
+struct Shown {
+  std::string text;
+  Box box;
+  std::string layer;  // "window", or the menu or dialog that it is in
+  bool is_text = true;
+  bool clipped = false;  // cut off by something other than scrolling
+};
+
+/// What all drawing in a frame shares, as ImGui's own context is shared.
+struct Ui {
+  Fonts* fonts = nullptr;
+  Theme theme{};
+  Language language{};
+  std::string chord;  // the key pressed in this frame: "Space", "Ctrl+S"
+
+  double now = 0;            // in seconds
+  double wake = kNotSoon;    // when another frame is wanted, input aside
+  bool motionless = false;   // every motion is at its end at once, as for a screenshot
+  bool moving = false;       // something is, in this frame
+  bool inspecting = false;   // `shown` is kept
+  std::vector<Shown> shown;  // in this frame
+  std::string tooltip;
+};
+
+[[nodiscard]] Ui& ui();
+
+/// The window draws only when something changes. This asks for a frame in so many seconds.
+void wake_in(double seconds);
+/// Wakes the window from another thread.
+void wake_from_thread();
+
+/// A value that follows `target` smoothly from frame to frame. `key` names it, and a new one begins at
+/// `start`.
+[[nodiscard]] float ease(std::string_view key, float target, float start);
+[[nodiscard]] inline float ease(std::string_view key, float target) { return ease(key, target, target); }
+/// At the end of a frame: forgets the values that it did not ask for.
+void drop_unused_motions();
+
+/// The message "window.KEY" in the window's language.
+[[nodiscard]] std::string tr(std::string_view key, std::initializer_list<Argument> arguments = {});
+
+/// Adds to `Ui::shown`.
+void note_shown(std::string_view text, const Box& box, bool is_text);
+
+}  // namespace zksim::gui

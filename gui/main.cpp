@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstdio>
+
+#include "gui/app/document.h"
+#include "gui/app/loop.h"
+#include "gui/draw/ui.h"
+#include "sim/cli/exit.h"
+#include "sim/cli/options.h"
+#include "sim/io/text.h"
+
+namespace zksim::gui {
+namespace {
+
+struct Arguments {
+  std::string file;
+  std::string screenshot;
+  std::string film;
+  std::string inspect;
+  std::optional<std::int64_t> event;
+  std::optional<std::int64_t> zoom;
+  std::string language;
+  std::string theme;
+  std::string detail;
+  std::string size;
+  std::string tab;
+
+  [[nodiscard]] bool is_interactive() const { return screenshot.empty() && film.empty(); }
+};
+
+template <class Enum>
+std::vector<std::string> choices() {
+  return {kWords<Enum>.begin(), kWords<Enum>.end()};
+}
+
+std::vector<std::string> tab_names() {
+  std::vector<std::string> names;
+  for (const PanelEntry& entry : panels()) {
+    if (entry.slot == Slot::Tab) names.emplace_back(entry.name);
+  }
+  return names;
+}
+
+Usage usage(Arguments& to) {
+  return {"zksim-gui",
+          "Watch ZooKeeper's watchers at work",
+          {{"FILE", &to.file, "A scenario's file, - for standard input, or a bundled scenario's name"},
+           {"--event", &to.event, "Start at this event, counting from 1", "N"},
+           {"--lang", &to.language, "The language", "LANGUAGE", choices<Language>()},
+           {"--theme", &to.theme, "The colours", "THEME", choices<Theme>()},
+           {"--detail", &to.detail, "Which events to stop at", "LEVEL", choices<Detail>()},
+           {"--tab", &to.tab, "The tab to show beside the stage", "TAB", tab_names()},
+           {"--size", &to.size, "In pixels, such as 1280x720", "WxH"},
+           {"--zoom", &to.zoom, "In per cent", "N", {}, 50, 200},
+           {"--screenshot", &to.screenshot, "Draw one frame into a PNG file, and exit", "OUT.png"},
+           {"--film", &to.film, "Play to the end into numbered PNG files, 12 a second, and exit", "FOLDER"},
+           {"--inspect", &to.inspect, "Keep this file up to date with what the window shows", "OUT.json"}}};
+}
+
+std::optional<Size> parse_size(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  Size size;
+  const char* end = text.data() + text.size();
+  const char* by = std::from_chars(text.data(), end, size.width).ptr;
+  const bool whole = *by == 'x' && std::from_chars(by + 1, end, size.height).ptr == end;
+  if (whole && size.width >= 800 && size.height >= 500 && size.width <= 7680 && size.height <= 4320)
+    return size;
+  throw BadInput{fmt::format("--size: \"{}\" is not from 800x500 to 7680x4320", printable(text))};
+}
+
+/// A picture depends on its command line alone, not on what the user last chose in the window.
+Settings settings_for(const Arguments& arguments) {
+  Settings settings = arguments.is_interactive() ? load_settings() : Settings{};
+  settings.theme = from_word<Theme>(arguments.theme).value_or(settings.theme);
+  settings.detail = from_word<Detail>(arguments.detail).value_or(settings.detail);
+  if (!arguments.language.empty()) settings.language = from_word<Language>(arguments.language);
+  if (arguments.zoom) settings.zoom = static_cast<float>(*arguments.zoom) / 100;
+  return settings;
+}
+
+std::unique_ptr<Document> first_document(const std::string& name) {
+  if (!name.empty()) return Document::open(name);
+  for (const std::string& bundled : bundled_scenarios()) {
+    if (bundled.starts_with("lessons/")) return Document::open(bundled);
+  }
+  return std::make_unique<Document>(empty_world(), "");
+}
+
+void go_to_event(App& app, std::int64_t event) {
+  const std::size_t events = app.view().records.size();
+  const auto wanted = static_cast<std::size_t>(event);
+  if (wanted > events) throw BadInput{fmt::format("--event: this run has only {} events", events)};
+  app.seek(std::max<std::size_t>(wanted, 1) - 1);
+}
+
+void run(const Arguments& arguments) {
+  const std::optional<Size> size = parse_size(arguments.size);
+  App app{first_document(arguments.file), settings_for(arguments), arguments.is_interactive()};
+  if (arguments.event || !arguments.is_interactive()) app.work(kNotSoon);
+  if (arguments.event) go_to_event(app, *arguments.event);
+  if (!arguments.tab.empty()) app.show_tab(arguments.tab);
+  Window window{size, arguments.is_interactive()};
+  Loop loop{window, app, arguments.inspect};
+  if (!arguments.screenshot.empty()) loop.screenshot(arguments.screenshot);
+  if (!arguments.film.empty()) loop.film(arguments.film);
+  if (arguments.is_interactive()) loop.run();
+}
+
+}  // namespace
+}  // namespace zksim::gui
+
+int main(int argc, char** argv) {
+  using namespace zksim;
+  try {
+    gui::Arguments arguments;
+    if (parse_arguments(gui::usage(arguments), argc, argv)) gui::run(arguments);
+    return static_cast<int>(Exit::Holds);
+  } catch (const std::runtime_error& error) {
+    fmt::print(stderr, "zksim-gui: {}\n", error.what());
+    return static_cast<int>(Exit::BadInput);
+  }
+}

@@ -1,0 +1,69 @@
+#include <map>
+#include <utility>
+
+#include "gui/app/app.h"
+#include "gui/app/commands.h"
+#include "gui/draw/menu.h"
+#include "gui/draw/ui.h"
+#include "sim/explain/labels.h"
+#include "sim/scenario/reader.h"
+#include "sim/scenario/source.h"
+
+namespace zksim::gui {
+namespace {
+
+class FileMenu : public Panel {
+ public:
+  [[nodiscard]] std::string title(const View& /*view*/) const override { return tr("file"); }
+
+  Intent draw(const View& view) override {
+    Intent intent;
+    for (const std::string_view name : {"new", "open", "reload", "save"}) intent |= command_item(name, view);
+    if (!view.settings.recent.empty()) {
+      menu_rule();
+      menu_heading(tr("recent"));
+    }
+    for (const std::string& path : view.settings.recent) {
+      if (menu_item(path_label(path))) intent |= {&App::open, path};
+    }
+    menu_rule();
+    return intent |= command_item("quit", view);
+  }
+};
+
+/// Those that are built into the program, folder by folder.
+class ScenariosMenu : public Panel {
+ public:
+  [[nodiscard]] std::string title(const View& /*view*/) const override { return tr("scenarios"); }
+  [[nodiscard]] bool is_shown(const View& /*view*/) const override { return !names_.empty(); }
+
+  Intent draw(const View& view) override {
+    Intent intent;
+    std::string folder;
+    for (const std::string& name : names_) {
+      const std::size_t slash = name.rfind('/') + 1;
+      if (std::exchange(folder, name.substr(0, slash)) != name.substr(0, slash)) menu_heading(folder);
+      const std::string full = "scenarios/" + name + ".json";
+      if (menu_item(narration(title_of(name), view.language),
+                    {.note = name.substr(slash), .checked = view.name == full})) {
+        intent |= {&App::open, name};
+      }
+    }
+    return intent;
+  }
+
+ private:
+  const Narration& title_of(const std::string& name) {
+    if (!titles_.contains(name)) titles_[name] = read_scenario(open_bundled(name)).title;
+    return titles_[name];
+  }
+
+  std::vector<std::string> names_ = bundled_scenarios();
+  std::map<std::string, Narration> titles_;
+};
+
+const Registered<FileMenu> file{Slot::LeftMenu, "file", 10};
+const Registered<ScenariosMenu> scenarios{Slot::LeftMenu, "scenarios", 20};
+
+}  // namespace
+}  // namespace zksim::gui

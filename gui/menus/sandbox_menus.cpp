@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include "gui/app/app.h"
+#include "gui/app/commands.h"
+#include "gui/dialogs/dialogs.h"
+#include "gui/draw/menu.h"
+#include "gui/draw/ui.h"
+
+namespace zksim::gui {
+namespace {
+
+template <class Value>
+Intent changing(Value Scenario::*field, Value value) {
+  return {&App::edit,
+          [=](Sandbox& sandbox) { sandbox.change([=](Scenario& scenario) { scenario.*field = value; }); }};
+}
+
+Intent add_client_item() {
+  if (!menu_item(tr("addClient"))) return {};
+  return {&App::edit,
+          [](Sandbox& sandbox) { sandbox.add_client({.name = unused_client_name(sandbox.scenario())}); }};
+}
+
+/// Plays the same steps in another world.
+class WorldMenu : public Panel {
+ public:
+  [[nodiscard]] std::string title(const View& view) const override { return name(view.scenario().release); }
+
+  Intent draw(const View& view) override {
+    Intent intent;
+    for (const Release release : {Release::V3_9_5, Release::V3_8_0}) {
+      const bool current = release == view.scenario().release;
+      if (menu_item(name(release), {.checked = current}) && !current)
+        intent = changing(&Scenario::release, release);
+    }
+    menu_rule();
+    for (const std::uint32_t servers : {1U, 3U, 5U}) {
+      const bool current = servers == view.scenario().servers;
+      if (menu_item(tr("servers", {{"n", servers}}), {.checked = current}) && !current) {
+        intent = changing(&Scenario::servers, servers);
+      }
+    }
+    menu_rule();
+    return intent |= add_client_item();
+  }
+
+ private:
+  static std::string name(Release release) { return fmt::format("ZooKeeper {}", word(release)); }
+};
+
+class AddClient : public Panel {
+ public:
+  [[nodiscard]] bool is_shown(const View& view) const override {
+    return view.menu_thing && view.menu_thing->kind == Thing::Kind::Server;
+  }
+  Intent draw(const View& /*view*/) override { return add_client_item(); }
+};
+
+class BranchMenu : public Panel {
+ public:
+  [[nodiscard]] std::string title(const View& view) const override {
+    return tr("branch", {{"n", view.sandbox.current() + 1}, {"of", view.sandbox.branches()}});
+  }
+  [[nodiscard]] bool is_shown(const View& view) const override {
+    return view.sandbox.can_undo() || view.sandbox.can_redo();
+  }
+
+  Intent draw(const View& view) override {
+    Intent intent = switch_items(view);
+    intent |= compare_items(view);
+    menu_rule();
+    for (const std::string_view name : {"undo", "redo", "save"}) intent |= command_item(name, view);
+    return intent;
+  }
+
+ private:
+  static Intent switch_items(const View& view) {
+    Intent intent;
+    for (std::size_t branch = 0; branch < view.sandbox.branches(); ++branch) {
+      const std::string note = view.sandbox.is_unsaved(branch) ? tr("branch.unsaved") : "";
+      if (menu_item(branch_name(view, branch), {.note = note, .checked = branch == view.sandbox.current()})) {
+        intent = {&App::edit, [branch](Sandbox& sandbox) { sandbox.switch_to(branch); }};
+      }
+    }
+    return intent;
+  }
+
+  static Intent compare_items(const View& view) {
+    Intent intent;
+    if (view.sandbox.branches() > 1) menu_rule();
+    for (std::size_t branch = 0; branch < view.sandbox.branches(); ++branch) {
+      if (branch == view.sandbox.current()) continue;
+      if (menu_item(tr("compare.with", {{"n", branch + 1}}), {.enabled = view.run.is_over()})) {
+        intent = [branch](App& app) { app.show_dialog(compare_dialog(app.view(), branch)); };
+      }
+    }
+    return intent;
+  }
+};
+
+const Registered<BranchMenu> branches{Slot::RightMenu, "branches", 10};
+const Registered<WorldMenu> world{Slot::RightMenu, "world", 20};
+const Registered<AddClient> add_client{Slot::ThingMenu, "add client", 90};
+
+}  // namespace
+}  // namespace zksim::gui

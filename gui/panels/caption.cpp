@@ -1,0 +1,97 @@
+#include "gui/panels/caption.h"
+
+#include <cmath>
+
+#include "gui/draw/widgets.h"
+#include "gui/panels/top_bar.h"
+#include "gui/shell/fonts.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr Point kPadding{20, 7};
+constexpr float kSentenceHeight = 28;
+constexpr float kLessonHeight = 21;
+constexpr float kNarrationGap = 9;
+constexpr float kNarrationIndent = 78;
+constexpr float kMostNarration = 3 * line_height(Face::Body);
+constexpr std::size_t kNearby = 2000;  // how far to look, in records or in steps
+
+float tallest_narration(const std::vector<Step>& steps, Language language, float width) {
+  float tallest = 0;
+  for (const Step& step : std::span{steps}.first(std::min(steps.size(), kNearby))) {
+    if (!step.say.empty()) {
+      tallest = std::max(tallest, paragraph_height(plain(narration(step.say, language)), width, Face::Body));
+    }
+    tallest = std::max(tallest, tallest_narration(step.steps, language, width));
+  }
+  return tallest;
+}
+
+/// That of the latest step to start which has any, within the top-level step.
+const Narration& narration_now(const View& view) {
+  const int top = view.record().step;
+  if (top < 0) return view.scenario().say;
+  for (std::size_t back = 0; back <= std::min(view.now, kNearby); ++back) {
+    const Record& record = view.records[view.now - back];
+    if (record.step != top) break;
+    const Step* step =
+        record.event.kind == EventKind::StepStarted ? view.program.step(record.event) : nullptr;
+    if (step != nullptr && !step->say.empty()) return step->say;
+  }
+  return view.scenario().steps[static_cast<std::size_t>(top)].say;
+}
+
+void draw_narration(const View& view, Box box) {
+  line({box.left, box.bottom + kNarrationGap / 2}, {box.right, box.bottom + kNarrationGap / 2}, Ink::Rule);
+  const int step = view.record().step;
+  label(box.take_left(kNarrationIndent).take_top(line_height(Face::Body)),
+        step < 0 ? tr("opening") : tr("stepNumber", {{"n", step + 1}}), {Face::Bold, Ink::Muted});
+  const std::string_view said = narration(narration_now(view), view.language);
+  if (!said.empty() || step < 0) return paragraph(box, plain(said));
+  label(box.take_top(line_height(Face::Body)),
+        step_label(view.scenario().steps[static_cast<std::size_t>(step)], view.language),
+        {Face::Mono, Ink::Muted});
+}
+
+Caption caption_now(const View& view) {
+  if (view.now != step_last(view.records, -1))
+    return caption(view.record().event, view.program, view.language);
+  return {.sentence = plain(scenario_title(view)),
+          .lesson = plain(tr(view.scenario().steps.empty() ? "hintEmpty" : "hint"))};
+}
+
+}  // namespace
+
+float CaptionPanel::height(const View& view, float width) {
+  const std::tuple key{view.revision, view.language, width};
+  if (key != measured_for_) {
+    const float room = width - 2 * kPadding.x - kNarrationIndent;
+    const float opening =
+        paragraph_height(plain(narration(view.scenario().say, view.language)), room, Face::Body);
+    const float tallest = std::max(opening, tallest_narration(view.scenario().steps, view.language, room));
+    narration_height_ = std::ceil(std::min(tallest, kMostNarration));
+    if (!ui().fonts->stale()) measured_for_ = key;
+  }
+  return 2 * kPadding.y + kSentenceHeight + kLessonHeight +
+         (narration_height_ > 0 ? narration_height_ + kNarrationGap : 0);
+}
+
+void CaptionPanel::draw(const View& view) const {
+  const Caption now = caption_now(view);
+  fill(Box{view.regions.caption}.take_left(5), now.phase == Phase::None ? Ink::Muted : ink_of(now.phase),
+       2.5F);
+  Box box = view.regions.caption.inset(kPadding.x, kPadding.y);
+  if (narration_height_ > 0) {
+    draw_narration(view, box.take_top(narration_height_));
+    box.take_top(kNarrationGap);
+  }
+  const Face face = width_of(now.sentence.plain, Face::Caption) <= box.width() ? Face::Caption : Face::Bold;
+  paragraph(box.take_top(kSentenceHeight).with_height(line_height(face)), now.sentence, {face});
+  if (width_of(now.lesson.plain, Face::Body) + width_of(now.method, Face::MonoSmall) + 20 <= box.width()) {
+    tooltip(take_label(box, now.method, {Face::MonoSmall, Ink::Muted, Align::Right}), tr("method"));
+  }
+  paragraph(box, now.lesson, {Face::Body, Ink::Muted});
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include "gui/app/view.h"
+
+namespace zksim::gui {
+
+/// What has just happened, what follows from it, and what the scenario has to say.
+class CaptionPanel {
+ public:
+  /// The same throughout a run, so that the stage stays still.
+  [[nodiscard]] float height(const View& view, float width);
+  void draw(const View& view) const;
+
+ private:
+  std::tuple<std::uint64_t, Language, float> measured_for_;
+  float narration_height_ = 0;
+};
+
+}  // namespace zksim::gui

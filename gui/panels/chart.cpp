@@ -1,0 +1,162 @@
+#include "gui/panels/chart.h"
+
+#include <imgui.h>
+
+#include <cmath>
+#include <utility>
+
+#include "gui/app/app.h"
+#include "gui/draw/widgets.h"
+#include "gui/panels/chart_painter.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr double kZoomStep = 1.3;
+constexpr double kMostZoom = 4;
+constexpr float kWheelPoints = 60;
+constexpr float kNamesWidth = 160;  // about
+
+Intent use_lanes(const Chart& chart, Point origin, const View& view, ThingMenu& menu) {
+  for (const Chart::Row& row : chart.rows) {
+    const Box box = placed(row.rect, origin);
+    if (!clicked(box) && !right_clicked(box)) continue;
+    if (row.clients.count > 1)
+      return {&App::toggle_group, view.program.setup().clients[row.clients.first].group};
+    menu.open(row.server ? Thing{.kind = Thing::Kind::Server, .server = row.server}
+                         : Thing{.kind = Thing::Kind::Client, .client = row.clients.first});
+  }
+  return {};
+}
+
+}  // namespace
+
+void ChartPanel::index(const View& view) {
+  const bool start_up = view.settings.start_up || view.now < view.stops().first();
+  if (revision_ == view.revision && options_.start_up == start_up &&
+      options_.unfolded == view.selection.unfolded)
+    return;
+  revision_ = view.revision;
+  options_.start_up = start_up;
+  options_.unfolded = view.selection.unfolded;
+  index_.emplace(view.program, view.records, options_);
+  followed_ = kNoRecord;
+}
+
+void ChartPanel::follow(const View& view) {
+  if (std::exchange(followed_, view.now) == view.now) return;
+  const double span = (plot_.right - plot_.left) / pixels_per_unit_;
+  const double at = index_->position(view.now);
+  if (at >= from_ + span * 0.05 && at <= from_ + span * 0.8) return;
+  const double before = from_;
+  from_ = std::clamp(at - span * 0.35, 0.0, std::max(0.0, index_->length() - span));
+  glide_ = std::clamp(before - from_, -span, span);
+  ++jumps_;
+}
+
+Chart ChartPanel::lay_out_in(const Box& box, const View& view) {
+  constexpr double kSqueezable = 1.2;
+  const bool fits = index_->length() <= (box.width() - kNamesWidth) * kSqueezable;
+  Viewport viewport{.width = box.width(),
+                    .height = box.height(),
+                    .from = from_,
+                    .zoom = zoom_.value_or(fits ? 0 : 1),
+                    .scroll = scroll_,
+                    .language = view.language,
+                    .now = view.now,
+                    .lit = view.selection.lit};
+  if (followed_ == kNoRecord) {
+    const Chart trial = lay_out(*index_, viewport, chart_text_width);
+    plot_ = trial.plot;
+    pixels_per_unit_ = trial.pixels_per_unit;
+  }
+  if (viewport.zoom > 0) follow(view);
+  followed_ = view.now;
+  const double gliding = glide_ * ease("chart " + std::to_string(jumps_), 0, 1);
+  viewport.from = from_ + gliding;
+  Chart chart = lay_out(*index_, viewport, chart_text_width);
+  if (gliding == 0) from_ = chart.from;
+  plot_ = chart.plot;
+  pixels_per_unit_ = chart.pixels_per_unit;
+  scroll_ = std::clamp(scroll_, 0.F, chart.most_scroll);
+  return chart;
+}
+
+/// `x` is from the chart's left edge.
+void ChartPanel::zoom_about(float x, double factor) {
+  const double least = std::min(1.0, (plot_.right - plot_.left) / std::max(index_->length(), 1.0));
+  const double zoom = std::clamp(pixels_per_unit_ * factor, least, kMostZoom);
+  from_ += (x - plot_.left) * (1 / pixels_per_unit_ - 1 / zoom);
+  zoom_ = zoom;
+}
+
+void ChartPanel::use_wheel(const Box& box, const Chart& chart) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!hovered(box) || (io.MouseWheel == 0 && io.MouseWheelH == 0)) return;
+  if (io.KeyCtrl) return zoom_about(mouse().x - box.left, std::pow(kZoomStep, io.MouseWheel));
+  const bool along_lanes = chart.most_scroll == 0 || io.KeyShift;
+  if (!along_lanes) scroll_ = std::clamp(scroll_ - io.MouseWheel * kWheelPoints, 0.F, chart.most_scroll);
+  from_ -= (io.MouseWheelH + (along_lanes ? io.MouseWheel : 0)) * kWheelPoints / pixels_per_unit_;
+}
+
+Intent ChartPanel::use_mouse(const Box& box, const Chart& chart, const View& view) {
+  const Box plot = placed(chart.plot, {box.left, box.top});
+  const bool was_held = std::exchange(held_, dragged("chart", plot));
+  moved_ = was_held && (moved_ || ImGui::IsMouseDragging(ImGuiMouseButton_Left));
+  if (moved_) {
+    from_ -= ImGui::GetIO().MouseDelta.x / pixels_per_unit_;
+    scroll_ = std::clamp(scroll_ - ImGui::GetIO().MouseDelta.y, 0.F, chart.most_scroll);
+  }
+  if (moved_ || !hovered(plot)) return {};
+  const Point at = mouse() - Point{box.left, box.top};
+  const std::optional<std::size_t> hit = hit_test(chart, {at.x, at.y});
+  if (hit) {
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    tooltip(plot, caption(view.records[*hit].event, view.program, view.language).sentence.plain);
+  }
+  if (!was_held || held_) return {};
+  if (hit) return {&App::select, *hit};
+  return Intent{&App::light_up, std::vector<std::size_t>{}} |=
+         {&App::seek, index_->record_at(chart.position_at(at.x))};
+}
+
+void ChartPanel::draw_buttons(Box column) {
+  const auto pressed = [&](std::string_view sign, std::string_view name) {
+    const Box box = column.take_top(std::min(column.width(), column.height()));
+    const bool was_clicked = hot_spot(box, tr(name));
+    label(box, sign, {Face::Body, Ink::Muted, Align::Centre});
+    return was_clicked;
+  };
+  const auto playhead =
+      static_cast<float>(plot_.left + (index_->position(followed_) - from_) * pixels_per_unit_);
+  const float x = std::clamp(playhead, plot_.left, std::max(plot_.left, plot_.right));
+  if (pressed("+", "chart.closer")) zoom_about(x, kZoomStep);
+  if (pressed("–", "chart.further")) zoom_about(x, 1 / kZoomStep);
+  if (column.height() >= column.width() && pressed("↔", "chart.fit")) {
+    zoom_ = zoom_ == 0.0 ? std::nullopt : std::optional{0.0};
+    followed_ = kNoRecord;
+  }
+}
+
+Intent ChartPanel::draw(const View& view, ThingMenu& menu) {
+  Box box = view.regions.chart.inset(6, 5);
+  if (!view.run.is_over()) {
+    label(box, tr("playing", {{"n", view.records.size()}}), {Face::Body, Ink::Muted, Align::Centre});
+    return {};
+  }
+  index(view);
+  const Box buttons = box.take_right(24);
+  const Chart chart = lay_out_in(box, view);
+  paint(chart, {box.left, box.top});
+  if (chart.most_scroll > 0) {
+    const float top = box.top + (box.height() - 30) * scroll_ / chart.most_scroll;
+    fill({box.left - 3, top, box.left + 1, top + 30}, {Ink::Muted, 0.6F}, 2);
+  }
+  use_wheel(box, chart);
+  Intent intent = use_lanes(chart, {box.left, box.top}, view, menu);
+  intent |= use_mouse(box, chart, view);
+  draw_buttons(buttons);
+  return intent;
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,96 @@
+#include "gui/shell/font_finder.h"
+
+#include <fmt/format.h>
+#include <fontconfig/fontconfig.h>
+#include <stb_truetype.h>
+
+#include <span>
+#include <string_view>
+
+#include "sim/io/file.h"
+
+namespace zksim::gui {
+namespace {
+
+using FontSet = std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)>;
+
+FontSet best_first(const std::string& description) {
+  const std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)> pattern{
+      FcNameParse(reinterpret_cast<const FcChar8*>(description.c_str())), FcPatternDestroy};
+  FcConfigSubstitute(nullptr, pattern.get(), FcMatchPattern);
+  FcDefaultSubstitute(pattern.get());
+  FcResult result{};
+  return {FcFontSort(nullptr, pattern.get(), FcFalse, nullptr, &result), FcFontSetDestroy};
+}
+
+std::string description(const FaceSpec& face) {
+  return fmt::format("{},Noto Sans CJK TC,{}:weight={}", face.mono ? "JetBrains Mono" : "Inter",
+                     face.mono ? "monospace" : "sans\\-serif",
+                     face.bold ? FC_WEIGHT_DEMIBOLD : FC_WEIGHT_REGULAR);
+}
+
+std::string text_of(const FcPattern* font, const char* key) {
+  FcChar8* text = nullptr;
+  return FcPatternGetString(font, key, 0, &text) == FcResultMatch ? reinterpret_cast<const char*>(text) : "";
+}
+
+bool draws(const FcPattern* font, char32_t character) {
+  FcCharSet* characters = nullptr;
+  if (FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) != FcResultMatch) return false;
+  if (FcCharSetHasChar(characters, character) == FcFalse) return false;
+  const std::string format = text_of(font, FC_FONTFORMAT);
+  return format == "TrueType" || format == "CFF";
+}
+
+float height_per_em(const std::string& bytes, int index) {
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  const int offset = stbtt_GetFontOffsetForIndex(data, index);
+  stbtt_fontinfo info{};
+  if (offset < 0 || stbtt_InitFont(&info, data, offset) == 0) return 0;
+  return stbtt_ScaleForMappingEmToPixels(&info, 1) / stbtt_ScaleForPixelHeight(&info, 1);
+}
+
+}  // namespace
+
+struct FontFinder::Rankings {
+  std::map<std::pair<bool, bool>, FontSet> by_style;
+
+  std::span<FcPattern*> of(const FaceSpec& face) {
+    const std::pair style{face.mono, face.bold};
+    if (!by_style.contains(style)) by_style.emplace(style, best_first(description(face)));
+    const FcFontSet* set = by_style.at(style).get();
+    if (set == nullptr) return {};
+    return {set->fonts, static_cast<std::size_t>(set->nfont)};
+  }
+};
+
+FontFinder::FontFinder() : rankings_{std::make_unique<Rankings>()} {}
+
+FontFinder::~FontFinder() {
+  rankings_.reset();
+  FcFini();
+}
+
+const FontFile* FontFinder::find(const FaceSpec& face, char32_t character) {
+  constexpr int kIndexBits = 0xFFFF;  // the others name an instance of a variable font
+  for (const FcPattern* font : rankings_->of(face)) {
+    if (!draws(font, character)) continue;
+    int index = 0;
+    FcPatternGetInteger(font, FC_INDEX, 0, &index);
+    const FontFile& file = open(text_of(font, FC_FILE), index & kIndexBits);
+    if (file.height_per_em > 0) return &file;
+  }
+  return nullptr;
+}
+
+const FontFile& FontFinder::open(const std::string& path, int index) {
+  const auto [entry, added] = fonts_.try_emplace({path, index});
+  if (added) {
+    std::string& bytes = bytes_[path];
+    if (bytes.empty()) bytes = read_file(path);
+    entry->second = {.bytes = &bytes, .index = index, .height_per_em = height_per_em(bytes, index)};
+  }
+  return entry->second;
+}
+
+}  // namespace zksim::gui

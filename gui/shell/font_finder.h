@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "gui/draw/face.h"
+
+namespace zksim::gui {
+
+/// One font of a file.
+struct FontFile {
+  std::string* bytes = nullptr;
+  int index = 0;
+  float height_per_em = 0;  // ImGui sizes a font by its whole height; 0 if it cannot draw this one
+};
+
+/// Asks fontconfig which installed font draws a character, and reads each file once.
+class FontFinder {
+ public:
+  FontFinder();
+  ~FontFinder();
+  FontFinder(const FontFinder&) = delete;
+  FontFinder& operator=(const FontFinder&) = delete;
+
+  /// Null if none does.
+  [[nodiscard]] const FontFile* find(const FaceSpec& face, char32_t character);
+
+ private:
+  struct Rankings;
+
+  const FontFile& open(const std::string& path, int index);
+
+  std::unique_ptr<Rankings> rankings_;
+  std::map<std::string, std::string> bytes_;
+  std::map<std::pair<std::string, int>, FontFile> fonts_;
+};
+
+}  // namespace zksim::gui

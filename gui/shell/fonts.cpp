@@ -1,0 +1,54 @@
+#include "gui/shell/fonts.h"
+
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "sim/io/mistake.h"
+
+namespace zksim::gui {
+
+Fonts::Fonts() {
+  for (std::size_t i = 0; i < kFaces.size(); ++i) {
+    const auto face = static_cast<Face>(i);
+    for (ImWchar character = ' '; character <= '~'; ++character) add(face, character);
+    if (faces_[i].parts.empty()) throw BadInput{"no TrueType font is installed; try the package fonts-inter"};
+    for (const char16_t character : std::u16string_view{u"…·–×→’“”"}) add(face, character);
+  }
+}
+
+ImFont* Fonts::get(Face face, std::string_view text) {
+  const char* end = text.data() + text.size();
+  for (const char* at = text.data(); at < end;) {
+    unsigned character = static_cast<unsigned char>(*at);
+    at += character < 0x80 ? 1 : std::max(1, ImTextCharFromUtf8(&character, at, end));
+    if (character >= 0x80) add(face, static_cast<ImWchar>(character));
+  }
+  return faces_[static_cast<std::size_t>(face)].font;
+}
+
+void Fonts::set_scale(float pixels_per_point) {
+  stale_ |= scale_ != pixels_per_point;
+  scale_ = pixels_per_point;
+}
+
+void Fonts::add(Face face, ImWchar character) {
+  Loaded& loaded = faces_[static_cast<std::size_t>(face)];
+  if (loaded.asked[character]) return;
+  loaded.asked.set(character);
+  const FontFile* file = finder_.find(spec(face), character);
+  if (file == nullptr) return;
+  auto part = std::ranges::find(loaded.parts, file, &FontPart::file);
+  if (part == loaded.parts.end()) part = loaded.parts.insert(part, {.file = file});
+  part->characters.push_back(character);
+  stale_ = true;
+}
+
+void Fonts::rebuild() {
+  AtlasBuilder atlas{scale_};
+  for (std::size_t i = 0; i < kFaces.size(); ++i) faces_[i].font = atlas.add(faces_[i].parts, kFaces[i].em);
+  atlas.upload();
+  stale_ = false;
+}
+
+}  // namespace zksim::gui

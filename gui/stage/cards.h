@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+
+#include "gui/stage/scene.h"
+#include "gui/stage/thing_menu.h"
+
+namespace zksim::gui {
+
+/// What everything on the stage is drawn from.
+struct StageView {
+  const View& view;
+  Scene& scene;
+  ThingMenu& menu;
+};
+
+inline constexpr float kCardHeader = 36;
+inline constexpr float kCardPadding = 14;
+inline constexpr float kCompactCard = 60;
+inline constexpr float kGroupCard = 80;
+
+/// While a selection is lit, how a card stands to it.
+enum class Glow : std::uint8_t { Plain, Lit, Dimmed };
+void draw_card(const Box& box, Glow glow);
+/// Over the finished card.
+void dim_card(const Box& box, Glow glow);
+
+/// The least that shows all of a client's threads and tables.
+[[nodiscard]] float full_card_height(const StageView& stage, ClientId client);
+/// In full if the box is higher than a compact card.
+void draw_client(const StageView& stage, ClientId client, const Box& box);
+/// Its threads and tables.
+void draw_client_parts(const StageView& stage, ClientId client, Box box);
+/// Clients as counts.
+void draw_group(const StageView& stage, ClientRange clients, const Box& box, bool unfolded);
+
+void draw_server(const StageView& stage, ServerId server, const Box& box);
+/// One of an ensemble, in brief.
+void draw_server_tile(const StageView& stage, ServerId server, const Box& box);
+void draw_znodes(const StageView& stage, ServerId server, const Box& box);
+void draw_sessions(const StageView& stage, ServerId server, const Box& box, std::size_t columns);
+
+/// The link runs level across `band`, where its packets are, and then bends to `end`.
+void draw_link(const StageView& stage, ClientId client, const Box& band, Point end);
+/// `ends` has a point for each server.
+void draw_group_link(const StageView& stage, ClientRange clients, const Box& band,
+                     std::span<const Point> ends);
+
+/// Null before the client's first handle is opened.
+[[nodiscard]] const Handle* handle_of(const World& world, ClientId client);
+[[nodiscard]] bool is_connected(const World& world, ClientId client);
+
+}  // namespace zksim::gui

@@ -1,0 +1,146 @@
+#include "gui/stage/client_column.h"
+
+#include <cmath>
+#include <utility>
+
+#include "gui/app/app.h"
+#include "gui/draw/widgets.h"
+#include "sim/explain/chart.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr float kGap = 10;
+constexpr float kMostStretch = 80;
+constexpr std::size_t kMostCandidates = 12;
+constexpr int kInsists = 100;
+
+bool includes(ClientRange clients, ClientId client) {
+  return client && client.index >= clients.first.index && client.index - clients.first.index < clients.count;
+}
+
+bool is_unfolded(const View& view, std::uint32_t group) {
+  return std::ranges::find(view.selection.unfolded, group) != view.selection.unfolded.end();
+}
+
+template <class Concerns>
+Glow glow_where(const View& view, Concerns concerns) {
+  if (view.selection.lit.empty()) return Glow::Plain;
+  const auto lit = [&](std::size_t record) {
+    return record < view.records.size() && concerns(view.records[record].event);
+  };
+  return std::ranges::any_of(view.selection.lit, lit) ? Glow::Lit : Glow::Dimmed;
+}
+
+}  // namespace
+
+Glow glow_of(const View& view, ClientRange clients) {
+  return glow_where(view, [&](const Event& event) { return includes(clients, event.client); });
+}
+
+Glow glow_of(const View& view, ServerId server) {
+  return glow_where(view, [&](const Event& event) { return event.server == server; });
+}
+
+void ClientColumn::arrange(const View& view) {
+  concerned_ = view.record().event.client;
+  follows_ = true;
+  places_.clear();
+  for (std::uint32_t group = 0; group < view.scenario().clients.size(); ++group) {
+    ClientRange members = view.program.clients(view.scenario().clients[group].name);
+    if (members.count >= ChartOptions{}.fold_from) {
+      places_.push_back({members});
+      // A folded group is followed by one member: the one concerned, if any is.
+      if (!is_unfolded(view, group))
+        members = {includes(members, concerned_) ? concerned_ : members.first, 1};
+    }
+    for (std::uint32_t i = 0; i < members.count; ++i)
+      places_.push_back({{ClientId{members.first.index + i}, 1}});
+  }
+}
+
+/// How much the client's card deserves to be shown in full.
+int ClientColumn::urgency(const View& view, ClientId client) const {
+  if (const auto pin = pinned_.find(view.program.name(client)); pin != pinned_.end())
+    return pin->second ? kInsists : -1;
+  const Handle* handle = handle_of(view.world(), client);
+  if (handle == nullptr) return -1;
+  const bool watches =
+      handle->watches.size() > 0 || handle->event_thread.busy || !handle->event_thread.waiting_events.empty();
+  const bool in_focus = client == concerned_ && (watches || phase_of(view.record().event) != Phase::None);
+  if (in_focus && (watches || part_of(view.record().event))) return 3;
+  return watches ? 2 : (client == concerned_ ? 1 : 0);
+}
+
+void ClientColumn::choose_heights(const StageView& stage, float room) {
+  std::vector<std::pair<int, Place*>> candidates;
+  for (Place& place : places_) {
+    place.height = place.clients.group ? kGroupCard : kCompactCard;
+    room -= place.height + kGap;
+    const ClientId client = place.clients.first;
+    const bool likely = candidates.size() < kMostCandidates || client == concerned_ || !pinned_.empty();
+    if (!place.clients.group && likely) candidates.emplace_back(urgency(stage.view, client), &place);
+  }
+  std::ranges::stable_sort(candidates, std::greater{}, &std::pair<int, Place*>::first);
+  std::vector<Place*> full;
+  for (const auto& [need, place] : candidates) {
+    if (need < 0 || (need < kInsists && !full.empty() && room < 0)) break;
+    const float growth = full_card_height(stage, place->clients.first) - place->height;
+    if (need < kInsists && !full.empty() && growth > room + kGap) break;
+    place->height += growth;
+    room -= growth;
+    full.push_back(place);
+  }
+  const float stretch =
+      std::clamp(std::floor((room + kGap) / static_cast<float>(std::max<std::size_t>(full.size(), 1))), 0.F,
+                 kMostStretch);
+  for (Place* place : full) place->height += stretch;
+}
+
+Intent ClientColumn::draw_place(const StageView& stage, const Layout& layout, const Place& place, Box row) {
+  const View& view = stage.view;
+  const ClientId client = place.clients.first;
+  const Box card = row.take_left(layout.card_width);
+  const Box band = row.take_left(layout.band_width);
+  const Glow glow = glow_of(view, place.clients);
+  Intent intent;
+  draw_card(card, glow);
+  if (place.clients.group) {
+    const std::uint32_t group = view.program.setup().clients[client].group;
+    draw_group_link(stage, place.clients, band, layout.ends);
+    draw_group(stage, place.clients, card, is_unfolded(view, group));
+    if (clicked(card)) intent = {&App::toggle_group, group};
+  } else {
+    const Handle* handle = handle_of(view.world(), client);
+    const ServerId server = handle != nullptr && handle->server
+                                ? handle->server
+                                : view.program.setup().clients[client].first_server;
+    draw_link(stage, client, band, layout.ends[server.index]);
+    const Clip clip{card};
+    draw_client(stage, client, card);
+    if (clicked(Box{card}.take_top(kCardHeader).take_left(card.width() - 30))) {
+      pinned_[view.program.name(client)] = place.height <= kCompactCard;
+    }
+  }
+  dim_card(card, glow);
+  return intent;
+}
+
+Intent ClientColumn::draw(const StageView& stage, const Layout& layout) {
+  const Pane pane{"clients", layout.box};
+  choose_heights(stage, layout.box.height());
+  Intent intent;
+  Box rest = free_space();
+  const float top = rest.top;
+  for (const Place& place : places_) {
+    const Box row = rest.take_top(place.height);
+    rest.take_top(kGap);
+    if (follows_ && !place.clients.group && place.clients.first == concerned_) scroll_to(row);
+    if (row.meets(layout.box)) intent |= draw_place(stage, layout, place, row);
+  }
+  follows_ = false;
+  end_rows_at(std::max(top, rest.top - kGap));
+  return intent;
+}
+
+}  // namespace zksim::gui

@@ -1,0 +1,90 @@
+#include "gui/stage/thing_menu.h"
+
+#include <utility>
+
+#include "gui/app/app.h"
+#include "gui/dialogs/dialogs.h"
+#include "gui/draw/menu.h"
+#include "gui/draw/widgets.h"
+#include "gui/stage/names.h"
+#include "sim/explain/labels.h"
+
+namespace zksim::gui {
+namespace {
+
+Intent offer_items(const View& view, const Thing& thing) {
+  Intent intent;
+  for (const Offer& offer : offers(view.program, view.state, thing)) {
+    if (!menu_item(phrase(view.language, offer.label),
+                   {.note = word(offer.step.op), .enabled = view.run.is_over()}))
+      continue;
+    const bool asks = offer.asks_path || offer.asks_data || offer.asks_duration;
+    intent = asks ? Intent{&App::show_dialog, step_dialog(offer)} : Intent{&App::act, offer.step};
+  }
+  return intent;
+}
+
+/// The first client of each group, and whoever the event on show concerns.
+std::vector<ClientId> callers(const View& view) {
+  constexpr std::size_t kMost = 7;
+  std::vector<ClientId> clients;
+  for (const ClientSpec& spec : view.scenario().clients) {
+    const ClientRange range = view.program.clients(spec.name);
+    if (range.count > 0 && clients.size() < kMost) clients.push_back(range.first);
+  }
+  const ClientId concerned = view.record().event.client;
+  if (concerned && std::ranges::find(clients, concerned) == clients.end()) clients.push_back(concerned);
+  return clients;
+}
+
+}  // namespace
+
+void ThingMenu::open(const Thing& thing) {
+  thing_ = thing;
+  opening_ = true;
+}
+
+void ThingMenu::attach(const Box& box, const Thing& thing) {
+  if (clicked(box) || right_clicked(box)) open(thing);
+}
+
+void ThingMenu::draw_button(const Box& box, const Thing& thing, const View& view) {
+  if (hot_spot(box, tr("menuOf", {{"thing", thing_name(view, thing)}}))) open(thing);
+  for (const float side : {-5.F, 0.F, 5.F}) disc(box.centre() + Point{0, side}, 1.6F, Ink::Muted);
+}
+
+void ThingMenu::choose_caller(const View& view) {
+  const std::vector<ClientId> clients = callers(view);
+  if (clients.empty()) return;
+  if (std::ranges::find(clients, caller_) == clients.end()) caller_ = clients.front();
+  float width = width_of(tr("caller"), Face::Small) + 26;
+  for (const ClientId client : clients) width += chip_width(name_label(view.program.name(client))) + 5;
+  Box row = menu_row(width, 30).inset(8, 0);
+  take_label(row, tr("caller"), kMuted);
+  for (const ClientId client : clients) {
+    const Look look = client == caller_ ? Look::Solid : Look::Faint;
+    if (clicked(take_chip(row, name_label(view.program.name(client)), Ink::Text, look))) caller_ = client;
+  }
+  thing_.client = caller_;
+}
+
+Intent ThingMenu::draw(const View& view) {
+  const Menu menu{"thing", std::exchange(opening_, false)};
+  if (!menu) return {};
+  Intent intent = view.playhead.playing ? Intent{&App::set_playing, false} : Intent{};
+  const std::string name = thing_name(view, thing_);
+  label(menu_row(width_of(name, Face::Bold) + 16, 28).inset(8, 0), name, {Face::Bold});
+  if (view.now < view.stops().last()) menu_heading(tr("makesBranch"));
+  if (thing_.kind == Thing::Kind::Znode) choose_caller(view);
+  menu_rule();
+  if (thing_.client || thing_.kind == Thing::Kind::Server) intent |= offer_items(view, thing_);
+  View about = view;
+  about.menu_thing = thing_;
+  for (const PanelEntry* more : shown_panels(Slot::ThingMenu, about)) {
+    menu_rule();
+    intent |= more->panel->draw(about);
+  }
+  return intent;
+}
+
+}  // namespace zksim::gui

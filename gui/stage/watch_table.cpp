@@ -1,0 +1,85 @@
+#include "gui/stage/watch_table.h"
+
+#include <tuple>
+
+#include "gui/draw/widgets.h"
+
+namespace zksim::gui {
+namespace {
+
+using Entry = WatchTable::Entry;
+
+auto row_of(const Entry& entry) { return std::pair{entry.table, entry.key}; }
+
+/// Recursive watches reach down; both kinds last.
+std::string mode_sign(Modes modes) {
+  if (modes.has(WatcherMode::PersistentRecursive)) return " ∞↓";
+  return modes.has(WatcherMode::Persistent) ? " ∞" : "";
+}
+
+void draw_values(WatchTable::Row row, Box box, const WatchTable::Names& names) {
+  constexpr float kLeastChip = 44;
+  for (std::size_t place = 0; place < row.size() && row[place].value != WatchTable::kEmptyRow; ++place) {
+    const Entry& entry = row[place];
+    const std::string text = names.value(entry.value) + mode_sign(entry.modes);
+    const std::size_t later = row.size() - place - 1;
+    Box room = box;
+    if (later > 0) room.take_right(width_of("+" + std::to_string(later), Face::MonoSmall));
+    if (place > 0 ? chip_width(text) > room.width() : room.width() < kLeastChip && later > 0) {
+      label(box, (place > 0 ? "+" : "×") + std::to_string(later + 1), kMonoMuted);
+      return;
+    }
+    if (later > 0) room.take_right(5);
+    const Look look =
+        entry.mark == Mark::Removed ? Look::Gone : (entry.mark == Mark::Added ? Look::Solid : Look::Tinted);
+    const Box drawn = take_chip(room, text, entry.mark == Mark::Removed ? Ink::Remove : Ink::Register, look);
+    if (!mode_sign(entry.modes).empty()) explain_term(drawn, "lasting");
+    box.left = room.left;
+  }
+}
+
+void draw_row(WatchTable::Row row, Box box, const WatchTable::Names& names) {
+  if (names.table) take_label(box, names.table(row.front().table), kMonoMuted, 8);
+  const bool gone = std::ranges::all_of(row, [](const Entry& entry) { return entry.mark == Mark::Removed; });
+  const bool empty = row.front().value == WatchTable::kEmptyRow;
+  const float wanted = empty ? 0 : chip_width(names.value(row.front().value) + mode_sign(row.front().modes));
+  Box key = box;
+  key.take_right(std::min(wanted + (row.size() > 1 ? 36 : 6), box.width() * 0.55F));
+  const Pen pen{Face::Mono, gone ? Ink::Remove : (empty ? Ink::Muted : Ink::Text), Align::Left, gone};
+  box.left = label(key, names.key(row.front().key), pen).right + 6;
+  if (empty) explain_term(label(box, "{ }", kMonoMuted), "emptyRow");
+  draw_values(row, box, names);
+}
+
+}  // namespace
+
+WatchTable::WatchTable(std::vector<Entry> entries) : entries_{std::move(entries)} {
+  std::ranges::sort(entries_, {}, [](const Entry& e) { return std::tuple{e.table, e.key, e.value, e.mark}; });
+  const auto repeats = std::ranges::unique(entries_, {}, [](const Entry& e) {
+    return std::tuple{e.table, e.key, e.value};
+  });
+  entries_.erase(repeats.begin(), repeats.end());
+  for (std::size_t place = 0; place < entries_.size(); ++place) {
+    if (place == 0 || row_of(entries_[place]) != row_of(entries_[place - 1])) starts_.push_back(place);
+    if (entries_[place].mark != Mark::Untouched) marked_row_ = starts_.size() - 1;
+  }
+}
+
+WatchTable::Row WatchTable::row(std::size_t place) const {
+  const std::size_t end = place + 1 < starts_.size() ? starts_[place + 1] : entries_.size();
+  return Row{entries_}.subspan(starts_[place], end - starts_[place]);
+}
+
+WatchTable::Row WatchTable::find(std::uint8_t table, std::uint32_t key) const {
+  const auto found = std::ranges::equal_range(entries_, std::pair{table, key}, {}, row_of);
+  return {found.begin(), found.end()};
+}
+
+void WatchTable::draw(const char* id, const Box& box, const Names& names) const {
+  if (rows() == 0) label(Box{box}.take_top(kTableRow), "–", {Face::Mono, Ink::Muted});
+  if (rows() > 0)
+    list(id, box, rows(), kTableRow, marked_row_,
+         [&](std::size_t place, Box line) { draw_row(row(place), line, names); });
+}
+
+}  // namespace zksim::gui
