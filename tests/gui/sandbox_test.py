@@ -1,0 +1,105 @@
+"""Acting on the picture: branches, undo, and work that is never lost."""
+
+import json
+import unittest
+
+from desktop import ZKSIM, DesktopTest, Window
+
+
+def cut_alices_link(window: Window) -> None:
+    window.choose("alice's link", "Cut the link")
+    window.expect("cut", "CONNECTING", unsaved=True)
+
+
+class Sandbox(DesktopTest):
+    def test_cut_write_ask_why_not_reconnect_branch_save_and_reopen(self) -> None:
+        watch = {"client": "alice", "op": "getData", "path": "/config", "watch": "w"}
+        window = self.open(self.scenario("two-clients", steps=[watch]))
+        window.press("End")
+        window.expect("data · alice", step=1, kind="Settled")
+        cut_alices_link(window)
+
+        window.click("config")
+        window.expect("Set its data…")
+        window.click("bob")
+        window.click("Set its data…")
+        window.enter("data", "new <&> %s")
+        window.expect('"new <&> %s"', "stale: *", step=3, branches=1)
+
+        window.choose("alice's link", "Mend the link")
+        window.expect("w NodeDataChanged /config", absent="CONNECTING", step=4)
+
+        window.press("Up", "Up", "Up")
+        window.expect(step=1, kind="Settled")
+        window.choose("alice's session", "Expire the session")
+        events = window.expect("EXPIRED", branch=2, branches=2)["events"]
+        window.choose("Branch 2/2", "Compare with branch 1…")
+        window.expect("How two futures differ", "default None Expired")
+        window.click("Close")
+
+        window.expect(absent="How two futures differ")
+        window.press("ctrl+s")
+        window.enter("file name", "mine")
+        window.expect("Saved *")
+        steps = json.loads((self.folder / "mine.json").read_text())["steps"]
+        self.assertEqual([step["op"] for step in steps], ["getData", "expire", "disconnect", "setData", "reconnect"])
+        self.assertTrue(all("expect" in step for step in steps))
+        self.run_program(ZKSIM, "verify", "mine.json")
+
+        window.press("ctrl+o")
+        window.enter("file name", "mine.json")
+        window.expect("These branches have not been saved", "1 · the first run")
+        window.click("Discard")
+        window.expect(branches=1, unsaved=False, events=events)
+
+    def test_a_packet_held_in_flight_is_saved_and_replays_exactly(self) -> None:
+        window = self.open(self.scenario("two-clients"), "--detail", "full")
+        window.press("Right", "Right", "Right", "Right", "Right")
+        window.expect(kind="RequestSent")
+        window.choose("/config +watch", "Hold packets back")
+        events = window.expect(branch=2)["events"]
+        window.press("ctrl+s")
+        window.enter("file name", "held.json")
+        window.expect("Saved *")
+        self.assertIn("schedule", (self.folder / "held.json").read_text())
+        self.assertEqual(self.screenshot("held.json")["events"], events)
+
+    def test_undo_and_redo_are_free(self) -> None:
+        window = self.open(self.scenario("two-clients"))
+        events = window.expect()["events"]
+        cut_alices_link(window)
+        window.press("ctrl+z")
+        window.expect(absent="cut", branches=1, events=events, unsaved=False)
+        window.press("ctrl+shift+z")
+        window.expect(branch=2, unsaved=True)
+
+    def test_quitting_asks_first_and_can_save_on_the_way_out(self) -> None:
+        window = self.open(self.scenario("two-clients"))
+        cut_alices_link(window)
+        window.press("ctrl+q")
+        window.click("Cancel")
+        window.expect(absent="Discard", unsaved=True)
+        window.press("ctrl+q")
+        window.click("Save as…")
+        window.enter("file name", "two-clients.json")
+        window.expect("There is a file of that name already.")
+        self.assertNotIn("disconnect", (self.folder / "two-clients.json").read_text())
+        window.click("Replace")
+        self.assertEqual(window.process.wait(120), 0)
+        self.assertIn("disconnect", (self.folder / "two-clients.json").read_text())
+
+    def test_a_new_world_takes_nodes_and_clients_and_refuses_a_bad_path(self) -> None:
+        window = self.open(self.scenario("two-clients"))
+        window.press("ctrl+n")
+        window.expect("A new world")
+        window.choose("/", "Create a child…")
+        window.enter("path", "no-slash")
+        window.expect("Dismiss", unsaved=False)
+        window.enter("path", "/made")
+        window.expect("made", absent="Dismiss", unsaved=True)
+        window.choose("ZooKeeper 3.9.5", "Add a client")
+        window.expect("carol's link", "made")
+
+
+if __name__ == "__main__":
+    unittest.main()
