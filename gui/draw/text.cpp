@@ -5,8 +5,8 @@
 
 #include "gui/draw/pointer.h"
 #include "gui/draw/ui.h"
-#include "gui/draw/wrap.h"
 #include "gui/shell/fonts.h"
+#include "sim/explain/wrap.h"
 #include "sim/io/text.h"
 
 namespace zksim::gui {
@@ -53,7 +53,7 @@ Box write(Point start, std::string_view text, Face face, Colour colour) {
 }
 
 std::vector<std::string_view> lines_of(const Text& text, float width, Face face) {
-  return wrap(text.plain, width + 0.5F, [&](std::string_view part) { return measure(part, face); });
+  return wrapped(text.plain, width + 0.5F, [&](std::string_view part) { return measure(part, face); });
 }
 
 /// `line` and the runs are views of one text.
