@@ -33,9 +33,11 @@ std::unique_ptr<Document> Document::open(const std::string& name) {
 }
 
 Document::Document(Scenario scenario, std::string name)
-    : name_{std::move(name)}, sandbox_{std::move(scenario), [this](History& history) {
-                                         judges_[&history] = std::make_shared<Judge>(history);
-                                       }} {}
+    : name_{std::move(name)},
+      sandbox_{
+          std::move(scenario),
+          [this](History& history) { judges_[&history] = std::make_shared<Judge>(history); },
+          [this](History& history, std::uint64_t actions) { return judges_.at(&history)->play(actions); }} {}
 
 std::unique_ptr<Run> Document::new_run() {
   const std::shared_ptr<History>& history = sandbox_.history();
