@@ -37,7 +37,7 @@ class RunCommand : public Command {
          .target = &format_,
          .help = "What to print",
          .value = "FORMAT",
-         .choices = {"story", "json", "svg", "mermaid"}},
+         .choices = {"story", "json", "svg", "mermaid", "dot"}},
         telling_.detail_option(),
         telling_.theme_option(),
         playing_.limit_option(),

@@ -97,7 +97,7 @@ Ending Telling::tell(std::string_view format, const Program& program, Limits lim
   } else {
     Keeper keeper{player, program, format};
     rehearsal.perform(player, keeper);
-    const auto draw = format == "svg" ? to_svg : to_mermaid;
+    const auto draw = format == "svg" ? to_svg : format == "dot" ? to_dot : to_mermaid;
     context.out << draw(program, keeper.records, options);
   }
   return rehearsal.ending;

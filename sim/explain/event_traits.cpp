@@ -102,6 +102,7 @@ Phase phase_of(const Event& event) {
     case CallMade:
     case RequestSent:
       return request_phase(event.op, static_cast<bool>(event.watcher));
+    case CallFinished:
     case CallReturned:
       return event.code >= Code::ConnectionLoss ? Phase::Fault : Phase::None;
     case ClientFault:

@@ -12,7 +12,7 @@ namespace {
 
 /// Mermaid reads #59; as a character and nothing more, so all punctuation but the plainly harmless goes so.
 std::string escaped(std::string_view text) {
-  constexpr std::string_view kSpecial = "!\"#$%&'*:;<>?@\\^`{|}~";
+  constexpr std::string_view kSpecial = "!#$%&*:;<>?@\\^`{|}~";
   std::string safe;
   for (const char letter : text) {
     if (kSpecial.find(letter) == std::string_view::npos) {

@@ -15,6 +15,7 @@ namespace zksim {
 namespace {
 
 constexpr double kStripLength = 1'240;
+constexpr double kLeastStrip = 120;  // a shorter end stays on the strip before
 constexpr float kLeastWidth = 640;
 constexpr float kMargin = 12;
 constexpr float kTitleSize = 16;
@@ -41,7 +42,7 @@ std::string number(double value) { return fmt::format("{}", std::round(value * 1
 /// moments.
 std::vector<double> strip_edges(const Timeline& timeline) {
   std::vector<double> edges{0};
-  while (timeline.length - edges.back() > kStripLength) {
+  while (timeline.length - edges.back() > kStripLength + kLeastStrip) {
     const auto last_of = [&](const Track& track, double lead) {
       const auto after = std::partition_point(track.begin(), track.end(), [&](const Mark& mark) {
         return mark.from <= edges.back() + kStripLength;

@@ -146,6 +146,16 @@ TEST_CASE("a group shares one lane, and its chart is no longer than one client's
   CHECK(index_of(many).length() < index_of(one).length() + 150);
 }
 
+TEST_CASE("a group's arrows to three servers share a label, and its scattered reconnects stay compact") {
+  const Lab lab{R"({"servers": 3, "clients": {"reader": {"count": 300}}, "steps": [
+    {"client": "reader", "op": "exists", "path": "/a", "watch": "w"},
+    {"client": "reader", "op": "disconnect"},
+    {"client": "reader", "op": "reconnect"}]})"};
+  const ChartIndex index = index_of(lab);
+  CHECK(label(whole(index), "exists /a +watch ×300").ink == Ink::Register);
+  CHECK(index.length() < 4'000);
+}
+
 TEST_CASE("an unfolded group scrolls under its server, down to the last client") {
   const Lab lab{herd(200, 1)};
   const ChartIndex index = index_of(lab, {.unfolded = {1}});

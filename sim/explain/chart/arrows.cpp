@@ -71,6 +71,8 @@ class Arrows {
     if (leaves_server(event)) connection.down.add(actor.received, record, phase_of(event));
     if (role == Role::Arrival || (lost && event.repeat))
       handle.last_arrival = connection.down.end(actor.received, record, timeline_);
+    if (event.kind == ConnectionClosed && event.reason == Reason::ReplyLost)
+      actor.received.push_back({.first = record, .last = record, .lost = true});
     if (event.kind == WatcherStored && handle.last_arrival)
       actor.received[*handle.last_arrival].phase = Phase::Register;
   }

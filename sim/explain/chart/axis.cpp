@@ -13,6 +13,8 @@ constexpr double kStepGap = 16;
 constexpr double kStepLabel = 54;
 constexpr double kServerGap = 12;  // shows the order of requests that arrive together
 
+constexpr std::uint32_t kCrowdFrom = 12;  // moments in a row of nothing but a folded group's doings
+constexpr double kCrowdGap = 0.5;
 constexpr Millis kIdleFrom = 300;
 constexpr double kIdleWidth = 76;
 constexpr double kIdleMargin = 12;
@@ -65,6 +67,7 @@ class Axis {
     const double before = x_;
     const Millis time = timeline_.records[record].time;
     const bool new_moment = timeline_.moments.empty() || time != time_;
+    crowd_ = role == Role::Step || !is_folded(timeline_.event(record)) ? 0 : crowd_ + (new_moment ? 1 : 0);
     if (new_moment && !timeline_.moments.empty()) pass_time(record, time - time_);
     const double after_gap = x_;
     if (new_moment) timeline_.moments.push_back(mark(record, x_, x_));
@@ -87,6 +90,10 @@ class Axis {
 
   void pass_time(std::size_t record, Millis passed) {
     ++beat_;
+    if (is_crowded() && passed < kIdleFrom) {
+      x_ += kCrowdGap;
+      return;
+    }
     x_ = std::max(x_, boxes_end_);
     if (passed < kIdleFrom) {
       x_ += 32 + 12 * std::log2(1 + static_cast<double>(std::max<Millis>(passed, 0)));
@@ -171,8 +178,11 @@ class Axis {
   }
 
   void wait_for(Room& room, const Event& event) {
-    x_ = std::max(x_, room.free_from(is_folded(event), beat_));
+    if (!is_crowded()) x_ = std::max(x_, room.free_from(is_folded(event), beat_));
   }
+
+  /// A thousand clients that each reconnect at their own time are one event to the reader: a dense block.
+  [[nodiscard]] bool is_crowded() const { return crowd_ > kCrowdFrom; }
 
   [[nodiscard]] bool is_folded(const Event& event) const {
     return event.client && timeline_.actor(event.client).clients.count > 1;
@@ -195,6 +205,7 @@ class Axis {
   Millis time_ = 0;
   std::uint64_t beat_ = 1;  // counts moments and steps
   std::uint32_t running_callbacks_ = 0;
+  std::uint32_t crowd_ = 0;
 };
 
 }  // namespace

@@ -7,9 +7,9 @@
 namespace zksim {
 namespace {
 
-constexpr double kBeyond = 1e7;        // what never ends runs out of any view
-constexpr double kStubLength = 30;     // of an arrow that never arrives
-constexpr std::size_t kLookBack = 12;  // for a like mark at the same place
+constexpr double kBeyond = 1e7;           // what never ends runs out of any view
+constexpr double kStubLength = 30;        // of an arrow that never arrives
+constexpr std::ptrdiff_t kLookBack = 12;  // for a like mark at the same place
 
 void add_actors(Timeline& timeline, const ChartOptions& options) {
   const Program& program = *timeline.program;
@@ -55,6 +55,8 @@ class Finisher {
   void finish(Actor& actor) const {
     finish(static_cast<LaneTracks&>(actor));
     finish(actor.sent, &Finisher::place_arrow);
+    share_labels(actor.sent, &Mark::from);
+    share_labels(actor.received, &Mark::to);
     finish(actor.callbacks, &Finisher::place_box);
     finish(actor.pings, &Finisher::place_ping);
     for (Track* track : {&actor.handoffs, &actor.pauses}) finish(*track, &Finisher::place);
@@ -104,7 +106,7 @@ class Finisher {
   void merge_likes(Track& track) const {
     auto kept = track.begin();
     for (const Mark& mark : track) {
-      const auto nearest = kept - std::min<std::ptrdiff_t>(kept - track.begin(), kLookBack);
+      const auto nearest = kept - std::min(kept - track.begin(), kLookBack);
       const auto like =
           std::find_if(nearest, kept, [&](const Mark& other) { return are_alike(mark, other); });
       if (like == kept) {
@@ -116,13 +118,29 @@ class Finisher {
     track.erase(kept, track.end());
   }
 
+  /// A group's arrows to several servers meet at one `end`, where one label counts them all.
+  void share_labels(Track& track, double Mark::*end) const {
+    for (auto mark = track.begin(); mark != track.end(); ++mark) {
+      const auto kin =
+          std::find_if(mark - std::min(mark - track.begin(), kLookBack), mark, [&](const Mark& other) {
+            return other.with_kin > 0 && other.*end == (*mark).*end && say_the_same(*mark, other);
+          });
+      kin->with_kin += mark->count;
+    }
+  }
+
   [[nodiscard]] bool are_alike(const Mark& one, const Mark& other) const {
-    if (one.from != other.from || one.to != other.to || one.lost != other.lost || one.phase != other.phase)
-      return false;
+    return one.from == other.from && one.to == other.to &&
+           timeline_.event(one.first).server == timeline_.event(other.first).server &&
+           say_the_same(one, other);
+  }
+
+  [[nodiscard]] bool say_the_same(const Mark& one, const Mark& other) const {
+    if (one.lost != other.lost || one.phase != other.phase) return false;
     const Event& a = timeline_.event(one.first);
     const Event& b = timeline_.event(other.first);
-    return a.kind == b.kind && a.server == b.server && a.op == b.op && a.type == b.type && a.code == b.code &&
-           a.state == b.state && a.watcher == b.watcher && a.path == b.path && a.data == b.data;
+    return a.kind == b.kind && a.op == b.op && a.type == b.type && a.code == b.code && a.state == b.state &&
+           a.watcher == b.watcher && a.path == b.path && a.data == b.data;
   }
 
   const Timeline& timeline_;

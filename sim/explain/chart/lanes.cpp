@@ -11,6 +11,11 @@ constexpr float kBarHalf = 3.5F;
 constexpr float kStroke = 1.6F;
 constexpr float kStubShare = 0.55F;  // of its way that a lost packet gets
 
+Mark with_kin(Mark mark) {
+  mark.count = mark.with_kin;
+  return mark;
+}
+
 class Lanes {
  public:
   Lanes(Canvas& canvas, const Timeline& timeline, const Seating& seating, Language language)
@@ -31,7 +36,10 @@ class Lanes {
     const float half = canvas_.pixels(kBoxHalf);
     boxes_.clear();
     canvas_.for_each_in_view(seat.actor->callbacks, seat.thread_y, [&](const Mark& mark) {
-      const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(mark.to),
+      // In a group's lane, one client's callback gives way to the next client's.
+      const Mark* next = &mark == &seat.actor->callbacks.back() ? nullptr : &mark + 1;
+      const double to = next != nullptr && next->from > mark.from ? std::min(mark.to, next->from) : mark.to;
+      const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(to),
                       seat.thread_y + half};
       Pen pen = canvas_.pen(mark);
       canvas_.box(rect, {.ink = Ink::Panel}, 1);
@@ -66,7 +74,8 @@ class Lanes {
     });
     canvas_.for_each_in_view(actor.sent, seat.y, [&](const Mark& mark) {
       draw_arrow(mark, seat.y, server_y(mark));
-      put_label(mark, {canvas_.near_x(mark.from) - canvas_.pixels(2), seat.y}, -seat.inward);
+      if (mark.with_kin > 0)
+        put_label(with_kin(mark), {canvas_.near_x(mark.from) - canvas_.pixels(2), seat.y}, -seat.inward);
     });
     canvas_.for_each_in_view(actor.received, seat.y, [&](const Mark& mark) { draw_arrival(mark, seat); });
     draw_states(actor, seat.y, -seat.inward);
@@ -151,8 +160,9 @@ class Lanes {
   void draw_arrival(const Mark& mark, const Seat& seat) {
     const float y = draw_arrow(mark, server_y(mark), seat.y);
     const Point at{canvas_.near_x(mark.to) + canvas_.pixels(9), y};
-    if (y == seat.y) return put_label(mark, at, seat.inward, mark.last);
-    if (canvas_.has_room({at})) canvas_.label(label_of(mark), {{at}}, arrow_pen(mark));
+    if (mark.with_kin == 0) return;
+    if (y == seat.y) return put_label(with_kin(mark), at, seat.inward, mark.last);
+    if (canvas_.has_room({at})) canvas_.label(label_of(with_kin(mark)), {{at}}, arrow_pen(mark));
   }
 
   void draw_ping(const Mark& mark, const Seat& seat) {

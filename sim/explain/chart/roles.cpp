@@ -78,6 +78,8 @@ Role role_of(const Event& event) {
     case TxnOrdered:
     case TxnApplied:
       return Role::AtServer;
+    case ConnectionClosed:
+      return event.reason == Reason::ReplyLost ? Role::AtServer : Role::None;
     case CallbackStarted:
       return Role::Callback;
     case CallbackEnded:

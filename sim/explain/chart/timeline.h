@@ -49,8 +49,9 @@ struct Mark {
   double reach = 0;  // the greatest `to` up to here in the track
   std::uint32_t first = 0;
   std::uint32_t last = kUnfinished;
-  std::uint32_t count = 1;  // of like marks that it stands for; for a bar, of paths watched
-  PathId path;              // for a bar, the one path that is watched, or the last that was
+  std::uint32_t count = 1;     // of like marks that it stands for; for a bar, of paths watched
+  std::uint32_t with_kin = 0;  // with its likes to or from other servers; 0 if one of those has the label
+  PathId path;                 // for a bar, the one path that is watched, or the last that was
   Phase phase{};
   bool lost = false;
 };
