@@ -65,8 +65,7 @@ final class Application {
     }
 
     boolean isIdle() throws Exception {
-        return activity.isIdle()
-                && handles.stream().allMatch(handle -> handle.isOpen() ? handle.eventThreadIdle() : handle.threadsEnded());
+        return activity.isIdle() && handles.stream().allMatch(Handle::isIdle);
     }
 
     Watcher watcher(String name) {

@@ -58,7 +58,7 @@ final class Call {
         try {
             if (async) {
                 start();
-                application.activity.begin(); // Not before, as a bad path throws. The caller's work still counts.
+                handle.awaitedResults.incrementAndGet(); // Not before, as a bad path throws.
             } else {
                 run();
             }
@@ -141,7 +141,7 @@ final class Call {
         result.complete(outcome);
         if (async) {
             client.callbacks.add(new Client.Callback(("async " + op + " " + outcome.code + " " + path).strip(), null, this));
-            application.activity.end();
+            handle.awaitedResults.decrementAndGet();
         }
     }
 

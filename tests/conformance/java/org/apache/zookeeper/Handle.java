@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.jute.Record;
 import org.apache.zookeeper.ZooDefs.OpCode;
 import org.apache.zookeeper.client.HostProvider;
@@ -29,6 +30,7 @@ public final class Handle {
     public final ZooKeeper zk;
     public final Rotation hosts;
     public final Wire wire;
+    public final AtomicInteger awaitedResults = new AtomicInteger();
     private final EventQueue events;
     private final Set<RequestHeader> doomed = ConcurrentHashMap.newKeySet();
 
@@ -54,11 +56,11 @@ public final class Handle {
         return zk.getState().isAlive();
     }
 
-    public boolean eventThreadIdle() {
-        return events.isIdle();
-    }
-
-    public boolean threadsEnded() {
+    /** A dead handle awaits nothing: the result of an empty multi, for one, never comes there. */
+    public boolean isIdle() {
+        if (isOpen()) {
+            return awaitedResults.get() == 0 && events.isIdle();
+        }
         return !zk.cnxn.sendThread.isAlive() && !zk.cnxn.eventThread.isAlive();
     }
 
