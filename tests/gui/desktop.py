@@ -13,7 +13,7 @@ from typing import Any
 SCENARIOS = Path(__file__).resolve().parent / "scenarios"
 ZKSIM = str(Path(os.environ["ZKSIM"]).resolve())
 ZKSIM_GUI = str(Path(os.environ["ZKSIM_GUI"]).resolve())
-PATIENCE_SECONDS = 120  # only a failing test waits this long
+PATIENCE_SECONDS = int(os.environ.get("ZKSIM_PATIENCE", "120"))  # only a failing test waits this long
 
 Json = dict[str, Any]
 
