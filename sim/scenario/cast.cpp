@@ -42,6 +42,12 @@ bool Cast::is_group(std::string_view name) const {
   return found != nullptr && found->count;
 }
 
+std::string_view Cast::chroot(std::string_view name) const {
+  const ClientSpec* found = entry(name);
+  if (found == nullptr) found = group_of(name);
+  return found == nullptr ? std::string_view{} : found->chroot;
+}
+
 std::string Cast::hint(std::string_view name) const {
   constexpr std::size_t kMostCompared = 2'000;
   const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789-_ ") + 1);

@@ -18,6 +18,8 @@ class Cast {
   /// The group that has a member of this name.
   [[nodiscard]] const ClientSpec* group_of(std::string_view name) const;
   [[nodiscard]] bool is_group(std::string_view name) const;
+  /// Empty also if there is no such client or group.
+  [[nodiscard]] std::string_view chroot(std::string_view name) const;
 
   [[nodiscard]] std::optional<std::string_view> client_or_group(Json json) const;
   [[nodiscard]] std::optional<std::string_view> client(Json json) const;

@@ -146,14 +146,14 @@ class ExpectReader {
     return all;
   }
 
-  [[nodiscard]] std::int64_t number(Json json, std::int64_t least) const {
-    return values_.integer(json, least, std::numeric_limits<std::int64_t>::max()).value_or(0);
+  [[nodiscard]] std::int64_t count(Json json) const {
+    return values_.integer(json, 0, std::numeric_limits<std::int64_t>::max()).value_or(0);
   }
 
   [[nodiscard]] ByName<std::int64_t> counters(Json json) const {
     ByName<std::int64_t> counters;
     for (const auto [key, value] : values_.members(json)) {
-      if (values_.one_of(key, "counter", kCounterKeys)) counters.emplace(key.string(), number(value, 0));
+      if (values_.one_of(key, "counter", kCounterKeys)) counters.emplace(key.string(), count(value));
     }
     return counters;
   }
@@ -163,7 +163,7 @@ class ExpectReader {
     for (const auto [key, value] : values_.members(json)) {
       if (!values_.one_of(key, "key", kStatKeys)) continue;
       if (key.string() != "ephemeralOwner") {
-        stat.numbers.emplace(key.string(), number(value, -1));  // a fresh root's cversion
+        stat.numbers.emplace(key.string(), values_.version(value).value_or(0));
       } else {
         stat.ephemeral_owner = value.raw() == "\"\"" ? "" : cast_.client(value).value_or("");
       }

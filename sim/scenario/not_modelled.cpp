@@ -39,4 +39,16 @@ std::optional<std::string_view> not_modelled(std::string_view word) {
   return std::nullopt;
 }
 
+std::optional<std::string_view> not_modelled(Op op, std::string_view path, bool in_ensemble) {
+  // An ensemble keeps its configuration there, behind an ACL.
+  const bool touches_data = op == Op::Create || op == Op::SetData || (op == Op::GetData && in_ensemble);
+  if (touches_data && is_at_or_below(path, "/zookeeper/config")) return "reconfiguration";
+  if (op == Op::Create && path.starts_with("/zookeeper/quota/")) return "quotas";
+  return std::nullopt;
+}
+
+bool is_at_or_below(std::string_view path, std::string_view top) {
+  return path.starts_with(top) && (path.size() == top.size() || path[top.size()] == '/');
+}
+
 }  // namespace zksim

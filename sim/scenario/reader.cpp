@@ -8,6 +8,7 @@
 #include "sim/io/text.h"
 #include "sim/scenario/lesson_reader.h"
 #include "sim/scenario/limits.h"
+#include "sim/scenario/not_modelled.h"
 #include "sim/scenario/script_reader.h"
 #include "sim/scenario/step_reader.h"
 
@@ -84,7 +85,7 @@ class ScenarioReader {
       std::string data = values_.text(value);
       const auto path = values_.path(key);
       if (!path) continue;
-      if (*path == "/" || *path == "/zookeeper" || path->starts_with("/zookeeper/")) {
+      if (*path == "/" || is_at_or_below(*path, "/zookeeper")) {
         values_.refuse(key, fmt::format("{} is ZooKeeper's own, and cannot be in \"tree\"", cited(*path)));
       }
       scenario_.tree.emplace_hint(scenario_.tree.end(), *path, std::move(data));

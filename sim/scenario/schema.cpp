@@ -23,8 +23,6 @@ Schema reference(std::string_view name) { return {{"$ref", fmt::format("#/defini
 
 Schema any_of(Words choices) { return {{"enum", std::vector<std::string>{choices.begin(), choices.end()}}}; }
 
-Schema integer_from(int least) { return {{"type", "integer"}, {"minimum", least}, {"maximum", INT64_MAX}}; }
-
 Schema list_of_steps(Within within) { return {{"type", "array"}, {"items", reference(step_name(within))}}; }
 
 Schema object_of(Words keys, const Schema& value) {
@@ -105,9 +103,9 @@ std::string scenario_schema() {
   definitions["code"] = any_of(kWords<Code>);
   definitions["watcherType"] = any_of(kWords<WatcherType>);
   definitions["callback"] = callback();
-  definitions["stat"] = object_of(kStatKeys, integer_from(-1));
+  definitions["stat"] = object_of(kStatKeys, reference("int"));
   definitions["stat"]["properties"]["ephemeralOwner"] = text;
-  definitions["counters"] = object_of(kCounterKeys, integer_from(0));
+  definitions["counters"] = object_of(kCounterKeys, reference("count"));
   definitions["managers"] = object_of(kWords<Manager>, reference("namesByPath"));
   definitions["tables"] = object_of(kWords<Table>, reference("namesByPath"));
   definitions["reactions"] = object_of(reaction_keys(), list_of_steps(Within::Watcher));

@@ -10,6 +10,7 @@
 #include "sim/scenario/expect_reader.h"
 #include "sim/scenario/lesson_reader.h"
 #include "sim/scenario/limits.h"
+#include "sim/scenario/not_modelled.h"
 
 namespace zksim {
 namespace {
@@ -169,6 +170,10 @@ void StepReader::read_path(Json json, const Surroundings& around, Step& step) co
     if (around.has_path) example = replaced(example, "{path}", "/{path}");
   }
   values_.require_path(json, example.empty() ? *path : example, is_sequential(step.create_mode));
+  const std::string_view chroot = cast_.chroot(step.client.empty() ? around.client : step.client);
+  if (const auto feature = not_modelled(step.op, std::string{chroot}.append(*path), scenario_.servers > 1)) {
+    values_.refuse_feature(json, *feature);
+  }
 }
 
 void StepReader::read_watch(Json json, Step& step) const {

@@ -84,6 +84,10 @@ std::string bad_duration(Json json) {
 
 }  // namespace
 
+void Values::refuse_feature(Json json, std::string_view feature) const {
+  refuse(json, fmt::format("{} cannot be played: zksim does not model {}", cited(json.string()), feature));
+}
+
 bool Values::require(Json json, JsonKind kind) const {
   if (json.is(kind)) return true;
   refuse(json, fmt::format("expected {}, not {}{}", kKindNames[static_cast<std::size_t>(kind)], found(json),
@@ -206,7 +210,7 @@ std::optional<std::size_t> Values::one_of(Json json, std::string_view what, Word
   const auto match = std::find(words.begin(), words.end(), *typed);
   if (match != words.end()) return static_cast<std::size_t>(match - words.begin());
   if (const auto feature = not_modelled(*typed)) {
-    refuse(json, fmt::format("{} cannot be played: zksim does not model {}", cited(*typed), *feature));
+    refuse_feature(json, *feature);
   } else {
     refuse(json, fmt::format("unknown {} {}{}", what, cited(*typed), suggestion(*typed, words)));
   }

@@ -25,6 +25,8 @@ class Values {
   [[noreturn]] void give_up(Json json, std::string message) const {
     mistakes_.give_up(json.offset(), std::move(message));
   }
+  /// Refuses a string that asks for a part of ZooKeeper which zksim leaves out.
+  void refuse_feature(Json json, std::string_view feature) const;
   [[nodiscard]] Place place(Json json) const { return mistakes_.place(json.offset()); }
 
   /// Whether it is of that kind.

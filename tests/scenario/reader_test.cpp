@@ -241,7 +241,14 @@ TEST_CASE("what is not modelled is refused by name") {
       {R"({"client": "alice", "op": "setACL"})", "does not model ACLs"},
       {R"({"client": "alice", "op": "create", "path": "/a", "mode": "CONTAINER"})", "container nodes"},
       {R"({"client": "alice", "op": "create", "path": "/a", "ttl": 5})", "TTL nodes"},
+      {R"({"client": "alice", "op": "setData", "path": "/zookeeper/config"})", "reconfiguration"},
   });
+  const auto quota = [](const std::string& chroot, const std::string& path) {
+    return R"({"clients": {"a": {"chroot": ")" + chroot +
+           R"("}}, "steps": [{"client": "a", "op": "create", "path": ")" + path + "\"}]}";
+  };
+  check_refused(quota("/zookeeper", "/quota/x"), "quotas");
+  CHECK(mistakes(quota("/app", "/zookeeper/quota/x")).empty());
   check_refused(with_step("", R"("sasl": true,)"), "SASL");
   check_refused(
       with_step(R"({"client": "alice", "op": "removeAllWatches", "path": "/", "type": "Persistent"})",
