@@ -51,7 +51,8 @@ class Digraph {
   [[nodiscard]] bool is_shown(std::size_t record) const {
     if (options_.detail == Detail::Full) return true;
     const Event& event = records_[record].event;
-    return records_[record].step >= 0 && detail_of(event) <= options_.detail;
+    return records_[record].step >= 0 && event.kind != EventKind::StepStarted &&
+           detail_of(event) <= options_.detail;
   }
 
   /// The nearest causes that are shown: an edge passes through the events that are not.

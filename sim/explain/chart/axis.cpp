@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "sim/explain/chart/timeline.h"
 
@@ -13,8 +14,8 @@ constexpr double kStepGap = 16;
 constexpr double kStepLabel = 54;
 constexpr double kServerGap = 12;  // shows the order of requests that arrive together
 
-constexpr std::uint32_t kCrowdFrom = 12;  // moments in a row of nothing but a folded group's doings
-constexpr double kCrowdGap = 0.5;
+constexpr std::uint32_t kCrowdFrom = 24;  // moments in a row of nothing but a folded group's doings
+constexpr double kCrowdWidth = 720;
 constexpr Millis kIdleFrom = 300;
 constexpr double kIdleWidth = 76;
 constexpr double kIdleMargin = 12;
@@ -67,7 +68,7 @@ class Axis {
     const double before = x_;
     const Millis time = timeline_.records[record].time;
     const bool new_moment = timeline_.moments.empty() || time != time_;
-    crowd_ = role == Role::Step || !is_folded(timeline_.event(record)) ? 0 : crowd_ + (new_moment ? 1 : 0);
+    if (record >= crowd_end_) look_for_crowd(record);
     if (new_moment && !timeline_.moments.empty()) pass_time(record, time - time_);
     const double after_gap = x_;
     if (new_moment) timeline_.moments.push_back(mark(record, x_, x_));
@@ -81,6 +82,18 @@ class Axis {
     time_ = time;
   }
 
+  void look_for_crowd(std::size_t record) {
+    crowd_ = 0;
+    Millis time = time_;
+    for (crowd_end_ = record; crowd_end_ < timeline_.records.size(); ++crowd_end_) {
+      const Record& ahead = timeline_.records[crowd_end_];
+      const Role role = role_of(ahead.event);
+      if (role == Role::None) continue;
+      if (role == Role::Step || !is_folded(ahead.event)) break;
+      if (std::exchange(time, ahead.time) != ahead.time) ++crowd_;
+    }
+  }
+
   /// For records that have no mark of their own, so that the playhead still moves through idle time.
   [[nodiscard]] double between(double left, double right, Millis at, Millis now) const {
     if (now <= time_) return left;
@@ -91,7 +104,7 @@ class Axis {
   void pass_time(std::size_t record, Millis passed) {
     ++beat_;
     if (is_crowded() && passed < kIdleFrom) {
-      x_ += kCrowdGap;
+      x_ += kCrowdWidth / crowd_;
       return;
     }
     x_ = std::max(x_, boxes_end_);
@@ -205,7 +218,8 @@ class Axis {
   Millis time_ = 0;
   std::uint64_t beat_ = 1;  // counts moments and steps
   std::uint32_t running_callbacks_ = 0;
-  std::uint32_t crowd_ = 0;
+  std::uint32_t crowd_ = 0;  // how many moments in a row, up to `crowd_end_`, are only folded groups'
+  std::size_t crowd_end_ = 0;
 };
 
 }  // namespace

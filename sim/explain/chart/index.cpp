@@ -70,6 +70,7 @@ class Finisher {
     if (!std::is_sorted(track.begin(), track.end(), before))
       std::stable_sort(track.begin(), track.end(), before);
     merge_likes(track);
+    if (placer == &Finisher::place_box) give_way(track);
     double reach = 0;
     for (Mark& mark : track) mark.reach = reach = std::max(reach, mark.to);
   }
@@ -89,6 +90,18 @@ class Finisher {
     const Event& event = timeline_.event(mark.first);
     const bool folded = timeline_.actors[timeline_.actor_of[event.client]].clients.count > 1;
     mark.to = std::max(mark.to, mark.from + room_for(event, *timeline_.program, folded));
+  }
+
+  /// In a group's lane, one client's box ends where the next client's begins, unless its callback outlasts
+  /// that.
+  void give_way(Track& boxes) const {
+    Mark later{.from = timeline_.length + kBeyond};
+    for (auto box = boxes.rbegin(); box != boxes.rend(); ++box) {
+      const Mark whole = *box;
+      if (box->last != kUnfinished && timeline_.positions[box->last] <= later.to)
+        box->to = std::min(box->to, later.from);
+      if (box + 1 != boxes.rend() && (box + 1)->from < whole.from) later = whole;
+    }
   }
 
   /// Pings are told late, so they go back into the squeezed time in which they were sent.
@@ -130,8 +143,9 @@ class Finisher {
   }
 
   [[nodiscard]] bool are_alike(const Mark& one, const Mark& other) const {
+    const bool is_note = one.first == one.last && !one.lost;
     return one.from == other.from && one.to == other.to &&
-           timeline_.event(one.first).server == timeline_.event(other.first).server &&
+           (is_note || timeline_.event(one.first).server == timeline_.event(other.first).server) &&
            say_the_same(one, other);
   }
 

@@ -36,10 +36,7 @@ class Lanes {
     const float half = canvas_.pixels(kBoxHalf);
     boxes_.clear();
     canvas_.for_each_in_view(seat.actor->callbacks, seat.thread_y, [&](const Mark& mark) {
-      // In a group's lane, one client's callback gives way to the next client's.
-      const Mark* next = &mark == &seat.actor->callbacks.back() ? nullptr : &mark + 1;
-      const double to = next != nullptr && next->from > mark.from ? std::min(mark.to, next->from) : mark.to;
-      const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(to),
+      const Rect rect{canvas_.near_x(mark.from), seat.thread_y - half, canvas_.near_x(mark.to),
                       seat.thread_y + half};
       Pen pen = canvas_.pen(mark);
       canvas_.box(rect, {.ink = Ink::Panel}, 1);
