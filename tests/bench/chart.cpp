@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kRun = R"({
   "tree": {"/a": ""},
   "clients": {"bob": {}, "reader": {"count": 1000}},
-  "steps": [{"op": "repeat", "times": 20, "steps": [
+  "steps": [{"op": "repeat", "times": 22, "steps": [
     {"client": "reader", "op": "getData", "path": "/a", "watch": "w"},
     {"client": "reader", "op": "disconnect"},
     {"client": "bob", "op": "setData", "path": "/a", "data": "v{i}"},
