@@ -15,6 +15,13 @@ constexpr int kMostHurriedBeats = 16;
 constexpr double kFirstSliceSeconds = 0.1;  // most runs end within it, and so are never seen half played
 constexpr std::size_t kMostLit = 2000;
 
+/// "The event is queued" is told before its callbacks are, but is shown with them in the queue.
+std::size_t completed(std::span<const Record> records, std::size_t record) {
+  if (records[record].event.kind != EventKind::EventQueued) return record;
+  while (record + 1 < records.size() && records[record + 1].event.kind == EventKind::CallbackQueued) ++record;
+  return record;
+}
+
 }  // namespace
 
 App::App(std::unique_ptr<Document> document, Settings settings, bool remembers)
@@ -69,7 +76,8 @@ void App::work(double seconds) {
 
 void App::go_to(std::size_t record) {
   record = std::min(record, run_->history().records().size() - 1);
-  if (!state_ || record != playhead_.now) state_ = std::make_unique<State>(run_->history().state_at(record));
+  if (!state_ || record != playhead_.now)
+    state_ = std::make_unique<State>(run_->history().state_at(completed(run_->history().records(), record)));
   playhead_.now = record;
   playhead_.stepped = false;
   playhead_.arrived = ui().now;

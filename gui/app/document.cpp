@@ -37,7 +37,12 @@ Document::Document(Scenario scenario, std::string name)
       sandbox_{
           std::move(scenario),
           [this](History& history) { judges_[&history] = std::make_shared<Judge>(history); },
-          [this](History& history, std::uint64_t actions) { return judges_.at(&history)->play(actions); }} {}
+          [this](History& history, std::uint64_t actions) { return judges_.at(&history)->play(actions); }} {
+  const History& history = *sandbox_.history();
+  while (history.records().empty() && sandbox_.play(1)) {
+  }
+  if (history.records().empty()) throw BadInput{name_, history.ending()->place, history.ending()->message};
+}
 
 std::unique_ptr<Run> Document::new_run() {
   const std::shared_ptr<History>& history = sandbox_.history();

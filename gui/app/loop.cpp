@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <utility>
 
-#include "gui/app/inspection.h"
 #include "gui/draw/widgets.h"
 #include "gui/panels/top_bar.h"
 #include "sim/io/file.h"
@@ -46,7 +45,7 @@ bool Loop::frame() {
   const double began = seconds();
   Intent intent = screen_.draw(app_);
   window_.end_frame();
-  frame_seconds_ = seconds() - began;
+  timing_.frame_seconds = seconds() - began;
   drop_unused_motions();
   if (!input.dropped.empty()) intent |= {&App::open, input.dropped};
   if (input.close) intent |= &App::quit;
@@ -69,6 +68,7 @@ void Loop::run() {
   while (!app_.errands().quit) {
     ui().now = seconds();
     settled_frame();
+    timing_.answer_seconds = seconds() - ui().now;
     run_errands();
     window_.set_title(printable(scenario_title(app_.view())) + " – zksim");
     window_.present();
@@ -124,7 +124,7 @@ void Loop::film(const std::string& folder) {
 }
 
 void Loop::inspect() const {
-  if (!inspection_.empty()) replace_file(inspection_, inspection_json(app_.view(), frame_seconds_));
+  if (!inspection_.empty()) replace_file(inspection_, inspection_json(app_.view(), timing_));
 }
 
 }  // namespace zksim::gui

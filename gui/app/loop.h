@@ -3,6 +3,7 @@
 #include <string>
 
 #include "gui/app/app.h"
+#include "gui/app/inspection.h"
 #include "gui/app/screen.h"
 #include "gui/shell/window.h"
 
@@ -32,7 +33,7 @@ class Loop {
   App& app_;
   Screen screen_;
   std::string inspection_;
-  double frame_seconds_ = 0;
+  Timing timing_;
 };
 
 }  // namespace zksim::gui

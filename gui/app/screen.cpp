@@ -18,6 +18,8 @@ namespace {
 constexpr float kGap = 10;
 constexpr Point kStripPadding{20, 10};
 constexpr float kLeastStage = 190;
+constexpr float kEasyStage = 310;  // until the user sizes them, neither gets less
+constexpr float kEasyChart = 130;
 
 float strip_height(const Panel& strip, const View& view, float width) {
   return std::ceil(strip.height(view, width - 2 * kStripPadding.x)) + 2 * kStripPadding.y;
@@ -41,12 +43,13 @@ struct Divider {
   const char* name;
   Box box;
   ImGuiMouseCursor cursor;
-  float Settings::*field;
+
   float share_at_mouse;
 };
 
 /// The setting is written only when the drag ends.
-Intent drag(const Divider& divider, std::optional<float>& share) {
+template <class Field>
+Intent drag(const Divider& divider, Field Settings::*field, std::optional<float>& share) {
   const bool held = dragged(divider.name, divider.box);
   note_shown(divider.name, divider.box, false);
   if (held || hovered(divider.box)) {
@@ -55,7 +58,7 @@ Intent drag(const Divider& divider, std::optional<float>& share) {
   }
   if (held) share = divider.share_at_mouse;
   if (held || !share) return {};
-  return setting(divider.field, *std::exchange(share, std::nullopt));
+  return setting(field, *std::exchange(share, std::nullopt));
 }
 
 }  // namespace
@@ -72,7 +75,11 @@ Regions Screen::lay_out(const View& view) {
   }
   regions.transport = rest.take_bottom(44);
   rest = rest.inset(0, kGap);
-  const float chart = chart_share_.value_or(view.settings.chart_share) * regions.window.height();
+  const float whole = regions.window.height();
+  const float most = std::min(rest.height() * 0.41F, rest.height() - kEasyStage);
+  const float fitted =
+      std::min(std::max(chart_.wanted_height(view), whole * 0.22F), std::max(most, kEasyChart));
+  const float chart = chart_share_.value_or(view.settings.chart_share.value_or(fitted / whole)) * whole;
   regions.chart = rest.take_bottom(std::round(std::max(60.F, std::min(chart, rest.height() - kLeastStage))));
   rest.take_bottom(kGap);
   regions.side =
@@ -88,16 +95,16 @@ Intent Screen::draw_dividers(const View& view) {
       drag({"side divider",
             {at.stage.right, at.stage.top, at.side.left, at.stage.bottom},
             ImGuiMouseCursor_ResizeEW,
-            &Settings::side_share,
+
             Settings::kSideShare.clamp((at.side.right - mouse().x - kGap / 2) / at.window.width())},
-           side_share_);
+           &Settings::side_share, side_share_);
   return intent |=
          drag({"chart divider",
                {at.chart.left, at.stage.bottom, at.chart.right, at.chart.top},
                ImGuiMouseCursor_ResizeNS,
-               &Settings::chart_share,
+
                Settings::kChartShare.clamp((at.chart.bottom - mouse().y - kGap / 2) / at.window.height())},
-              chart_share_);
+              &Settings::chart_share, chart_share_);
 }
 
 Intent Screen::draw_panels(const View& view) {

@@ -36,7 +36,9 @@ Settings settings_from(const json& stored) {
   read_number(member(stored, "zoom"), Settings::kZoom, settings.zoom);
   read_number(member(stored, "speed"), Settings::kSpeed, settings.speed);
   read_number(member(stored, "sideShare"), Settings::kSideShare, settings.side_share);
-  read_number(member(stored, "chartShare"), Settings::kChartShare, settings.chart_share);
+  if (const json& share = member(stored, "chartShare"); share.is_number()) {
+    read_number(share, Settings::kChartShare, settings.chart_share.emplace());
+  }
   for (const json& name : member(stored, "recent")) {
     if (name.is_string() && settings.recent.size() < Settings::kRecentFiles) settings.recent.push_back(name);
   }
@@ -54,14 +56,12 @@ Settings load_settings() {
 }
 
 void save_settings(const Settings& settings) {
-  json stored{{"theme", word(settings.theme)},
-              {"detail", word(settings.detail)},
-              {"startUp", settings.start_up},
-              {"zoom", settings.zoom},
-              {"speed", settings.speed},
-              {"sideShare", settings.side_share},
-              {"chartShare", settings.chart_share},
+  json stored{{"theme", word(settings.theme)}, {"detail", word(settings.detail)},
+              {"startUp", settings.start_up},  {"zoom", settings.zoom},
+              {"speed", settings.speed},       {"sideShare", settings.side_share},
+
               {"recent", settings.recent}};
+  if (settings.chart_share) stored["chartShare"] = *settings.chart_share;
   if (settings.language) stored["language"] = word(*settings.language);
   keep_user_file(user_file(kFile), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
 }

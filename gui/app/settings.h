@@ -28,8 +28,8 @@ struct Settings {
   bool start_up = false;  // show the clients' first connections too
   float zoom = 1;
   float speed = 1;
-  float side_share = 0.245F;  // of the window's width
-  float chart_share = 0.26F;  // of its height
+  float side_share = 0.245F;         // of the window's width
+  std::optional<float> chart_share;  // of its height; else what the lanes need
   std::vector<std::string> recent;
 };
 

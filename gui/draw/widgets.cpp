@@ -1,6 +1,7 @@
 #include "gui/draw/widgets.h"
 
 #include <imgui.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <cmath>
@@ -32,6 +33,21 @@ void set_colours() {
   set_colour(Ink::Register, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
 }
 
+/// ImGui has its own only at the right.
+void draw_scroll_bar(const Box& track) {
+  const float most = ImGui::GetScrollMaxY();
+  if (most <= 0) return;
+  const float length = std::max(24.F, track.height() * track.height() / (track.height() + most));
+  const float travel = track.height() - length;
+  const ImVec2 cursor = ImGui::GetCursorScreenPos();
+  if (dragged("scroll bar", track))
+    ImGui::SetScrollY(most * std::max(0.F, mouse().y - track.top - length / 2) / travel);
+  ImGui::SetCursorScreenPos(cursor);
+  ImGui::GetCurrentWindow()->DC.CursorMaxPos = cursor;  // the bar is no part of what scrolls
+  const float top = track.top + travel * ImGui::GetScrollY() / most;
+  fill({track.left + 3, top, track.right - 2, top + length}, {Ink::Muted, hovered(track) ? 1 : 0.45F}, 2.5F);
+}
+
 /// Whether the value differs from that of the current pane's last frame.
 bool changed_in_pane(std::size_t value) {
   int& kept = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("focus"), -1);
@@ -60,19 +76,23 @@ Layer::Layer(const char* name, const Box& box, Kind kind) {
                            ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollWithMouse |
                            ImGuiWindowFlags_NoNav;
   if (kind == Kind::Ground) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus;
+  if (kind == Kind::Toast) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
   if (kind == Kind::Glass) flags |= ImGuiWindowFlags_NoInputs;
   ImGui::SetNextWindowPos({box.left, box.top});
   ImGui::SetNextWindowSize({box.width() + 1, box.height() + 1});  // ImGui rounds it down
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   ImGui::Begin(name, nullptr, flags);
+  if (kind == Kind::Toast) ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
   ImGui::PopStyleVar();
 }
 
 Layer::~Layer() { ImGui::End(); }
 
-Pane::Pane(const char* id, const Box& box) {
+Pane::Pane(const char* id, const Box& box, Bar bar) {
   ImGui::SetCursorScreenPos({box.left, box.top});
-  ImGui::BeginChild(id, {std::max(box.width(), 1.F), std::max(box.height(), 1.F)});
+  ImGui::BeginChild(id, {std::max(box.width(), 1.F), std::max(box.height(), 1.F)}, false,
+                    bar == Bar::Left ? ImGuiWindowFlags_NoScrollbar : ImGuiWindowFlags_None);
+  if (bar == Bar::Left) draw_scroll_bar(Box{box}.take_left(ImGui::GetStyle().ScrollbarSize));
 }
 
 Pane::~Pane() { ImGui::EndChild(); }

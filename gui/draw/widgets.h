@@ -27,6 +27,7 @@ class Layer {
   enum class Kind : std::uint8_t {
     Ground,  // under all others
     Sheet,   // what it covers cannot be clicked
+    Toast,   // over all others, without taking the keyboard
     Glass,   // the mouse goes through it
   };
 
@@ -39,7 +40,9 @@ class Layer {
 /// While it lives, drawing goes into this part of the window, which scrolls when its rows outgrow it.
 class Pane {
  public:
-  Pane(const char* id, const Box& box);
+  enum class Bar : std::uint8_t { Right, Left };
+
+  Pane(const char* id, const Box& box, Bar bar = Bar::Right);
   ~Pane();
   Pane(const Pane&) = delete;
   Pane& operator=(const Pane&) = delete;

@@ -29,6 +29,7 @@ constexpr std::array kFormats{
     Format{".png", [](App& app, const std::string& path) { app.errands().picture = path; }},
     Format{".svg", write_export<to_svg>},
     Format{".mmd", write_export<to_mermaid>},
+    Format{".dot", write_export<to_dot>},
 };
 
 class ExportMenu : public Panel {

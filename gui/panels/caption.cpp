@@ -31,7 +31,7 @@ float tallest_narration(const std::vector<Step>& steps, Language language, float
 /// That of the latest step to start which has any, within the top-level step.
 const Narration& narration_now(const View& view) {
   const int top = view.record().step;
-  if (top < 0) return view.scenario().say;
+
   for (std::size_t back = 0; back <= std::min(view.now, kNearby); ++back) {
     const Record& record = view.records[view.now - back];
     if (record.step != top) break;
@@ -45,20 +45,22 @@ const Narration& narration_now(const View& view) {
 void draw_narration(const View& view, Box box) {
   line({box.left, box.bottom + kNarrationGap / 2}, {box.right, box.bottom + kNarrationGap / 2}, Ink::Rule);
   const int step = view.record().step;
+  if (step < 0) return;
   label(box.take_left(kNarrationIndent).take_top(line_height(Face::Body)),
-        step < 0 ? tr("opening") : tr("stepNumber", {{"n", step + 1}}), {Face::Bold, Ink::Muted});
+        tr("stepNumber", {{"n", step + 1}}), {Face::Bold, Ink::Muted});
   const std::string_view said = narration(narration_now(view), view.language);
-  if (!said.empty() || step < 0) return paragraph(box, plain(said));
+  if (!said.empty()) return paragraph(box, plain(said));
   label(box.take_top(line_height(Face::Body)),
         step_label(view.scenario().steps[static_cast<std::size_t>(step)], view.language),
         {Face::Mono, Ink::Muted});
 }
 
-Caption caption_now(const View& view) {
-  if (view.now != step_last(view.records, -1))
-    return caption(view.record().event, view.program, view.language);
-  return {.sentence = plain(scenario_title(view)),
-          .lesson = plain(tr(view.scenario().steps.empty() ? "hintEmpty" : "hint"))};
+void draw_opening(const View& view, Box box) {
+  label(box.take_top(kSentenceHeight), scenario_title(view), {Face::Caption});
+  const Text said = plain(narration(view.scenario().say, view.language));
+  paragraph(box.take_top(std::min(box.height(), paragraph_height(said, box.width(), Face::Body))), said);
+  if (box.height() < kLessonHeight) return;
+  paragraph(box, plain(tr(view.scenario().steps.empty() ? "hintEmpty" : "hint")), {Face::Body, Ink::Muted});
 }
 
 }  // namespace
@@ -66,26 +68,29 @@ Caption caption_now(const View& view) {
 float CaptionPanel::height(const View& view, float width) {
   const std::tuple key{view.revision, view.language, width};
   if (key != measured_for_) {
-    const float room = width - 2 * kPadding.x - kNarrationIndent;
+    const float room = width - 2 * kPadding.x;
     const float opening =
         paragraph_height(plain(narration(view.scenario().say, view.language)), room, Face::Body);
-    const float tallest = std::max(opening, tallest_narration(view.scenario().steps, view.language, room));
+    const float tallest = tallest_narration(view.scenario().steps, view.language, room - kNarrationIndent);
+    opening_height_ = std::ceil(std::min(opening, kMostNarration));
     narration_height_ = std::ceil(std::min(tallest, kMostNarration));
     if (!ui().fonts->stale()) measured_for_ = key;
   }
-  return 2 * kPadding.y + kSentenceHeight + kLessonHeight +
-         (narration_height_ > 0 ? narration_height_ + kNarrationGap : 0);
+  const float narrated = narration_height_ > 0 ? narration_height_ + kNarrationGap : 0;
+  return 2 * kPadding.y + kSentenceHeight + std::max(opening_height_, kLessonHeight + narrated);
 }
 
 void CaptionPanel::draw(const View& view) const {
-  const Caption now = caption_now(view);
+  const Caption now = caption(view.record().event, view.program, view.language);
   fill(Box{view.regions.caption}.take_left(5), now.phase == Phase::None ? Ink::Muted : ink_of(now.phase),
        2.5F);
   Box box = view.regions.caption.inset(kPadding.x, kPadding.y);
+  if (view.now == step_last(view.records, -1)) return draw_opening(view, box);
   if (narration_height_ > 0) {
     draw_narration(view, box.take_top(narration_height_));
     box.take_top(kNarrationGap);
   }
+  box = box.with_height(kSentenceHeight + kLessonHeight);
   const Face face = width_of(now.sentence.plain, Face::Caption) <= box.width() ? Face::Caption : Face::Bold;
   paragraph(box.take_top(kSentenceHeight).with_height(line_height(face)), now.sentence, {face});
   if (width_of(now.lesson.plain, Face::Body) + width_of(now.method, Face::MonoSmall) + 20 <= box.width()) {

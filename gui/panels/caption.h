@@ -16,7 +16,8 @@ class CaptionPanel {
 
  private:
   std::tuple<std::uint64_t, Language, float> measured_for_;
-  float narration_height_ = 0;
+  float narration_height_ = 0;  // of the steps
+  float opening_height_ = 0;
 };
 
 }  // namespace zksim::gui

@@ -12,6 +12,7 @@
 namespace zksim::gui {
 namespace {
 
+constexpr Point kPadding{6, 3};
 constexpr double kZoomStep = 1.3;
 constexpr double kMostZoom = 4;
 constexpr float kWheelPoints = 60;
@@ -41,6 +42,13 @@ void ChartPanel::index(const View& view) {
   options_.unfolded = view.selection.unfolded;
   index_.emplace(view.program, view.records, options_);
   followed_ = kNoRecord;
+}
+
+float ChartPanel::wanted_height(const View& view) {
+  constexpr float kSnug = 0.83F;  // its lanes can close up this far
+  if (!view.run.is_over()) return 0;
+  index(view);
+  return index_->height() * kSnug + 2 * kPadding.y + 2;
 }
 
 void ChartPanel::follow(const View& view) {
@@ -139,7 +147,7 @@ void ChartPanel::draw_buttons(Box column) {
 }
 
 Intent ChartPanel::draw(const View& view, ThingMenu& menu) {
-  Box box = view.regions.chart.inset(6, 5);
+  Box box = view.regions.chart.inset(kPadding.x, kPadding.y);
   if (!view.run.is_over()) {
     label(box, tr("playing", {{"n", view.records.size()}}), {Face::Body, Ink::Muted, Align::Centre});
     return {};
@@ -148,10 +156,7 @@ Intent ChartPanel::draw(const View& view, ThingMenu& menu) {
   const Box buttons = box.take_right(24);
   const Chart chart = lay_out_in(box, view);
   paint(chart, {box.left, box.top});
-  if (chart.most_scroll > 0) {
-    const float top = box.top + (box.height() - 30) * scroll_ / chart.most_scroll;
-    fill({box.left - 3, top, box.left + 1, top + 30}, {Ink::Muted, 0.6F}, 2);
-  }
+
   use_wheel(box, chart);
   Intent intent = use_lanes(chart, {box.left, box.top}, view, menu);
   intent |= use_mouse(box, chart, view);

@@ -11,6 +11,8 @@ namespace zksim::gui {
 /// The sequence chart. It follows the playhead, and can be dragged, scrolled and zoomed.
 class ChartPanel {
  public:
+  /// The least that shows all lanes.
+  [[nodiscard]] float wanted_height(const View& view);
   [[nodiscard]] Intent draw(const View& view, ThingMenu& menu);
 
  private:

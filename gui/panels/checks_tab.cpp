@@ -26,6 +26,10 @@ void draw_value(std::string_view heading, std::string_view value, Ink ink) {
   prose(value.empty() ? "–" : value, {Face::MonoSmall, ink});
 }
 
+void draw_place(Place place) {
+  if (place.line > 0) label(next_row(22), tr("checks.line", {{"n", place.line}}), kMuted);
+}
+
 Intent draw_failure(const Failure& failure) {
   next_row(10);
   prose(failure.message);
@@ -33,7 +37,7 @@ Intent draw_failure(const Failure& failure) {
     draw_value("checks.expected", failure.mismatch->expected, Ink::Session);
     draw_value("checks.actual", failure.mismatch->actual, Ink::Fault);
   }
-  if (failure.place.line > 0) label(next_row(22), tr("checks.line", {{"n", failure.place.line}}), kMuted);
+  draw_place(failure.place);
   if (!failure.event || !link(tr("checks.goTo", {{"n", *failure.event + 1}}))) return {};
   return {&App::seek, *failure.event};
 }
@@ -69,6 +73,7 @@ class ChecksTab : public Panel {
     if (judgement->ending.kind == Ending::Kind::Limit || judgement->ending.kind == Ending::Kind::BadInput) {
       next_row(10);
       prose(judgement->ending.message);
+      draw_place(judgement->ending.place);
     }
     Intent intent;
     for (const Failure& failure :

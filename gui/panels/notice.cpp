@@ -16,7 +16,7 @@ Intent draw_notice(const Notice& notice, const View& view) {
   const float height = std::min(paragraph_height(text, width, Face::Body), 8 * line_height(Face::Body));
   Box box = Box::around({view.regions.window.centre().x, view.regions.chart.bottom - height / 2 - 24},
                         width + buttons + 56, height + 28);
-  const Layer layer{"notice", box.inset(-2, -2)};
+  const Layer layer{"notice", box.inset(-2, -2), Layer::Kind::Toast};
   const Ink ink = notice.error ? Ink::Fault : Ink::Session;
   fill(box, Ink::Card, kRadius);
   outline(box, ink, kRadius, 1.5F);

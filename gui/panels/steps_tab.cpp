@@ -3,6 +3,7 @@
 
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
+#include "sim/explain/labels.h"
 
 namespace zksim::gui {
 namespace {
@@ -71,8 +72,11 @@ class StepsTab : public Panel {
       draw_check(view, row, box.take_right(22));
     }
     box.take_left(12 * static_cast<float>(std::min(row.depth, 5)));
-    label(box, step_label(*row.step, view.language),
-          {Face::Body, row.top <= view.record().step ? Ink::Text : Ink::Muted});
+    const bool in_multi = names_client(row.step->op) && row.step->client.empty();
+    label(
+        box,
+        in_multi || row.step->op == Op::Check ? call_label(*row.step) : step_label(*row.step, view.language),
+        {Face::Body, row.top <= view.record().step ? Ink::Text : Ink::Muted});
     return picked ? Intent{&App::seek, step_begin(view.records, row.top)} : Intent{};
   }
 

@@ -14,10 +14,10 @@ struct StageView {
   ThingMenu& menu;
 };
 
-inline constexpr float kCardHeader = 36;
+inline constexpr float kCardHeader = 34;
 inline constexpr float kCardPadding = 14;
-inline constexpr float kCompactCard = 60;
-inline constexpr float kGroupCard = 80;
+inline constexpr float kCompactCard = 56;
+inline constexpr float kGroupCard = 76;
 
 /// While a selection is lit, how a card stands to it.
 enum class Glow : std::uint8_t { Plain, Lit, Dimmed };

@@ -134,7 +134,7 @@ void draw_client(const StageView& stage, ClientId client, const Box& box) {
   explain_term(take_chip(header, status.word, status.ink), status.word);
   draw_last_read(view, client, header.inset(2, 0));
   if (box.height() > kCompactCard + 1) return draw_client_parts(stage, client, body);
-  draw_summary(view, client, body.take_top(18));
+  draw_summary(view, client, body.take_top(15));
 }
 
 void draw_group(const StageView& stage, ClientRange clients, const Box& box, bool unfolded) {
@@ -142,7 +142,8 @@ void draw_group(const StageView& stage, ClientRange clients, const Box& box, boo
   const Counts counts = count(view.world(), clients);
   Box body = box.inset(kCardPadding, 0);
   Box header = body.take_top(kCardHeader);
-  arrowhead(header.take_right(12).centre(), 9, unfolded ? Towards::Down : Towards::Right, Ink::Muted);
+  arrowhead(header.take_right(16).take_right(10).centre(), 9, unfolded ? Towards::Down : Towards::Right,
+            Ink::Muted);
   take_label(header, tr(unfolded ? "fold" : "unfold"), {Face::Small, Ink::Muted, Align::Right});
   const std::string size = fmt::format("× {}", clients.count);
   Box name = header;
@@ -154,11 +155,11 @@ void draw_group(const StageView& stage, ClientRange clients, const Box& box, boo
   const auto cell = [&](Box& row, std::string_view key, std::size_t n, Ink ink) {
     label(row.take_left(body.width() / 2), tr(key, {{"n", n}}), {Face::Small, n > 0 ? ink : Ink::Muted});
   };
-  Box first = body.take_top(18);
+  Box first = body.take_top(17);
   cell(first, "group.connected", counts.connected,
        counts.connected == clients.count ? Ink::Session : Ink::Fault);
   cell(first, "group.watches", counts.watches, Ink::Register);
-  Box second = body.take_top(19);
+  Box second = body.take_top(18);
   cell(second, "group.calls", counts.calls, Ink::Text);
   cell(second, "group.callbacks", counts.callbacks, Ink::CallBack);
 }

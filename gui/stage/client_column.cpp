@@ -10,8 +10,9 @@
 namespace zksim::gui {
 namespace {
 
-constexpr float kGap = 10;
-constexpr float kMostStretch = 80;
+constexpr float kGap = 8;
+constexpr float kMostStretch = 110;
+constexpr float kMargin = 1;  // keeps the outermost outlines in view
 constexpr std::size_t kMostCandidates = 12;
 constexpr int kInsists = 100;
 
@@ -23,13 +24,9 @@ bool is_unfolded(const View& view, std::uint32_t group) {
   return std::ranges::find(view.selection.unfolded, group) != view.selection.unfolded.end();
 }
 
-template <class Concerns>
-Glow glow_where(const View& view, Concerns concerns) {
+Glow glow_where(const View& view, const Concerns& concerns) {
   if (view.selection.lit.empty()) return Glow::Plain;
-  const auto lit = [&](std::size_t record) {
-    return record < view.records.size() && concerns(view.records[record].event);
-  };
-  return std::ranges::any_of(view.selection.lit, lit) ? Glow::Lit : Glow::Dimmed;
+  return lit_event(view, concerns) != nullptr ? Glow::Lit : Glow::Dimmed;
 }
 
 }  // namespace
@@ -127,19 +124,24 @@ Intent ClientColumn::draw_place(const StageView& stage, const Layout& layout, co
 }
 
 Intent ClientColumn::draw(const StageView& stage, const Layout& layout) {
-  const Pane pane{"clients", layout.box};
+  const Box& box = layout.box;
+  const Pane pane{
+      "clients", {box.left - 12, box.top - kMargin, box.right, box.bottom + kMargin}, Pane::Bar::Left};
   choose_heights(stage, layout.box.height());
   Intent intent;
-  Box rest = free_space();
+  Box rest{box.left, free_space().top + kMargin, box.right, 0};
   const float top = rest.top;
   for (const Place& place : places_) {
-    const Box row = rest.take_top(place.height);
+    const bool few = places_.size() <= kMostCandidates && !place.clients.group;
+    const Box row = rest.take_top(
+        few ? ease("card " + std::to_string(place.clients.first.index), place.height) : place.height);
     rest.take_top(kGap);
-    if (follows_ && !place.clients.group && place.clients.first == concerned_) scroll_to(row);
+    if (follows_ && !place.clients.group && place.clients.first == concerned_)
+      scroll_to(Box{row}.take_top(place.height));
     if (row.meets(layout.box)) intent |= draw_place(stage, layout, place, row);
   }
-  follows_ = false;
-  end_rows_at(std::max(top, rest.top - kGap));
+  follows_ = follows_ && ui().moving;
+  end_rows_at(std::max(top, rest.top - kGap - 1));
   return intent;
 }
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "gui/draw/widgets.h"
 #include "gui/stage/cards.h"
 #include "gui/stage/names.h"
@@ -8,7 +10,8 @@
 namespace zksim::gui {
 namespace {
 
-constexpr float kThreadRow = 28;
+constexpr float kThreadRow = 26;
+constexpr float kMostAir = 8;  // more for each part, when there is room
 constexpr float kTablePadding = 3;
 constexpr float kRunningRow = 30;
 constexpr float kQueuedRow = 25;
@@ -31,16 +34,21 @@ const EventThread& event_thread_of(const World& world, ClientId client) {
 }
 
 /// The wash and the name of one part; returns the room for its contents.
-Box begin_part(const View& view, ClientId client, Part part, std::string_view name, Box box) {
+Box begin_part(const View& view, ClientId client, Part part, std::string_view name, Box box, float air) {
   const Event& event = view.record().event;
-  if (event.client == client && part_of(event) == part) mark_changed(box.inset(-7, 2), event);
+  if (event.client == client && part_of(event) == part) {
+    mark_changed(box.inset(-7, part == Part::EventThread ? 4 : 2), event);
+  }
+  mark_lit(view, box.inset(-kCardPadding, 0),
+           [&](const Event& lit) { return lit.client == client && part_of(lit) == part; });
   if (part != Part::Application) line({box.left, box.top}, {box.right, box.top}, Ink::Rule);
-  Box heading = box.take_left(std::min(width_of("ZKWatchManager", Face::Small) + 9, box.width() * 0.36F));
+  box = box.inset(0, air / 2);
+  Box heading = box.take_left(std::min(width_of("ZKWatchManager", Face::Small) + 9, box.width() * 0.4F));
   heading.take_right(6);
   explain_term(heading, name);
-  label(heading.take_top(kThreadRow), name, kMuted);
+  label(heading.take_top(kThreadRow + (part == Part::Watchers ? 4 : 0)), name, kMuted);
   if (part == Part::EventThread)
-    label(heading.take_top(10), tr("oneAtATime"), {Face::Small, {Ink::Muted, 0.7F}});
+    label(heading.take_top(8), tr("oneAtATime"), {Face::Small, {Ink::Muted, 0.7F}});
   return box;
 }
 
@@ -119,7 +127,7 @@ void draw_event_thread(const View& view, const EventThread& thread, Box box) {
   const Fifo<Callback>& queue = thread.waiting_events;
   if (thread.busy) draw_running(view, thread, box.take_top(kRunningRow));
   if (!thread.busy && queue.empty())
-    label(box.take_top(16), tr(thread.ended ? "ended" : "idle"), {Face::Mono, Ink::Muted});
+    label(box.take_top(13), tr(thread.ended ? "ended" : "idle"), {Face::Mono, Ink::Muted});
   if (thread.busy && thread.thread.state == Thread::State::Blocked &&
       box.height() >= kQueuedRow * (queue.empty() ? 0.8F : 1.8F)) {
     label(box.take_top(kQueuedRow * 0.8F), "↳ " + call_label(thread.thread.call, view.pool()), kMonoMuted);
@@ -155,17 +163,18 @@ void draw_client_parts(const StageView& stage, ClientId client, Box box) {
   const View& view = stage.view;
   const Handle* handle = handle_of(view.world(), client);
   if (handle == nullptr) return;
-  const auto spare_rows = static_cast<std::size_t>(
-      std::max(0.F, box.height() + kCardHeader - full_card_height(stage, client)) / kTableRow);
-  draw_application(view, client,
-                   begin_part(view, client, Part::Application, "Application", box.take_top(kThreadRow)));
-  draw_send_thread(view, *handle,
-                   begin_part(view, client, Part::SendThread, "SendThread", box.take_top(kThreadRow)));
-  const Box tables = box.take_top(watchers_height(stage, client, 3 + spare_rows));
+  const float spare = std::max(0.F, box.height() + kCardHeader - full_card_height(stage, client));
+  const float air = std::min(kMostAir, 2 * std::floor(spare / 14));
+  const auto part = [&](Part which, std::string_view name, float height) {
+    return begin_part(view, client, which, name, box.take_top(height + air), air);
+  };
+  draw_application(view, client, part(Part::Application, "Application", kThreadRow));
+  draw_send_thread(view, *handle, part(Part::SendThread, "SendThread", kThreadRow));
+  const auto rows = 3 + static_cast<std::size_t>((spare - 4 * air) / kTableRow);
   draw_watchers(stage, view.world().clients[client].handle,
-                begin_part(view, client, Part::Watchers, "ZKWatchManager", tables));
-  box.bottom = std::max(box.bottom, box.top + kLeastEventThread);
-  const Box callbacks = begin_part(view, client, Part::EventThread, "EventThread", box);
+                part(Part::Watchers, "ZKWatchManager", watchers_height(stage, client, rows)));
+  const Box callbacks =
+      part(Part::EventThread, "EventThread", std::max(box.height() - air, kLeastEventThread));
   draw_event_thread(view, event_thread_of(view.world(), client), callbacks.inset(0, kEventThreadPadding));
 }
 

@@ -100,7 +100,10 @@ void draw_link(const StageView& stage, ClientId client, const Box& band, Point e
   const bool broken = link == Link::Cut || link == Link::Silent;
   const bool connected = is_connected(stage.view.world(), client);
   if (hovered(wire)) fill(wire.inset(3, 3), {Ink::Muted, 0.14F}, 6);
-  draw_wire(band, end, broken ? Colour{Ink::Fault} : Colour{Ink::Muted, connected ? 1 : 0.4F},
+  const Handle* handle = handle_of(stage.view.world(), client);
+  const bool gone = stage.view.world().clients[client].killed || (handle != nullptr && !handle->alive);
+  draw_wire(band, gone ? Point{} : end,
+            broken ? Colour{Ink::Fault} : Colour{Ink::Muted, connected ? 1 : 0.4F},
             broken || !connected ? 5 : 0);
   stage.menu.attach(wire, thing);
   note_shown(thing_name(stage.view, thing), wire, false);

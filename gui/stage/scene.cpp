@@ -148,6 +148,19 @@ std::optional<Part> part_of(const Event& event) {
   return event.on_event_thread ? Part::EventThread : Part::Application;
 }
 
+const Event* lit_event(const View& view, const Concerns& concerns) {
+  const std::vector<std::size_t>& lit = view.selection.lit;
+  const auto found = std::find_if(lit.rbegin(), lit.rend(), [&](std::size_t record) {
+    return record < view.records.size() && concerns(view.records[record].event);
+  });
+  return found != lit.rend() ? &view.records[*found].event : nullptr;
+}
+
+void mark_lit(const View& view, const Box& box, const Concerns& concerns) {
+  if (const Event* event = lit_event(view, concerns))
+    fill(box.inset(1, 3).take_left(4), ink_of(phase_of(*event)), 2);
+}
+
 void mark_changed(const Box& box, const Event& event) {
   const Phase phase = phase_of(event);
   fill(box, {ink_of(phase), phase == Phase::None ? 0.08F : 0.14F}, 5);

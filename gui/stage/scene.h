@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -53,5 +54,11 @@ enum class Part : std::uint8_t { Application, SendThread, Watchers, EventThread 
 
 /// The wash behind whatever the event on show has changed.
 void mark_changed(const Box& box, const Event& event);
+
+using Concerns = std::function<bool(const Event&)>;
+/// The latest of the selection's records that does.
+[[nodiscard]] const Event* lit_event(const View& view, const Concerns& concerns);
+/// A bar at the box's left edge, if one of the selection's records concerns it.
+void mark_lit(const View& view, const Box& box, const Concerns& concerns);
 
 }  // namespace zksim::gui

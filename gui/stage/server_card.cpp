@@ -13,6 +13,7 @@ namespace {
 
 constexpr float kHeading = 24;
 constexpr float kSectionGap = 4;
+constexpr float kMostAir = 10;
 
 struct Role {
   std::string_view key;
@@ -33,8 +34,15 @@ std::string lag_text(const World& world, ServerId id) {
   return server.lag > 0 ? tr("lags", {{"time", duration_label(server.lag)}}) : "";
 }
 
+struct Heights {
+  float znodes;
+  float tables;
+  float sessions;
+  float air;  // more between them
+};
+
 /// Deals the rows that there is room for in turn, so that no long section crowds out the others.
-std::array<float, 3> share(const std::array<std::size_t, 3>& wanted, float height) {
+Heights share(const std::array<std::size_t, 3>& wanted, float height) {
   std::array<std::size_t, 3> given{1, 1, 1};
   auto left = static_cast<int>(height / kTableRow) - 3;
   for (bool any = true; any && left > 0;) {
@@ -46,39 +54,49 @@ std::array<float, 3> share(const std::array<std::size_t, 3>& wanted, float heigh
       any = true;
     }
   }
-  for (std::size_t i = 0; i < 2 && left > 0; ++i, --left) given[i] += given[i] < 2 ? 1 : 0;  // room to grow
-  return {static_cast<float>(given[0]) * kTableRow, static_cast<float>(given[1]) * kTableRow,
-          static_cast<float>(given[2]) * kTableRow};
+  const auto rows = [&](std::size_t section) { return static_cast<float>(given[section]) * kTableRow; };
+  const float spare = std::max(0.F, height - rows(0) - rows(1) - rows(2));
+  const float air = std::floor(std::min(spare / 3, kMostAir));
+  const float growth = std::floor((spare - 3 * air) / 2);
+  return {rows(0) + growth, rows(1) + growth, rows(2), air};
 }
 
 void draw_heading(Box& box, std::string_view text, std::string_view term) {
   explain_term(label(box.take_top(kHeading), text, kMuted), term);
 }
 
-void draw_rule(Box& box) {
-  box.take_top(kSectionGap);
-  line({box.left, box.top}, {box.right, box.top}, Ink::Rule);
+void draw_rule(Box& box, float air) {
+  const Point start{box.left, box.take_top(kSectionGap + air).bottom - air / 2};
+  line(start, {box.right, start.y}, Ink::Rule);
 }
 
 void draw_tables(const StageView& stage, ServerId server, Box box) {
   const View& view = stage.view;
   const ServerScene& scene = stage.scene.server(view, server);
   const Event& event = view.record().event;
-  if (event.server == server && event.kind >= EventKind::WatchAdded &&
-      event.kind <= EventKind::WatchRemoved && event.kind != EventKind::WatchTriggered) {
-    mark_changed({box.left - 7, box.top + 2, box.right + 7, box.bottom + 2}, event);
-  }
+  const auto concerns = [&](const Event& e) {
+    using enum EventKind;
+    return e.server == server &&
+           (e.kind == WatchAdded || e.kind == WatchersLookedUp || e.kind == WatchRemoved);
+  };
+  if (concerns(event)) mark_changed({box.left - 7, box.top + 2, box.right + 7, box.bottom + 2}, event);
+  mark_lit(view, box.inset(-kCardPadding, 0), concerns);
   const auto manager = [](std::uint8_t number) { return std::string{word(static_cast<Manager>(number))}; };
   const auto path = [&](std::uint32_t id) { return view.pool()[PathId{id}]; };
   const auto client = [&](std::uint32_t id) {
     return name_label(view.program.name(view.world().connections[ConnectionId{id}].client));
   };
-  Box left = box.take_left(box.width() * 0.56F);
+  const auto stays = [&](std::uint32_t id) {
+    return view.world().connections[ConnectionId{id}].open_at_server;
+  };
+  const bool wide = box.width() >= 350 && scene.watch2paths.has_several_tables();
+  Box left = box.take_left(box.width() * (wide ? 0.5F : 0.56F));
   left.take_right(8);
   draw_heading(left, "watchTable", "watchTable");
   scene.watch_table.draw("watchTable", left, {manager, path, client});
   draw_heading(box, "watch2Paths", "watch2Paths");
-  scene.watch2paths.draw("watch2Paths", box, {nullptr, client, path});
+  scene.watch2paths.draw("watch2Paths", box,
+                         {wide ? manager : decltype(WatchTable::Names::table){}, client, path, stays});
 }
 
 void draw_header(const StageView& stage, ServerId id, Box row) {
@@ -113,16 +131,16 @@ void draw_server(const StageView& stage, ServerId server, const Box& box) {
           kTableRow >
       room;
   const std::size_t columns = crowded && body.width() >= 280 ? 2 : 1;
-  const auto [znodes, watches, sessions] =
+  const auto [znodes, watches, sessions, air] =
       share({scene.znodes.size(), tables, (scene.sessions.size() + columns - 1) / columns}, room);
 
   draw_heading(body, "znodes", "znode");
   draw_znodes(stage, server, body.take_top(znodes));
   if (body.height() < kSectionGap + kHeading + watches) return;
-  draw_rule(body);
+  draw_rule(body, air);
   draw_tables(stage, server, body.take_top(kHeading + watches));
   if (body.height() < kSectionGap + kHeading + sessions) return;
-  draw_rule(body);
+  draw_rule(body, air);
   draw_heading(body, tr(stage.view.world().servers.size() > 1 ? "leadersSessions" : "sessions"), "session");
   draw_sessions(stage, server, body.take_top(sessions), columns);
 }

@@ -53,7 +53,7 @@ Intent Stage::draw(const View& view, ThingMenu& menu) {
   const bool ensemble = view.world().servers.size() > 1;
   Box box = view.regions.stage.inset(12, 12);
   const float width = box.width() - (ensemble ? kTileWidth + kBend + 10 : 0);
-  const Box card = box.take_right(std::round(width * (ensemble ? 0.4F : 0.395F)));
+  const Box card = box.take_right(std::round(width * 0.385F));
   std::vector<Point> ends{{card.left, 0}};
   if (ensemble) {
     box.take_right(10);
@@ -61,7 +61,7 @@ Intent Stage::draw(const View& view, ThingMenu& menu) {
   }
   draw_card(card, glow_of(view, server_));
   draw_server(stage, server_, card);
-  const float card_width = std::round(width * (ensemble ? 0.4F : 0.385F));
+  const float card_width = std::round(width * (ensemble ? 0.41F : 0.4F));
   return clients_.draw(stage, {box, card_width, box.width() - card_width - (ensemble ? kBend : 0), ends});
 }
 

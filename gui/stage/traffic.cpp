@@ -82,8 +82,14 @@ void add_together(Traffic& traffic, const View& view, ClientRange clients, Fifo<
 
 Traffic traffic_of(const StageView& stage, ClientId client) {
   Traffic traffic;
-  if (const std::optional<Parcel> arrived = arrival(stage, client)) traffic = {{*arrived}, 1};
+  const std::optional<Parcel> arrived = arrival(stage, client);
+  if (arrived) traffic = {{*arrived}, 1};
   for (const ConnectionId id : stage.view.world().clients[client].connections) {
+    const Fifo<Request>& waiting = stage.view.world().connections[id].waiting;
+    if (!arrived && !waiting.empty()) {
+      traffic.parcels.emplace_back(parcel_of(stage.view, id, waiting.front())).progress = 1;
+      ++traffic.count;
+    }
     add(traffic, stage.view, id, stage.view.world().connections[id].to_client);
     add(traffic, stage.view, id, stage.view.world().connections[id].to_server);
   }

@@ -40,7 +40,8 @@ void draw_values(WatchTable::Row row, Box box, const WatchTable::Names& names) {
 
 void draw_row(WatchTable::Row row, Box box, const WatchTable::Names& names) {
   if (names.table) take_label(box, names.table(row.front().table), kMonoMuted, 8);
-  const bool gone = std::ranges::all_of(row, [](const Entry& entry) { return entry.mark == Mark::Removed; });
+  const bool gone = !(names.key_stays && names.key_stays(row.front().key)) &&
+                    std::ranges::all_of(row, [](const Entry& entry) { return entry.mark == Mark::Removed; });
   const bool empty = row.front().value == WatchTable::kEmptyRow;
   const float wanted = empty ? 0 : chip_width(names.value(row.front().value) + mode_sign(row.front().modes));
   Box key = box;

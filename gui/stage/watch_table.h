@@ -34,6 +34,7 @@ class WatchTable {
     std::function<std::string(std::uint8_t)> table;
     std::function<std::string(std::uint32_t)> key;
     std::function<std::string(std::uint32_t)> value;
+    std::function<bool(std::uint32_t)> key_stays;  // when its last value goes
   };
 
   WatchTable() = default;
@@ -41,6 +42,9 @@ class WatchTable {
   explicit WatchTable(std::vector<Entry> entries);
 
   [[nodiscard]] std::size_t rows() const { return starts_.size(); }
+  [[nodiscard]] bool has_several_tables() const {
+    return rows() > 0 && entries_.front().table != entries_.back().table;
+  }
   [[nodiscard]] Row row(std::size_t place) const;
   [[nodiscard]] Row find(std::uint8_t table, std::uint32_t key) const;
 

@@ -69,9 +69,12 @@ void draw_znode(const StageView& stage, ServerId server, const ZnodeRow& znode, 
   if (znode.mark != Mark::Untouched)
     fill(row.inset(0, 1), {node != nullptr ? Ink::Trigger : Ink::Remove, 0.15F}, 5);
   if (hovered(row)) fill(row.inset(0, 1), {Ink::Muted, 0.14F}, 5);
+  mark_lit(view, row.inset(1, 0), [&](const Event& lit) {
+    return lit.kind == EventKind::NodeChanged && lit.server == server && lit.path == znode.path;
+  });
   const Box whole = row;
   stage.menu.attach(row, {.kind = Thing::Kind::Znode, .server = server, .path = znode.path});
-  row = row.inset(5, 0);
+  row = row.inset(7, 0);
   for (int level = 0; level < std::min(znode.depth, kMostIndents); ++level) {
     const Box indent = row.take_left(kIndent);
     line({indent.left + 4, indent.top}, {indent.left + 4, indent.bottom}, Ink::Rule);
@@ -96,7 +99,7 @@ void draw_znode(const StageView& stage, ServerId server, const ZnodeRow& znode, 
 
 void draw_znodes(const StageView& stage, ServerId server, const Box& box) {
   const ServerScene& scene = stage.scene.server(stage.view, server);
-  list("znodes", box.inset(-5, 0), scene.znodes.size(), kTableRow, scene.marked_znode,
+  list("znodes", box.inset(-7, 0), scene.znodes.size(), kTableRow, scene.marked_znode,
        [&](std::size_t place, Box row) { draw_znode(stage, server, scene.znodes[place], row); });
 }
 

@@ -40,6 +40,8 @@ class Window:
         self.process = process
         self.inspection = inspection
         self.environment = environment
+        self.until(lambda frame: True, "the first frame")
+        self.first_seen = time.monotonic()
 
     def frame(self) -> Json | None:
         return json.loads(self.inspection.read_text()) if self.inspection.exists() else None
@@ -51,7 +53,7 @@ class Window:
             frame = self.frame()
             if frame is not None and holds(frame):
                 return frame
-            time.sleep(0.03)
+            time.sleep(0.01)
         seen = frame and {**frame, "shown": texts(frame)}
         raise AssertionError(f"waited in vain for {what}; exit status {self.process.poll()}; last saw {seen}")
 
@@ -142,9 +144,9 @@ class DesktopTest(unittest.TestCase):
         self.windows += 1
         inspection = self.folder / f".shown-{self.windows}"
         command = [ZKSIM_GUI, "--size", "1280x720", "--inspect", str(inspection), *map(str, arguments)]
-        window = Window(subprocess.Popen(command, cwd=self.folder, env=self.environment), inspection, self.environment)
-        self.addCleanup(end, window.process)
-        window.until(lambda frame: True, "the first frame")
+        process = subprocess.Popen(command, cwd=self.folder, env=self.environment)
+        self.addCleanup(end, process)
+        window = Window(process, inspection, self.environment)
         window.xdotool("mousemove", 30, 20)  # with no window manager, keys go to whatever is under the mouse
         return window
 
