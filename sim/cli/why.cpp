@@ -30,11 +30,12 @@ class WhyCommand : public Command {
         number("--step", &step_, "Only the writes of this top-level step, from 1"),
         number("--event", &event_, "Show this event's causes and effects, and ask about its write"),
         number("--at", &at_, "Answer as things stood at this event, not at the end"),
-        number("--last", &last_, "How many of the latest writes to list")};
+        number("--last", &last_, "How many of the latest writes to list"),
+ number("--max-events", &max_events_, "Stop the run after so many events")};
   }
 
   Exit run(const Context& context) override {
-    History history{std::make_shared<const Scenario>(load_scenario(file_))};
+    History history{std::make_shared<const Scenario>(load_scenario(file_)), static_cast<std::size_t>(max_events_)};
     history.play();
     const Program& program = history.program();
     const Ending ending = history.ending().value_or(Ending{});
@@ -81,6 +82,7 @@ class WhyCommand : public Command {
   std::optional<std::int64_t> event_;
   std::optional<std::int64_t> at_;
   std::int64_t last_ = 10;
+  std::int64_t max_events_ = History::kMaxEvents;
 };
 
 const Registered<WhyCommand> registered{"why", "Tell why each client was or was not told of a write"};

@@ -1,11 +1,23 @@
 #include "sim/explain/why_overview.h"
 
 #include <algorithm>
-#include <array>
 
 #include "sim/explain/caption.h"
 
 namespace zksim {
+namespace {
+
+constexpr std::size_t kMostRelated = 400;
+constexpr std::size_t kMostNotable = 20;
+
+std::vector<std::size_t> notable(const Inquiry& inquiry, std::vector<std::size_t> records) {
+  std::erase_if(records, [&](std::size_t record) {
+    return detail_of(inquiry.history().records()[record].event) > Detail::Normal;
+  });
+  return records;
+}
+
+}  // namespace
 
 std::vector<FateGroup> fates_of(const Inquiry& inquiry, std::size_t write, ClientRange clients,
                                 std::size_t moment) {
@@ -38,11 +50,16 @@ const FateGroup* most_puzzling(std::span<const FateGroup> groups) {
   return found == groups.end() ? nullptr : &*found;
 }
 
-std::vector<std::size_t> notable(const History& history, std::vector<std::size_t> records) {
-  std::erase_if(records, [&](std::size_t record) {
-    return detail_of(history.records()[record].event) > Detail::Normal;
-  });
-  return records;
+std::vector<std::size_t> notable_causes(const Inquiry& inquiry, std::size_t record) {
+  std::vector<std::size_t> causes = notable(inquiry, inquiry.graph().causes(record, kMostRelated));
+  if (causes.size() > kMostNotable) causes.erase(causes.begin(), causes.end() - kMostNotable);
+  return causes;
+}
+
+std::vector<std::size_t> notable_effects(const Inquiry& inquiry, std::size_t record) {
+  std::vector<std::size_t> effects = notable(inquiry, inquiry.graph().effects(record, kMostRelated));
+  effects.resize(std::min(effects.size(), kMostNotable));
+  return effects;
 }
 
 }  // namespace zksim

@@ -25,8 +25,8 @@ struct FateGroup {
 [[nodiscard]] const FateGroup* most_puzzling(std::span<const FateGroup> groups);
 [[nodiscard]] bool is_puzzling(Fate fate);
 
-/// The records of a chain or of effects that are worth a line: those that the story tells at its usual
-/// detail.
-[[nodiscard]] std::vector<std::size_t> notable(const History& history, std::vector<std::size_t> records);
+/// The nearest few of a record's causes, and of its effects, among those that a story tells.
+[[nodiscard]] std::vector<std::size_t> notable_causes(const Inquiry& inquiry, std::size_t record);
+[[nodiscard]] std::vector<std::size_t> notable_effects(const Inquiry& inquiry, std::size_t record);
 
 }  // namespace zksim

@@ -14,8 +14,7 @@
 namespace zksim {
 namespace {
 
-constexpr std::size_t kMostLines = 20;     // of any one list
-constexpr std::size_t kMostRelated = 400;  // causes or effects looked at
+constexpr std::size_t kMostLines = 20;  // of any one list
 constexpr std::size_t kMostNames = 4;
 
 class WhyReport {
@@ -92,13 +91,10 @@ class WhyReport {
       for (const std::size_t each : records) texts.push_back(event_line(each));
       return texts;
     };
-    std::vector<std::size_t> causes = notable(history_, inquiry_.graph().causes(record, kMostRelated));
-    causes.erase(causes.begin(),
-                 causes.end() - static_cast<std::ptrdiff_t>(std::min(causes.size(), kMostLines)));
-    list("causes", lines(causes));
+    list("causes", lines(notable_causes(inquiry_, record)));
     begin_part();
     line(event_line(record), 2, Emphasis::Strong);
-    list("effects", lines(notable(history_, inquiry_.graph().effects(record, kMostRelated))));
+    list("effects", lines(notable_effects(inquiry_, record)));
   }
 
   std::vector<std::size_t> chosen_writes() {

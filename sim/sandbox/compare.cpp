@@ -63,14 +63,23 @@ bool look_alike(const Record& a, const Record& b) {
   return gist(a) == gist(b);
 }
 
+/// A schedule that repeats what happened by the clock adds a record, but makes no difference.
+std::size_t shared_records(std::span<const Record> left, std::span<const Record> right) {
+  std::size_t here = 0;
+  for (std::size_t there = 0; here < left.size() && there < right.size();) {
+    const bool skips_here = left[here].event.kind == EventKind::OrderForced;
+    const bool skips_there = right[there].event.kind == EventKind::OrderForced;
+    if (!skips_here && !skips_there && !look_alike(left[here], right[there])) break;
+    here += skips_here || !skips_there ? 1 : 0;
+    there += skips_there || !skips_here ? 1 : 0;
+  }
+  return here;
+}
+
 }  // namespace
 
 Comparison compare(const History& left, const History& right) {
-  const auto a = left.records();
-  const auto b = right.records();
-  const auto parting = std::mismatch(a.begin(), a.end(), b.begin(), b.end(), look_alike).first;
-  Comparison comparison{.shared = static_cast<std::size_t>(parting - a.begin())};
-
+  Comparison comparison{.shared = shared_records(left.records(), right.records())};
   Facts lefts = facts_of(left);
   Facts rights = facts_of(right);
   for (const auto& fact : rights) lefts.try_emplace(fact.first);

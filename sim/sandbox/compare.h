@@ -20,7 +20,7 @@ struct Contrast {
 };
 
 struct Comparison {
-  std::size_t shared = 0;  // how many records both start with
+  std::size_t shared = 0;  // how many of the left run's records both start with
   std::vector<Contrast> contrasts;
 };
 

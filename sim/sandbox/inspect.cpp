@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/explain/why_text.h"
+#include "sim/io/text.h"
 #include "sim/model/path.h"
 #include "sim/sandbox/typed_line.h"
 #include "sim/sandbox/verbs.h"
@@ -113,6 +114,14 @@ std::vector<Text> why_lines(const History& history, std::size_t record, const Wo
   });
   if (last == writes.rend()) throw BadInput{phrase(language, "why.noWrite")};
   return lines_of(explain(inquiry, inquiry.ask(*last, asker, record), world, language), language);
+}
+
+std::string Completions::shared_start() const {
+  if (words.empty()) return "";
+  const std::string& first = words.front();
+  auto end = std::mismatch(first.begin(), first.end(), words.back().begin(), words.back().end()).first;
+  while (end != first.begin() && end != first.end() && !starts_character(*end)) --end;
+  return {first.begin(), end};
 }
 
 Completions complete(std::string_view typed, const Program& program, const World& world,

@@ -22,6 +22,9 @@ namespace zksim {
 struct Completions {
   std::size_t start = 0;  // of the word being typed
   Names words;            // that it could become, in order
+
+  /// What all of the words start with.
+  [[nodiscard]] std::string shared_start() const;
 };
 
 /// For the text before the cursor. `client` makes a call that names nobody.

@@ -57,6 +57,7 @@ Scenario Sandbox::scenario_of(std::size_t place) const {
 
 std::size_t Sandbox::act(std::size_t record, Step step, OldFuture old_future) {
   // One record more tells whether the run ends here.
+  record = std::min(record, SIZE_MAX - 1);
   while ((history_->records().size() <= record + 1 || history_->records().back().step < 0) && play(1)) {
   }
   record = end_of_action(*history_, std::min(record, history_->records().size() - 1));

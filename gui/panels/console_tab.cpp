@@ -1,0 +1,170 @@
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <utility>
+
+#include "gui/app/app.h"
+#include "gui/draw/widgets.h"
+#include "sim/io/text.h"
+#include "sim/sandbox/console.h"
+#include "sim/sandbox/inspect.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr std::size_t kMostRows = 2'000;
+constexpr std::size_t kMostRowBytes = 2'000;
+constexpr std::size_t kMostCompletions = 40;
+
+/// zkCli for every client. A command acts at the moment on show.
+class ConsoleTab : public Panel {
+ public:
+  [[nodiscard]] std::string title(const View& view) const override {
+    return phrase(view.language, "console.tab");
+  }
+
+  Intent draw(const View& view) override {
+    if (sandbox_ != &view.sandbox || name_ != view.name)
+      return {&App::edit, [this, name = view.name](Sandbox& sandbox) { start(sandbox, name); }};
+    console_->language = view.language;
+    Box box = free_space();
+    const Box field = box.take_bottom(kControlHeight + 4);
+    label(box.take_bottom(24), console_->prompt(view.world()), kMonoMuted);
+    draw_log(view, box);
+    if (!draw_field(view, field)) return {};
+    return [this, text = std::exchange(typed_, {})](App& app) { enter(app, text); };
+  }
+
+ private:
+  struct Row {
+    Text text;
+    Pen pen;
+    float width = 0;  // for which `height` was measured
+    float height = 0;
+  };
+
+  void start(Sandbox& sandbox, const std::string& name) {
+    sandbox_ = &sandbox;
+    name_ = name;
+    console_.emplace(sandbox, ui().language);
+    rows_.clear();
+  }
+
+  void add(Text text, Pen pen) {
+    if (text.plain.size() > kMostRowBytes) text = plain(shortened(text.plain, kMostRowBytes));
+    if (text.plain.starts_with('\t')) text = plain("    " + text.plain.substr(1));
+    rows_.push_back({std::move(text), pen});
+    if (rows_.size() > kMostRows) rows_.pop_front();
+    follow_ = true;
+  }
+
+  void add(const ConsoleLine& line) {
+    using Kind = ConsoleLine::Kind;
+    const std::optional<Text> text = shared_row(line, console_->client());
+    if (!text || (line.kind == Kind::Event && line.text.plain.empty())) return;
+    const bool failed = line.kind == Kind::Failure || line.kind == Kind::Refusal;
+    add(*text, {line.kind == Kind::Note ? Face::Small : Face::MonoSmall, failed ? Ink::Fault : Ink::Text});
+  }
+
+  /// `text` has several lines if they were pasted.
+  void enter(App& app, const std::string& text) {
+    std::optional<std::size_t> settled;
+    std::string save_to;
+    const std::size_t now = app.view().now;
+    app.edit([&](Sandbox&) {
+      for (const std::string_view line : split_lines(text)) {
+        const std::size_t commands = console_->commands().size();
+        const ConsoleReply reply = console_->execute(line, settled.value_or(now));
+        if (console_->commands().size() > commands)
+          add(plain("> " + console_->commands().back()), kMonoMuted);
+        for (const ConsoleLine& each : reply.lines) add(each);
+        if (reply.skipped && line == text) add(message(console_->language, "console.skipped"), kMuted);
+        if (reply.settled) settled = reply.settled;
+        if (!reply.save_to.empty()) save_to = reply.save_to;
+      }
+    });
+    recalled_ = console_->commands().size();
+    if (settled) app.seek(*settled);
+    if (!save_to.empty()) app.save(save_to);
+  }
+
+  void draw_log(const View& view, const Box& box) {
+    const Pane pane{"log", box};
+    if (rows_.empty())
+      prose(phrase(view.language, "console.welcome", {{"release", word(view.scenario().release)}}), kMuted);
+    const float width = free_space().width();
+    for (Row& row : rows_) {
+      if (std::exchange(row.width, width) != width)
+        row.height = paragraph_height(row.text, width, row.pen.face);
+      if (const Box place = next_row(row.height); in_view(place)) paragraph(place, row.text, row.pen);
+    }
+    if (std::exchange(follow_, false)) {
+      ImGui::SetScrollHereY(1);
+      wake_in(0);
+    }
+  }
+
+  /// True once there is something to do in `typed_`.
+  bool draw_field(const View& view, const Box& box) {
+    constexpr ImGuiInputTextFlags kFlags = ImGuiInputTextFlags_EnterReturnsTrue |
+                                           ImGuiInputTextFlags_CallbackCompletion |
+                                           ImGuiInputTextFlags_CallbackHistory;
+    const std::string hint = phrase(view.language, "console.hint");
+    view_ = &view;
+    push_font(Face::Mono, typed_ + hint);
+    ImGui::SetCursorScreenPos({box.left + 1, box.top});
+    ImGui::SetNextItemWidth(box.width() - 2);
+    if (std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+    focus_ = ImGui::InputTextWithHint("##command", hint.c_str(), &typed_, kFlags, on_key, this);
+    note_shown(ImGui::IsItemActive() ? "typing in command" : "command", box, false);
+    ImGui::PopFont();
+    return focus_;
+  }
+
+  static int on_key(ImGuiInputTextCallbackData* field) {
+    auto& tab = *static_cast<ConsoleTab*>(field->UserData);
+    field->EventFlag == ImGuiInputTextFlags_CallbackHistory ? tab.recall(*field) : tab.complete_word(*field);
+    return 0;
+  }
+
+  void recall(ImGuiInputTextCallbackData& field) {
+    const Names& commands = console_->commands();
+    recalled_ = field.EventKey == ImGuiKey_UpArrow ? std::max<std::size_t>(recalled_, 1) - 1 : recalled_ + 1;
+    recalled_ = std::min(recalled_, commands.size());
+    field.DeleteChars(0, field.BufTextLen);
+    if (recalled_ < commands.size()) field.InsertChars(0, commands[recalled_].c_str());
+  }
+
+  void complete_word(ImGuiInputTextCallbackData& field) {
+    const std::string_view typed{field.Buf, static_cast<std::size_t>(field.CursorPos)};
+    const Completions found = complete(typed, view_->program, view_->world(), console_->client());
+    if (found.words.empty()) return;
+    const std::string more = found.shared_start().substr(typed.size() - found.start);
+    field.InsertChars(field.CursorPos, more.c_str());
+    if (found.words.size() == 1 && !found.words.front().starts_with('/'))
+      field.InsertChars(field.CursorPos, " ");
+    if (found.words.size() == 1 || !more.empty()) return;
+    std::string choices;
+    for (std::size_t i = 0; i < std::min(found.words.size(), kMostCompletions); ++i)
+      choices += found.words[i] + "  ";
+    add(plain(choices + (found.words.size() > kMostCompletions ? "…" : "")), kMonoMuted);
+  }
+
+  const Sandbox* sandbox_ = nullptr;  // only compared: it may be gone
+  std::string name_;
+  std::optional<Console> console_;
+  const View* view_ = nullptr;  // while the field is drawn
+  std::deque<Row> rows_;
+  std::string typed_;
+  std::size_t recalled_ = 0;
+  bool follow_ = false;
+  bool focus_ = false;
+};
+
+const Registered<ConsoleTab> registered{Slot::Tab, "console", 50};
+
+}  // namespace
+}  // namespace zksim::gui

@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <optional>
+
+#include "gui/app/app.h"
+#include "gui/draw/menu.h"
+#include "gui/draw/widgets.h"
+#include "gui/panels/why_parts.h"
+#include "sim/explain/why_overview.h"
+#include "sim/sandbox/rewrite.h"
+
+namespace zksim::gui {
+namespace {
+
+constexpr std::uint32_t kMostClientsAsked = 2'000;  // the others are asked about from their menus
+
+/// Whom the user asked about. A name, so that it holds in other branches.
+std::string asked_client;
+
+/// Why a client was or was not told of a write, and the causes and effects of the selected event.
+class WhyTab : public Panel {
+ public:
+  [[nodiscard]] std::string title(const View& view) const override {
+    return phrase(view.language, "why.tab");
+  }
+
+  Intent draw(const View& view) override {
+    const Inquiry* inquiry = view.run.inquiry();
+    if (inquiry == nullptr) {
+      prose(phrase(view.language, "why.waiting"), kMuted);
+      return {};
+    }
+    refresh(view, *inquiry);
+    for (const Loop& loop : loops_) draw_card(loop_text(inquiry->history(), loop, view.language), "");
+    Intent intent;
+    if (answer_) {
+      intent |= draw_chooser(view, *inquiry);
+      intent |= draw_answer(view);
+    } else if (!view.selection.record) {
+      prose(phrase(view.language, "why.nothingYet"), kMuted);
+    }
+    intent |= draw_related(view, "why.causes", causes_);
+    return intent |= draw_related(view, "why.effects", effects_);
+  }
+
+ private:
+  /// Following a link moves the playhead, which would otherwise change the question.
+  struct Pin {
+    std::size_t write = 0;
+    std::size_t moment = 0;
+    std::optional<std::size_t> playhead;  // known from the next frame
+  };
+  struct Key {
+    std::uint64_t revision = 0;
+    std::size_t now = 0;
+    std::optional<std::size_t> selected;
+    Language language{};
+    std::string client;
+    friend bool operator==(const Key&, const Key&) = default;
+  };
+
+  void refresh(const View& view, const Inquiry& inquiry) {
+    const Key key{view.revision, view.now, view.selection.record, view.language, asked_client};
+    const bool just_pinned = pin_ && !pin_->playhead;
+    if (key_ == key && !just_pinned) return;
+    if (!key_ || key_->revision != key.revision) {
+      loops_ = find_loops(view.records, inquiry.graph());
+      pin_.reset();
+    }
+    if (pin_ && pin_->playhead.value_or(view.now) != view.now) pin_.reset();
+    if (pin_) pin_->playhead = view.now;
+    if (!key_ || key_->revision != key.revision || key_->selected != key.selected) relate(view, inquiry);
+    key_ = key;
+    ask(view, inquiry);
+  }
+
+  void relate(const View& view, const Inquiry& inquiry) {
+    causes_.clear();
+    effects_.clear();
+    if (!view.selection.record) return;
+    causes_ = notable_causes(inquiry, *view.selection.record);
+    effects_ = notable_effects(inquiry, *view.selection.record);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> write_in_question(const View& view, const Inquiry& inquiry) const {
+    if (pin_) return pin_->write;
+    if (view.selection.record == view.now) {
+      const auto write = inquiry.write_of(view.now);
+      return write && *write <= view.now ? write : std::nullopt;
+    }
+    const auto next = std::ranges::upper_bound(inquiry.writes(), view.now);
+    return next == inquiry.writes().begin() ? std::nullopt : std::optional{*(next - 1)};
+  }
+
+  void ask(const View& view, const Inquiry& inquiry) {
+    answer_.reset();
+    const auto write = write_in_question(view, inquiry);
+    if (!write) return;
+    const std::size_t moment = pin_ ? pin_->moment : view.now;
+    const auto clients = std::min(static_cast<std::uint32_t>(view.world().clients.size()), kMostClientsAsked);
+    groups_ = fates_of(inquiry, *write, {ClientId::at(0), clients}, moment);
+    ClientId client = view.program.clients(asked_client).first;
+    if (!client) client = most_puzzling(groups_)->clients.front();
+    answer_ = inquiry.ask(*write, client, moment);
+    const std::optional<State> then =
+        moment == view.now ? std::nullopt : std::optional{inquiry.history().state_at(moment)};
+    words_ = explain(inquiry, *answer_, then ? then->world : view.world(), view.language);
+  }
+
+  /// A chip for each client, and arrows to the writes before and after.
+  Intent draw_chooser(const View& view, const Inquiry& inquiry) {
+    Box row = next_row(26);
+    const auto writes = inquiry.writes();
+    const auto place =
+        static_cast<std::size_t>(std::ranges::lower_bound(writes, answer_->write) - writes.begin());
+    std::optional<std::size_t> chosen;
+    if (draw_arrow(row.take_right(24), Towards::Right, phrase(view.language, "why.later"),
+                   place + 1 < writes.size()))
+      chosen = writes[place + 1];
+    if (draw_arrow(row.take_right(24), Towards::Left, phrase(view.language, "why.earlier"), place > 0))
+      chosen = writes[place - 1];
+    if (const ClientId client = draw_client_chips(view, row, groups_, *answer_)) {
+      asked_client = view.program.name(client);
+      return [](App&) {};  // for one more frame
+    }
+    next_row(6);
+    if (!chosen) return {};
+    pin_ = Pin{*chosen, next_settled(inquiry.history(), *chosen)};
+    return {&App::seek, pin_->moment};
+  }
+
+  Intent draw_answer(const View& view) {
+    Intent intent;
+    prose(words_.question, {Face::Bold});
+    prose(words_.about, kMonoMuted);
+    next_row(8);
+    if (const auto record = draw_chain(words_.chain, view.now)) {
+      pin_ = Pin{answer_->write, answer_->moment};
+      intent |= {&App::seek, *record};
+      intent |= {&App::light_up, answer_->chain};
+    }
+    Text text = words_.answer;
+    if (!words_.advice.empty()) text.append("\n" + words_.advice);
+    if (draw_card(text, words_.remedy ? words_.remedy->label + " →" : "") && words_.remedy) {
+      asked_client = view.program.name(answer_->client);
+      intent |= {&App::seek, words_.remedy->record};
+      intent |= {&App::act, words_.remedy->step};
+    }
+    return intent;
+  }
+
+  std::optional<Key> key_;
+  std::optional<Pin> pin_;
+  std::vector<Loop> loops_;
+  std::vector<FateGroup> groups_;
+  std::optional<WhyAnswer> answer_;
+  Explanation words_;
+  std::vector<std::size_t> causes_;
+  std::vector<std::size_t> effects_;
+};
+
+class WhyItem : public Panel {
+ public:
+  [[nodiscard]] bool is_shown(const View& view) const override {
+    return view.menu_thing && view.menu_thing->kind == Thing::Kind::Client;
+  }
+
+  Intent draw(const View& view) override {
+    const std::string& name = view.program.name(view.menu_thing->client);
+    if (!menu_item(phrase(view.language, "why.ask", {{"client", name}}))) return {};
+    asked_client = name;
+    return {&App::show_tab, std::string{"why"}};
+  }
+};
+
+const Registered<WhyTab> tab{Slot::Tab, "why", 20};
+const Registered<WhyItem> item{Slot::ThingMenu, "askWhy", 20};
+
+}  // namespace
+}  // namespace zksim::gui

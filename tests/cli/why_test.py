@@ -1,0 +1,95 @@
+"""zksim why and zksim shell, as a user runs them."""
+
+import json
+import os
+import pty
+import select
+import subprocess
+import unittest
+
+from harness import ENVIRONMENT, NEVER_SETTLES, ZKSIM, ProgramTest, read, scenario, write
+
+SPENT = scenario(read(watch="w"), write(), write(data="v3"))
+
+
+class Why(ProgramTest):
+    def why(self, *flags: str, text: str = SPENT, status: int = 0) -> str:
+        run = self.zksim("why", "-", *flags, stdin=text, status=status)
+        return run.stdout + run.stderr
+
+    def test_with_no_flags_it_explains_the_write_that_went_astray(self) -> None:
+        told = self.why()
+        for part in ("alice: told", "alice: already spent", "Why was alice not told?", "Stale reads", "1 write went"):
+            self.assertIn(part, told)
+
+    def test_it_is_aimed_by_step_client_path_event_and_moment(self) -> None:
+        self.assertTrue(self.why("--step", "2", "--client", "alice").startswith("Why was alice told?"))
+        self.assertIn("never set a watch", self.why("--client", "bob", "--path", "/a"))
+        event = self.why("--step", "2").split("event ")[1].split(":")[0]
+        self.assertRegex(self.why("--event", event), "(?s)What led to it.*What came of it.*Why was alice told")
+        self.assertIn("not been told yet", self.why("--step", "2", "--at", event))
+        self.assertIn("1 earlier write is left out", self.why("--last", "1"))
+        self.assertIn("為什麼 alice 沒收到通知？", self.why("--lang", "zh-Hant"))
+
+    def test_a_question_about_nothing_is_bad_input(self) -> None:
+        self.assertIn('did you mean "alice"', self.why("--client", "alise", status=2))
+        self.assertIn("only 3 steps", self.why("--step", "4", status=2))
+        self.assertIn("no write fits", self.why("--path", "/b", status=2))
+        self.assertIn("not a znode's path", self.why("--path", "b", status=2))
+
+    def test_an_endless_loop_is_named(self) -> None:
+        told = self.why("--max-events", "5000", text=NEVER_SETTLES, status=3)
+        self.assertIn("A watcher sets itself off without end: alice's echo on /a → alice's echo on /a.", told)
+
+    def test_data_and_paths_stay_text(self) -> None:
+        told = self.why(text=scenario({"client": "bob", "op": "create", "path": "/{x}[a:b]%s", "data": "\x1b[2J"}))
+        self.assertIn('/{x}[a:b]%s "\\u001b[2J"', told)
+        self.assertNotIn("\x1b", told)
+
+
+class Shell(ProgramTest):
+    def test_piped_commands_become_a_scenario_that_the_shell_can_go_on_from(self) -> None:
+        self.zksim("shell", "--save", "a.json", stdin="create /a v1\nget -w /a\n")
+        self.zksim("verify", "a.json")
+        printed = self.zksim("shell", "a.json", stdin="bob: set /a v2\nsave b.json\nquit\nls /\n").stdout
+        self.assertRegex(printed, r"type:NodeDataChanged path:/a zxid: 4\nSaved b.json.\n$")
+        self.assertEqual(len(json.loads((self.folder / "b.json").read_text())["steps"]), 3)
+
+    def test_a_bad_line_is_reported_with_its_number_and_the_rest_still_runs(self) -> None:
+        run = self.zksim("shell", stdin="ls /\nsett /a x\nsave no/such/a.json\nget /a\n", status=2)
+        self.assertEqual(run.stdout, "[zookeeper]\nNode does not exist: /a\n")
+        self.assertRegex(run.stderr, r"^<stdin>:2:1: Command not found sett \(try set\)\n<stdin>:3:1: no/such/a.json")
+
+    def test_the_release_and_the_servers_can_be_chosen(self) -> None:
+        commands = "stopServer s1\nwchs s1\nstat -w /a\ncreate /a\n"
+        printed = self.zksim("shell", "--servers", "3", "--zookeeper", "3.8.0", stdin=commands).stdout
+        self.assertIn("not currently serving requests", printed)
+        self.assertIn("type:NodeCreated path:/a\n", printed)
+
+    def test_a_terminal_has_completion_and_history(self) -> None:
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        environment = ENVIRONMENT | {"TERM": "xterm", "NO_COLOR": "1"}
+        with subprocess.Popen([ZKSIM, "shell"], stdin=theirs, stdout=theirs, env=environment) as shell:
+            self.addCleanup(os.close, theirs)
+
+            def answer(keys: str, until: str) -> str:
+                os.write(ours, keys.encode())
+                seen = b""
+                while until.encode() not in seen:
+                    if not select.select([ours], [], [], 60)[0]:
+                        shell.kill()
+                        self.fail(f"no {until!r} in {seen!r}")
+                    seen += os.read(ours, 4096)
+                return seen.decode()
+
+            answer("", "0] ")
+            self.assertIn("Created /設定", answer("cre\t/設定 hello\n", "1] "))
+            self.assertIn("hello", answer("get /設\t\n", "2] "))
+            self.assertIn("hello", answer("\x1b[A\n", "3] "))
+            os.write(ours, b"quit\n")
+        self.assertEqual(shell.returncode, 0)
+
+
+if __name__ == "__main__":
+    unittest.main()

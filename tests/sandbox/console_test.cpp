@@ -1,0 +1,173 @@
+#include "sim/sandbox/console.h"
+
+#include "sim/check/judge.h"
+#include "sim/sandbox/inspect.h"
+#include "sim/sandbox/rewrite.h"
+#include "tests/catch.h"
+
+namespace zksim {
+namespace {
+
+struct Desk {
+  explicit Desk(Scenario scenario = empty_world()) : sandbox{std::move(scenario)} {}
+
+  /// What a terminal would show for the lines, less the blank ones.
+  Names operator()(std::string_view input) {
+    Names rows;
+    for (const std::string_view text : split_lines(input)) {
+      for (const ConsoleLine& line : console.execute(text).lines) {
+        const auto row = shared_row(line, console.client());
+        if (row && !row->plain.empty()) rows.push_back(row->plain);
+      }
+    }
+    return rows;
+  }
+  [[nodiscard]] const World& world() const { return sandbox.history()->state().world; }
+  [[nodiscard]] Names completions(std::string_view typed) const {
+    return complete(typed, sandbox.history()->program(), world(), console.client()).words;
+  }
+
+  Sandbox sandbox;
+  Console console{sandbox, Language::English};
+};
+
+TEST_CASE("a watch fires once, in the zkCli that set it") {
+  Desk type;
+  CHECK(type("create /a v1\nget -w /a") == Names{"Created /a", "v1"});
+  CHECK(type("bob: set /a v2") ==
+        Names{"WATCHER::", "WatchedEvent state:SyncConnected type:NodeDataChanged path:/a zxid: 4"});
+  CHECK(type("bob: set /a v3").empty());
+  CHECK(type("bob: ls -w /\ndelete /a") ==
+        Names{"[bob] [a, zookeeper]", "[bob] WATCHER::",
+              "[bob] WatchedEvent state:SyncConnected type:NodeChildrenChanged path:/ zxid: 6"});
+}
+
+TEST_CASE("3.8.0 prints no zxid, and has no way to remove only a persistent watch") {
+  Scenario old = empty_world();
+  old.release = Release::V3_8_0;
+  Desk type{old};
+  CHECK(type("addWatch /\ncreate /a")[1] == "WatchedEvent state:SyncConnected type:NodeCreated path:/a");
+  CHECK_THAT(type("removewatches -r /")[0], Catch::Contains("3.8.0 has no type"));
+}
+
+TEST_CASE("results and errors read as in zkCli") {
+  Desk type;
+  CHECK(type("create /a\nget /a\ncreate -s -e /a/n- 'two words'\nget /a/n-0000000000") ==
+        Names{"Created /a", "null", "Created /a/n-0000000000", "two words"});
+  CHECK(type("wait 61s\nset /a \"xyz\"\nstat /a") ==
+        Names{"cZxid = 0x3", "ctime = Thu Jan 01 00:00:00 UTC 1970", "mZxid = 0x5",
+              "mtime = Thu Jan 01 00:01:01 UTC 1970", "pZxid = 0x4", "cversion = 1", "dataVersion = 1",
+              "aclVersion = 0", "ephemeralOwner = 0x0", "dataLength = 3", "numChildren = 1"});
+  CHECK(type("get /b\ncreate /a\ndelete /a\nset -v 5 /a x\ncreate /a/n-0000000000/x\ndelete /\nremovewatches "
+             "/a\nget a\nsync /") ==
+        Names{"Node does not exist: /b", "Node already exists: /a", "Node not empty: /a",
+              "version No is not valid : /a", "Ephemerals cannot have children: /a/n-0000000000/x",
+              "Arguments are not valid : /", "KeeperErrorCode = No such watcher for /a",
+              "Path must start with / character", "Sync is OK"});
+  CHECK(type("close\nls /").back() == "Not connected");
+  CHECK(type("connect localhost:2181\nls /a").back() == "[]");
+}
+
+TEST_CASE("stat on a missing node prints the error and still sets the watch") {
+  Desk type;
+  CHECK(type("stat -w /a") == Names{"Node does not exist: /a"});
+  CHECK_THAT(type("create /a")[1], Catch::Contains("NodeCreated"));
+}
+
+TEST_CASE("ls -R and deleteall walk the tree, and each is undone at once") {
+  Desk type;
+  type("create /a\ncreate /a/c\ncreate /a/b\ncreate /a/b/d");
+  CHECK(type("ls -R /a") == Names{"/a", "/a/b", "/a/c", "/a/b/d"});
+  CHECK(type("deleteall /a -b 3\nls /") == Names{"[zookeeper]"});
+  CHECK(type("undo\nundo\nls /a") == Names{"[b, c]"});
+  CHECK(type("deleteall /x\nls -R /x") == Names(2, "Node does not exist: /x"));
+}
+
+TEST_CASE("the four-letter words see the data manager only, and keep an emptied row") {
+  Desk type;
+  type("create /a\nget -w /a\nbob: get -w /a\nls -w /");
+  CHECK(type("wchs") == Names{"2 connections watching 1 paths", "Total watches:2"});
+  CHECK(type("echo wchp | nc localhost 2181") == Names{"/a", "\t0x100000000000000", "\t0x100000000000001"});
+  type("set /a x");
+  CHECK(type("wchc") == Names{"0x100000000000000", "0x100000000000001"});
+}
+
+TEST_CASE("a cut link shows in the prompt, in the calls and in why") {
+  Desk type;
+  type("create /a\nget -w /a");
+  CHECK(type("disconnect")[1] == "WatchedEvent state:Disconnected type:None path:null zxid: -1");
+  CHECK(type.console.prompt(type.world()) == "alice [zk: localhost:2181(CONNECTING) 3] ");
+  CHECK(type("get /a") == Names{"KeeperErrorCode = ConnectionLoss for /a"});
+  CHECK(type("bob: set /a x\nwhy")[0] == "Why was alice not told?");
+  CHECK(type("reconnect").back() == "WatchedEvent state:SyncConnected type:NodeDataChanged path:/a zxid: -1");
+}
+
+TEST_CASE("a tutorial can be pasted with its prompts and its output, and saved") {
+  constexpr std::string_view kPage = R"($ bin/zkCli.sh -server 127.0.0.1:2181
+Welcome to ZooKeeper!
+[zkshell: 0] help
+        close
+        delete path [version]
+[zk: 127.0.0.1:2181(CONNECTED) 1] create -e /app first
+Created /app
+[zk: 127.0.0.1:2181(CONNECTED) 2] get /app true
+first
+[zk: 127.0.0.1:2181(CONNECTED) 3] set /app second
+
+WATCHER::
+
+WatchedEvent state:SyncConnected type:NodeDataChanged path:/app
+[zk: 127.0.0.1:2181(CONNECTED) 4] quit
+carol [zk: 127.0.0.1:2181(CONNECTED) 0] ls /
+)";
+  Desk type;
+  type.console.look_ahead(kPage);
+  CHECK(type(kPage).back() == "[carol] [zookeeper]");
+  CHECK(type.console.commands() ==
+        Names{"help", "create -e /app first", "get /app true", "set /app second", "quit", "carol: ls /"});
+  CHECK(verify(Program{with_expectations(type.sandbox.scenario())}).holds());
+}
+
+TEST_CASE("a line that cannot be used says why and changes nothing") {
+  Desk type;
+  CHECK(type("creat /a") == Names{"Command not found creat (try create)"});
+  CHECK(type("set /a") == Names{"set [-s] [-v version] path data"});
+  CHECK(type("getAcl /") == Names{"zksim does not simulate getAcl."});
+  CHECK_THAT(type("wait soon")[0], Catch::Contains("no length of time"));
+  CHECK_THAT(type("stopServer s2")[0], Catch::Contains("no server s2"));
+  CHECK_THAT(type("pause dave")[0], Catch::Contains("no client dave"));
+  CHECK(type("redo 99") == Names{"Command index out of range"});
+  CHECK_FALSE(type.sandbox.can_undo());
+}
+
+TEST_CASE("history and redo are zkCli's") {
+  Desk type;
+  CHECK(type("create -s /n\nredo 0\nhistory") == Names{"Created /n0000000000", "Created /n0000000001",
+                                                       "0 - create -s /n", "1 - create -s /n",
+                                                       "2 - history"});
+}
+
+TEST_CASE("data stays text") { CHECK(Desk{}("create /a \x1b[2J%s<&\nget /a")[1] == "\\u001b[2J%s<&"); }
+
+TEST_CASE("commands in the past make one branch between them") {
+  Desk type;
+  type("create /a v1\nset /a v2");
+  const ConsoleReply missing = type.console.execute("get /a", 0);
+  CHECK(missing.lines[0].text.plain == "Node does not exist: /a");
+  CHECK(type.console.execute("ls /", missing.settled).lines[0].text.plain == "[zookeeper]");
+  CHECK(type.sandbox.branches() == 2);
+}
+
+TEST_CASE("completion knows commands, paths, clients and modes") {
+  Desk type;
+  type("create /app\ncreate /app/x\ncreate /api");
+  CHECK(type.completions("del") == Names{"delete", "deleteall"});
+  CHECK(type.completions("b") == Names{"bob:"});
+  CHECK(type.completions("bob: get -w /ap") == Names{"/api", "/app"});
+  CHECK(type.completions("ls /app/") == Names{"/app/x"});
+  CHECK(type.completions("pause ") == Names{"alice", "bob"});
+  CHECK(type.completions("addWatch -m PERSISTENT_") == Names{"PERSISTENT_RECURSIVE"});
+}
+
+}  // namespace
+}  // namespace zksim
