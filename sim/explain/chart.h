@@ -148,6 +148,9 @@ struct Chart {
 /// Costs what is in view: marks too dense to tell apart become one block, and labels without room go.
 [[nodiscard]] Chart lay_out(const ChartIndex& index, const Viewport& view, const Measure& measure);
 
+/// The `scroll` at which a client's lanes are in view: the viewport's own, if they are already.
+[[nodiscard]] float scroll_showing(const ChartIndex& index, const Viewport& view, ClientId client);
+
 /// The record of the mark or label at a point, or within `reach` pixels of it.
 [[nodiscard]] std::optional<std::size_t> hit_test(const Chart& chart, Point point, float reach = 6);
 

@@ -166,6 +166,24 @@ TEST_CASE("an unfolded group scrolls under its server, down to the last client")
   CHECK(chart.rows.size() < 10);
 }
 
+TEST_CASE("the chart can scroll to any client, and stays put if that one is in view") {
+  const Lab lab{herd(30, 1)};
+  const ChartIndex index = index_of(lab, {.unfolded = {1}});
+  for (const char* name : {"reader-17", "reader-30", "bob", "reader-2"}) {
+    const ClientId client = lab.history().program().clients(name).first;
+    Viewport view{.width = 900, .height = 240, .scroll = 300};
+    view.scroll = scroll_showing(index, view, client);
+    CHECK(label(lay_out(index, view, measure), name).ink == Ink::Text);
+    CHECK(scroll_showing(index, view, client) == view.scroll);
+  }
+}
+
+TEST_CASE("five servers keep their names in a low chart") {
+  const Lab lab{R"({"servers": 5, "clients": {"alice": {}}, "steps": [{"client": "alice", "op": "close"}]})"};
+  const Chart chart = lay_out(index_of(lab), {.width = 900, .height = 200}, measure);
+  for (const char* name : {"s1", "s2", "s3", "s4", "s5", "alice"}) CHECK(label(chart, name).ink == Ink::Text);
+}
+
 TEST_CASE("a longer run puts no more shapes in view, at any zoom") {
   const Lab shorter{herd(2, 150)};
   const Lab longer{herd(2, 600)};

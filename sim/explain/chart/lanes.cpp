@@ -6,6 +6,7 @@ namespace zksim {
 namespace {
 
 constexpr float kLabelOffset = 13;  // from a lane to the middle of its labels
+constexpr float kLeastNamedHeight = 34;
 constexpr float kBoxHalf = 10;
 constexpr float kBarHalf = 3.5F;
 constexpr float kStroke = 1.6F;
@@ -89,7 +90,8 @@ class Lanes {
     });
     canvas_.for_each_in_view(server.watching, y, [&](const Mark& mark) {
       draw_bar(mark, y);
-      bars_to_name_.emplace_back(&mark, y);
+      // Between lanes that close, a name would seem to be of either.
+      if (seating_.server_height >= canvas_.pixels(kLeastNamedHeight)) bars_to_name_.emplace_back(&mark, y);
     });
   }
 

@@ -7,6 +7,7 @@ namespace {
 
 constexpr float kLeastStretch = 0.78F;  // at which a row of labels still fits between two lanes
 constexpr float kMostStretch = 1.3F;
+constexpr float kLeastServerHeight = 19;
 constexpr std::size_t kMostAround = 8;
 
 }  // namespace
@@ -27,7 +28,10 @@ Seating::Seating(const Timeline& timeline, const Viewport& view) : y_{Timeline::
     for (; next != actors.end() && seats.size() < above; ++next) seat(*next, 1);
     seat_servers(timeline.servers.size(), Timeline::kServerHeight * stretch);
   } else {
-    seat_servers(timeline.servers.size(), std::min(Timeline::kServerHeight * stretch, room / 2 / servers));
+    // Half the room, or more if their names need it and a client still fits.
+    const float spare = room - (Timeline::kClientHeight + Timeline::kThreadHeight) * stretch;
+    const float share = std::max(room / 2, std::min(spare, servers * kLeastServerHeight * view.scale));
+    seat_servers(timeline.servers.size(), std::min(Timeline::kServerHeight * stretch, share / servers));
     const auto starting_at = [&](double top) {
       const auto found =
           std::partition_point(actors.begin(), actors.end(), [&](const Actor& s) { return s.top < top; });
@@ -50,7 +54,17 @@ void Seating::seat(const Actor& actor, float inward) {
 }
 
 void Seating::seat_servers(std::size_t count, float height) {
+  server_height = height;
   for (std::size_t i = 0; i < count; ++i, y_ += height) server_ys.push_back(y_ + height / 2);
+}
+
+float scroll_showing(const ChartIndex& index, const Viewport& view, ClientId client) {
+  const Timeline& timeline = index.timeline();
+  const Actor& actor = timeline.actors[timeline.actor_of[client]];
+  const Seating seating{timeline, view};
+  const bool shown = std::any_of(seating.seats.begin(), seating.seats.end(),
+                                 [&](const Seat& seat) { return seat.actor == &actor; });
+  return shown ? view.scroll : std::min(seating.most_scroll, static_cast<float>(actor.top * seating.stretch));
 }
 
 }  // namespace zksim

@@ -22,6 +22,7 @@ struct Seating {
   std::vector<Seat> seats;
   std::vector<float> server_ys;
   float stretch = 1;  // pixels for a unit of a lane's height
+  float server_height = 0;
   float most_scroll = 0;
 
  private:
