@@ -175,7 +175,7 @@ void list_enabled(const World& world, const Setup& setup, ClientId client, std::
 void arm(Sim& sim, Action action) {
   if (!is_enabled(sim.world, sim.setup, action)) return;
   if (const Millis when = due(sim.world, sim.setup, action); when != kNever)
-    sim.sink.pending.push_back({action, when});
+    sim.sink.pending.push({action, when});
 }
 
 void arm_all(Sim& sim, ClientId client) {

@@ -65,8 +65,9 @@ class IdVector {
   }
 
   /// The value for `key`, made (with all before it) if need be.
-  Value& grow_to(Key key) {
-    if (!has(key)) values_.resize(std::size_t{key.index} + 1);
+  [[gnu::always_inline]] Value& grow_to(Key key) {
+    if (!has(key)) [[unlikely]]
+      grow(key);
     return values_[key.index];
   }
 
@@ -74,6 +75,8 @@ class IdVector {
   [[nodiscard]] auto ids() const { return Keys{.stop = Key::at(size())}; }
 
  private:
+  [[gnu::noinline]] void grow(Key key) { values_.resize(std::size_t{key.index} + 1); }
+
   struct Keys {
     Key at{0};
     Key stop;

@@ -39,23 +39,20 @@ void pend_head(Sim& sim, ConnectionId id, const Fifo<Message>& queue, Action::Ki
 }
 
 template <class Message>
-void transmit(Sim& sim, ConnectionId id, Message& message, Fifo<Message>& queue, bool heard,
-              Action::Kind kind) {
+void set_out(Sim& sim, ConnectionId id, Fifo<Message>& queue, bool heard, Action::Kind kind) {
   const Link link = sim.world.clients[sim.world.connections[id].client].link;
   if (link == Link::Silent || link == Link::Cut || !heard) [[unlikely]] {
     const Reason reason = link == Link::Silent ? Reason::Silent
                           : link == Link::Cut  ? Reason::Cut
                                                : Reason::PeerClosed;
-    return tell_lost(sim, id, message, reason);
+    return tell_lost(sim, id, queue.pop_back(), reason);
   }
-  message.sent = sim.world.now;
-  queue.push(std::move(message));
   if (queue.size() == 1) pend_head(sim, id, queue, kind);
 }
 
 template <class Message>
-Message take(Sim& sim, ConnectionId id, Fifo<Message>& queue, Action::Kind kind) {
-  Message message = queue.pop();
+const Message& take(Sim& sim, ConnectionId id, Fifo<Message>& queue, Action::Kind kind) {
+  const Message& message = queue.take();
   if (!queue.empty()) pend_head(sim, id, queue, kind);
   return message;
 }
@@ -66,9 +63,6 @@ void after_closing(Sim& sim, ConnectionId id) {
   const ClientId client = connection.client;
   if (!connection.open_at_client && !connection.open_at_server) {
     std::erase(sim.world.clients[client].connections, id);
-    connection.to_server = {};
-    connection.to_client = {};
-    connection.waiting = {};
   }
   arm(sim, {Idle, client, id.index});
   arm(sim, {Timeout, client, connection.handle.index});
@@ -77,24 +71,23 @@ void after_closing(Sim& sim, ConnectionId id) {
 
 }  // namespace
 
-void send(Sim& sim, ConnectionId id, Request&& request) {
-  Connection& connection = sim.world.connections[id];
-  transmit(sim, id, request, connection.to_server, connection.open_at_server, ToServer);
+void transmit(Sim& sim, ConnectionId id, Fifo<Request>& queue) {
+  set_out(sim, id, queue, sim.world.connections[id].open_at_server, ToServer);
 }
 
-void send(Sim& sim, ConnectionId id, Response&& response) {
+void transmit(Sim& sim, ConnectionId id, Fifo<Response>& queue) {
   Connection& connection = sim.world.connections[id];
   connection.last_io = sim.world.now;
   if (connection.doomed && connection.open_at_server)
-    return tell_lost(sim, id, response, Reason::ToldExpired);
-  transmit(sim, id, response, connection.to_client, connection.open_at_client, ToClient);
+    return tell_lost(sim, id, queue.pop_back(), Reason::ToldExpired);
+  set_out(sim, id, queue, connection.open_at_client, ToClient);
 }
 
-Request take_request(Sim& sim, ConnectionId id) {
+const Request& take_request(Sim& sim, ConnectionId id) {
   return take(sim, id, sim.world.connections[id].to_server, ToServer);
 }
 
-Response take_response(Sim& sim, ConnectionId id) {
+const Response& take_response(Sim& sim, ConnectionId id) {
   return take(sim, id, sim.world.connections[id].to_client, ToClient);
 }
 

@@ -6,10 +6,22 @@
 namespace zksim {
 
 // network.cpp
-void send(Sim& sim, ConnectionId id, Request&& request);
-void send(Sim& sim, ConnectionId id, Response&& response);
-[[nodiscard]] Request take_request(Sim& sim, ConnectionId id);
-[[nodiscard]] Response take_response(Sim& sim, ConnectionId id);
+/// The last packet of the queue sets out, or is lost.
+void transmit(Sim& sim, ConnectionId id, Fifo<Request>& queue);
+void transmit(Sim& sim, ConnectionId id, Fifo<Response>& queue);
+[[gnu::always_inline]] inline void send(Sim& sim, ConnectionId id, Request&& request) {
+  Fifo<Request>& queue = sim.world.connections[id].to_server;
+  queue.push(std::move(request)).sent = sim.world.now;
+  transmit(sim, id, queue);
+}
+[[gnu::always_inline]] inline void send(Sim& sim, ConnectionId id, Response&& response) {
+  Fifo<Response>& queue = sim.world.connections[id].to_client;
+  queue.push(std::move(response)).sent = sim.world.now;
+  transmit(sim, id, queue);
+}
+/// The next packet arrives. It stays where it is until the other end sends.
+[[nodiscard]] const Request& take_request(Sim& sim, ConnectionId id);
+[[nodiscard]] const Response& take_response(Sim& sim, ConnectionId id);
 /// Loses what is on its way, but for what already lies in a paused client's socket.
 void drop_in_flight(Sim& sim, ConnectionId id, Reason reason);
 /// One end closes its socket. The other learns of it if the link lets it.

@@ -38,9 +38,8 @@ struct Sim {
   }
 
   template <class Tag>
-  void pend(Action::Kind kind, ClientId client, Id<Tag> subject, Millis due) const {
-    sink.pending.push_back(
-        {.action = {.kind = kind, .client = client, .subject = subject.index}, .due = due});
+  [[gnu::always_inline]] void pend(Action::Kind kind, ClientId client, Id<Tag> subject, Millis due) const {
+    sink.pending.push({.action = {.kind = kind, .client = client, .subject = subject.index}, .due = due});
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include "sim/model/action.h"
 #include "sim/model/event.h"
+#include "sim/model/fifo.h"
 
 namespace zksim {
 
@@ -49,7 +50,7 @@ class Sink {
     for (Observer* observer : observers_[static_cast<std::size_t>(event.kind)]) observer->on(event, world);
   }
 
-  std::vector<Pending> pending;  // the driver empties it
+  Fifo<Pending> pending;  // the driver empties it
 
  private:
   std::array<std::vector<Observer*>, kWords<EventKind>.size()> observers_;

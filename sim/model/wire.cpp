@@ -80,7 +80,7 @@ void tell_reply(Sim& sim, ConnectionId id, EventKind kind, const Response& reply
     event.version = static_cast<std::int32_t>(result.children->size());
     if (sim.sink.narrated()) event.data = preview(*result.children, sim.pool);
   }
-  sim.tell(id, Event{event});
+  sim.tell(id, std::move(event));
 }
 
 }  // namespace zksim

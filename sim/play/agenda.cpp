@@ -5,27 +5,17 @@
 
 namespace zksim {
 
-void Agenda::add(const Pending& pending, Millis now) {
-  const Millis due = std::max(pending.due, now);
-  if (due - time_ < kSlots) {
-    wheel_[slot(due)].push_back(pending.action);
-    filled_ |= std::uint64_t{1} << slot(due);
-    return;
-  }
-  far_.push_back({.pending = {pending.action, due}, .order = added_++});
+void Agenda::add_far(const Pending& pending) {
+  far_.push_back({.pending = pending, .order = added_++});
   std::push_heap(far_.begin(), far_.end(), later);
 }
 
-std::optional<Action> Agenda::take(Millis now) {
-  while (taken_ == wheel_[slot(time_)].size()) {
-    wheel_[slot(time_)].clear();
-    filled_ &= ~(std::uint64_t{1} << slot(time_));
-    taken_ = 0;
-    const Millis next = next_time();
-    turn_to(std::min(next, now));
-    if (next > now) return std::nullopt;
-  }
-  return wheel_[slot(time_)][taken_++];
+// Leaves an emptied slot; false if nothing else is due by `now`.
+bool Agenda::turn_on(Millis now) {
+  filled_ &= ~(std::uint64_t{1} << slot(time_));
+  const Millis next = next_time();
+  turn_to(std::min(next, now));
+  return next <= now;
 }
 
 Millis Agenda::next_time() const {
@@ -41,11 +31,11 @@ bool Agenda::later(const Far& a, const Far& b) {
 // What was far when it was added is older than all in the wheel, and so goes first.
 void Agenda::turn_to(Millis time) {
   time_ = time;
-  std::vector<Action>& actions = wheel_[slot(time)];
+  Fifo<Action>& actions = wheel_[slot(time)];
   const auto near = static_cast<std::ptrdiff_t>(actions.size());
   for (; !far_.empty() && far_.front().pending.due == time; far_.pop_back()) {
     std::pop_heap(far_.begin(), far_.end(), later);
-    actions.push_back(far_.back().pending.action);
+    actions.push(far_.back().pending.action);
   }
   std::rotate(actions.begin(), actions.begin() + near, actions.end());
 }

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "sim/model/action.h"
+#include "sim/model/fifo.h"
 
 namespace zksim {
 
@@ -14,9 +15,18 @@ namespace zksim {
 class Agenda {
  public:
   /// What is overdue counts as due `now`.
-  void add(const Pending& pending, Millis now);
-  /// The next action that is due by `now`, which never goes back.
-  [[nodiscard]] std::optional<Action> take(Millis now);
+  void add(const Pending& pending, Millis now) {
+    const Millis due = std::max(pending.due, now);
+    if (due - time_ >= kSlots) [[unlikely]]
+      return add_far({pending.action, due});
+    const auto& [kind, client, subject] = pending.action;
+    wheel_[slot(due)].push({kind, client, subject});
+    filled_ |= std::uint64_t{1} << slot(due);
+  }
+  /// The next action that is due by `now`, which never goes back; or null. It stays until the next `add`.
+  [[nodiscard]] const Action* take(Millis now) {
+    return !wheel_[slot(time_)].empty() || turn_on(now) ? &wheel_[slot(time_)].take() : nullptr;
+  }
   /// When `take` has nothing: the time of the next action, or kNever.
   [[nodiscard]] Millis next_time() const;
 
@@ -29,12 +39,13 @@ class Agenda {
 
   [[nodiscard]] static bool later(const Far& a, const Far& b);
   [[nodiscard]] static std::size_t slot(Millis time) { return static_cast<std::size_t>(time) % kSlots; }
+  void add_far(const Pending& pending);
+  bool turn_on(Millis now);
   void turn_to(Millis time);
 
-  Millis time_ = 0;  // of the slot being taken from; the wheel holds the kSlots times from it on
-  std::size_t taken_ = 0;
+  Millis time_ = 0;           // of the slot being taken from; the wheel holds the kSlots times from it on
   std::uint64_t filled_ = 0;  // a bit a slot
-  std::array<std::vector<Action>, kSlots> wheel_;
+  std::array<Fifo<Action>, kSlots> wheel_;
   std::vector<Far> far_;
   std::uint64_t added_ = 0;
 };

@@ -12,6 +12,7 @@ namespace zksim {
 namespace {
 
 using Kind = Action::Kind;
+constexpr Action kSettle{.kind = Kind::Settle};
 
 // Traffic puts these off without a word to the agenda. All others are made pending for their very time.
 bool can_slip(Kind kind) { return kind >= Kind::Timeout && kind <= Kind::Idle; }
@@ -93,14 +94,14 @@ void Player::stop_at_limit(const std::string& limit) {
 }
 
 // The step settles at the end of an instant, after all that is due in it.
-std::optional<Action> Player::next_action() {
+const Action* Player::next_action() {
   Millis& now = state_.world.now;
   const Millis began = now;
   while (true) {
-    const std::optional<Action> action = agenda_.take(now);
-    if (!action) {
-      if (now == began && can_settle(state_)) return Action{.kind = Kind::Settle};
-      if (agenda_.next_time() == kNever) return std::nullopt;
+    const Action* action = agenda_.take(now);
+    if (action == nullptr) {
+      if (now == began && can_settle(state_)) return &kSettle;
+      if (agenda_.next_time() == kNever) return nullptr;
       now = agenda_.next_time();
     } else if (is_enabled(*program_, state_, *action)) {
       const Millis when = due(*program_, state_, *action);
@@ -111,8 +112,8 @@ std::optional<Action> Player::next_action() {
 }
 
 void Player::take_next(Sink& sink, std::vector<ScheduleEntry>* taken) {
-  const std::optional<Action> action = next_action();
-  if (!action)
+  const Action* action = next_action();
+  if (action == nullptr)
     return end(Ending::Kind::Deadlock, "deadlock: the step has not settled, and nothing more can happen");
   if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, *action)});
   apply(*program_, state_, *action, sink);

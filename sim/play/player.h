@@ -55,7 +55,7 @@ class Player {
   void stop_at_limit(const std::string& limit);
 
  private:
-  [[nodiscard]] std::optional<Action> next_action();
+  [[nodiscard]] const Action* next_action();
   void take_next(Sink& sink, std::vector<ScheduleEntry>* taken);
   void obey(Sink& sink, std::vector<ScheduleEntry>* taken);
   void note_turn(Action action, Sink& sink);

@@ -101,7 +101,7 @@ TEST_CASE("the agenda gives actions by time, and within one in the order they ca
       const Millis due = now + jitter(2, turn, turn % 3 == 0 ? 300 : 5);
       agenda.add({.action = {.subject = turn}, .due = due}, now);
       expected.emplace(due, turn);
-    } else if (const std::optional<Action> action = agenda.take(now)) {
+    } else if (const Action* action = agenda.take(now)) {
       REQUIRE(std::pair{now, action->subject} == std::pair<Millis, std::uint32_t>{*expected.begin()});
       expected.erase(expected.begin());
     } else {

@@ -22,25 +22,16 @@ namespace {
 
 }  // namespace
 
-void enqueue(Sim& sim, HandleId id, Callback&& callback) {
-  Handle& handle = sim.world.handles[id];
-  EventThread& events = handle.event_thread;
-  if (!events.busy && events.waiting_events.empty())
-    sim.pend(Action::Kind::EventThread, handle.client, id, sim.world.now);
-  events.waiting_events.push(std::move(callback));
-}
-
 // O9 runs a result inline once the EventThread has ended. Its queue is empty then, so it serves for that too.
-void queue_result(Sim& sim, HandleId id, const Call& call, Result&& result) {
+void queue_result(Sim& sim, HandleId id, const Call& call, const Result& result) {
   EventThread& events = sim.world.handles[id].event_thread;
-  const Code code = result.code;
   events.last_batch = 0;
-  enqueue(sim, id, {.op = call.op, .path = call.path, .context = call.context, .result = std::move(result)});
+  enqueue(sim, id, {.op = call.op, .path = call.path, .context = call.context, .result = result});
   sim.tell(id, {.kind = EventKind::ResultQueued,
                 .reason = events.ended ? Reason::Dead : Reason::None,
                 .path = call.path,
                 .op = call.op,
-                .code = code,
+                .code = result.code,
                 .async = true});
 }
 
@@ -53,7 +44,7 @@ void queue_event_of_death(Handle& handle) {
 void begin_callback(Sim& sim, HandleId id) {
   Handle& handle = sim.world.handles[id];
   EventThread& events = handle.event_thread;
-  events.running = events.waiting_events.pop();
+  events.running = std::move(events.waiting_events.take());
   events.busy = true;
   events.started = events.thread.wakes = sim.world.now;
   events.thread.state = Thread::State::Ready;

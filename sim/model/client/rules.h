@@ -29,7 +29,7 @@ void retire_handles(World& world, ClientId client);
 /// Sends the SetWatches of a new connection, then the calls that wait.
 void send_packets(Sim& sim, HandleId id);
 void read_response(Sim& sim, ConnectionId id);
-void finish_packet(Sim& sim, HandleId id, const Packet& packet, Result&& result,
+void finish_packet(Sim& sim, HandleId id, const Packet& packet, const Result& result,
                    Reason reason = Reason::None);
 /// L1.
 void fail_packets(Sim& sim, HandleId id);
@@ -44,8 +44,14 @@ void queue_state_event(Sim& sim, HandleId id, KeeperState state);
 [[nodiscard]] std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle);
 
 // event_thread.cpp.
-void enqueue(Sim& sim, HandleId id, Callback&& callback);
-void queue_result(Sim& sim, HandleId id, const Call& call, Result&& result);
+[[gnu::always_inline]] inline void enqueue(Sim& sim, HandleId id, Callback&& callback) {
+  Handle& handle = sim.world.handles[id];
+  EventThread& events = handle.event_thread;
+  if (!events.busy && events.waiting_events.empty())
+    sim.pend(Action::Kind::EventThread, handle.client, id, sim.world.now);
+  events.waiting_events.push(std::move(callback));
+}
+void queue_result(Sim& sim, HandleId id, const Call& call, const Result& result);
 void queue_event_of_death(Handle& handle);
 
 }  // namespace zksim

@@ -12,7 +12,7 @@ MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
 }
 
 // R2, C1.
-Request serialize(Pool& pool, PathId chroot, const Packet& packet) {
+[[gnu::always_inline]] inline Request serialize(Pool& pool, PathId chroot, const Packet& packet) {
   const Call& call = packet.call;
   return {.op = call.op,
           .create_mode = call.create_mode,
@@ -41,12 +41,29 @@ void send_set_watches(Sim& sim, Handle& handle) {
   }
 }
 
-void read_reply(Sim& sim, HandleId id, Response& reply) {
+// O4, O5.
+void hand_over(Sim& sim, HandleId id, const Packet& packet, const Result& result, Reason reason) {
+  const Call& call = packet.call;
+  if (call.report) sim.world.reported = result;
+  sim.tell(id, {.kind = EventKind::CallFinished,
+                .reason = reason,
+                .path = call.path,
+                .xid = packet.xid,
+                .op = call.op,
+                .code = result.code,
+                .async = call.async});
+  if (call.op == Op::Close) return;  // its caller waits for the SendThread to end
+  if (call.async) return queue_result(sim, id, call, result);
+  sim.world.thread(packet.caller).result = result;
+  wake(sim, packet.caller, Thread::State::Returned, sim.world.now);
+}
+
+void read_reply(Sim& sim, HandleId id, const Response& reply) {
   Handle& handle = sim.world.handles[id];
-  const Packet packet = handle.pending_queue.pop();
+  const Packet& packet = handle.pending_queue.take();
   if (reply.zxid > Zxid::Start) handle.last_zxid = reply.zxid;  // L5
   tell_reply(sim, handle.connection, EventKind::ReplyReceived, reply, packet.call.path);
-  finish_packet(sim, id, packet, std::move(reply.result));
+  finish_packet(sim, id, packet, reply.result);
   if (packet.call.op == Op::Close) finish_closing(sim, id);
 }
 
@@ -68,7 +85,7 @@ void send_packets(Sim& sim, HandleId id) {
   if (!handle.set_watches.empty()) [[unlikely]]
     send_set_watches(sim, handle);
   while (!handle.outgoing_queue.empty()) {
-    Packet& packet = handle.pending_queue.push(handle.outgoing_queue.pop());
+    Packet& packet = handle.pending_queue.push(handle.outgoing_queue.take());
     packet.xid = ++handle.last_xid;  // R3
     sim.tell(handle.connection, {.kind = EventKind::RequestSent,
                                  .path = packet.call.path,
@@ -88,7 +105,7 @@ void read_response(Sim& sim, ConnectionId connection) {
   const HandleId id = sim.world.connections[connection].handle;
   Handle& handle = sim.world.handles[id];
   account_pings(sim, id);
-  Response response = take_response(sim, connection);
+  const Response& response = take_response(sim, connection);
   using enum Response::Kind;
   if (response.kind == Close) return lose_connection(sim, id, response.reason);
   if (is_too_large(response, sim.pool)) return lose_connection(sim, id, Reason::TooLarge);
@@ -101,27 +118,14 @@ void read_response(Sim& sim, ConnectionId connection) {
   read_notification(sim, id, response);
 }
 
-// R5, O4, O5: the tables change before the caller can learn the result.
-void finish_packet(Sim& sim, HandleId id, const Packet& packet, Result&& result, Reason reason) {
+// R5: the tables change before the caller can learn the result.
+void finish_packet(Sim& sim, HandleId id, const Packet& packet, const Result& result, Reason reason) {
   const Call& call = packet.call;
   if (call.op == Op::SetWatches) return;
-  if (is_removal(call.op)) {
-    result.code = remove_watchers(sim, id, call, result.code);
-  } else if (call.watcher) {
-    register_watcher(sim, id, call, result.code);
-  }
-  if (call.report) sim.world.reported = result;
-  sim.tell(id, {.kind = EventKind::CallFinished,
-                .reason = reason,
-                .path = call.path,
-                .xid = packet.xid,
-                .op = call.op,
-                .code = result.code,
-                .async = call.async});
-  if (call.op == Op::Close) return;  // its caller waits for the SendThread to end
-  if (call.async) return queue_result(sim, id, call, std::move(result));
-  sim.world.thread(packet.caller).result = std::move(result);
-  wake(sim, packet.caller, Thread::State::Returned, sim.world.now);
+  if (is_removal(call.op))
+    return hand_over(sim, id, packet, {.code = remove_watchers(sim, id, call, result.code)}, reason);
+  if (call.watcher) register_watcher(sim, id, call, result.code);
+  hand_over(sim, id, packet, result, reason);
 }
 
 void fail_packets(Sim& sim, HandleId id) {

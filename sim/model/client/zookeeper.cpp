@@ -25,10 +25,10 @@ void block(Sim& sim, ThreadId caller, const Call& call) {
   thread.call = call;
 }
 
-void queue_packet(Sim& sim, HandleId id, const Packet& packet) {
+void queue_packet(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
   Handle& handle = sim.world.handles[id];
-  handle.outgoing_queue.push(packet);
-  sim.tell(id, {.kind = EventKind::PacketQueued, .path = packet.call.path, .op = packet.call.op});
+  handle.outgoing_queue.push({.call = call, .caller = caller});
+  sim.tell(id, {.kind = EventKind::PacketQueued, .path = call.path, .op = call.op});
   if (handle.phase == SendPhase::Connected) send_packets(sim, id);
 }
 
@@ -44,7 +44,7 @@ void close_handle(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
     return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Closing, .op = Op::Close});
   }
   tell_made(sim, id, caller, call);
-  queue_packet(sim, id, {.call = call, .caller = caller});
+  queue_packet(sim, id, caller, call);
 }
 
 }  // namespace
@@ -78,13 +78,13 @@ void make_call(Sim& sim, ThreadId caller, const Call& call) {
              {.kind = EventKind::WatchWrapped, .path = call.path, .watcher = call.watcher, .op = call.op});
   }
   const Handle& handle = sim.world.handles[id];
-  const Packet packet{.call = call, .caller = caller};
-  if (call.multi && sim.pool[call.multi].empty())
-    return finish_packet(sim, id, packet, {}, Reason::Repeated);  // P2
-  if (!handle.alive)
-    return finish_packet(sim, id, packet, {.code = Code::SessionExpired}, Reason::Dead);  // X7
-  if (handle.closing) return finish_packet(sim, id, packet, {.code = Code::ConnectionLoss}, Reason::Closing);
-  queue_packet(sim, id, packet);
+  const auto finish = [&](Code code, Reason reason) {
+    finish_packet(sim, id, {call, caller}, {.code = code}, reason);
+  };
+  if (call.multi && sim.pool[call.multi].empty()) return finish(Code::Ok, Reason::Repeated);  // P2
+  if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);                       // X7
+  if (handle.closing) return finish(Code::ConnectionLoss, Reason::Closing);
+  queue_packet(sim, id, caller, call);
 }
 
 void take_result(Sim& sim, ThreadId id) {

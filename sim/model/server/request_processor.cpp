@@ -93,7 +93,7 @@ Result result_of(const Server& server, const Txn& txn) {
 }  // namespace
 
 void receive_request(Sim& sim, ConnectionId id) {
-  const Request request = take_request(sim, id);
+  const Request& request = take_request(sim, id);
   if (request.kind == Request::Kind::Close) return close_connection(sim, id, Reason::PeerClosed);
   if (request.kind == Request::Kind::Connect) return process_connect(sim, id, request);
   if (is_too_large(request, sim.pool)) return close_connection(sim, id, Reason::TooLarge);
