@@ -8,6 +8,7 @@ namespace zksim {
 namespace {
 
 using Kind = Action::Kind;
+constexpr Millis kDisabled = -1;
 
 bool can_time_out(const World& world, const Handle& handle) {
   const Link link = world.clients[handle.client].link;
@@ -60,8 +61,9 @@ bool is_idle(const World& world, const Connection& connection) {
   return connection.open_at_server && (client.link != Link::Up || client.paused);
 }
 
-bool can_go_on(const Thread& thread) {
-  return thread.state == Thread::State::Ready || thread.state == Thread::State::Returned;
+Millis wakes(const Thread& thread) {
+  return thread.state == Thread::State::Ready || thread.state == Thread::State::Returned ? thread.wakes
+                                                                                         : kDisabled;
 }
 
 bool handle_is_enabled(const World& world, const Setup& setup, Kind kind, const Handle& handle) {
@@ -95,75 +97,62 @@ void for_each_candidate(const World& world, ClientId id, Visit visit) {
   visit(Action{Kind::Application, id, id.index});
 }
 
-}  // namespace
-
-bool is_enabled(const World& world, const Setup& setup, Action action) {
+// The due time of an action that only faults and ensembles bring, or kDisabled.
+[[gnu::noinline]] Millis rare_due(const World& world, const Setup& setup, Action action) {
   const std::uint32_t subject = action.subject;
   if (!action.client) {
     const Server& server = world.servers[ServerId{subject}];
-    return action.kind == Kind::Commit ? !server.commits.empty()
-                                       : server.running && !server.serving && has_quorum(world);
+    if (action.kind == Kind::Join)
+      return server.running && !server.serving && has_quorum(world) ? server.joins : kDisabled;
+    if (server.commits.empty()) return kDisabled;
+    return server.commits.front().ordered + server.lag +
+           (ServerId{subject} == world.leader ? 0 : setup.latency);
+  }
+  if (action.kind == Kind::Expiry) {
+    const SessionId session{subject};
+    const bool fades = world.leader && world.sessions[session].alive && !is_kept_alive(world, session);
+    return fades ? session_deadline(world, setup, session) : kDisabled;
+  }
+  if (action.kind == Kind::Idle) {
+    const Connection& connection = world.connections[ConnectionId{subject}];
+    return is_idle(world, connection) ? idle_due(world, connection) : kDisabled;
   }
   const Client& client = world.clients[action.client];
-  switch (action.kind) {
-    case Kind::ToServer:
-      return client.link != Link::Held && !world.connections[ConnectionId{subject}].to_server.empty();
-    case Kind::ToClient:
-      return client.link != Link::Held && !client.paused &&
-             !world.connections[ConnectionId{subject}].to_client.empty();
-    case Kind::EventThread: {
-      const EventThread& events = world.handles[HandleId{subject}].event_thread;
-      return !client.paused && (events.busy ? can_go_on(events.thread) : !events.waiting_events.empty());
-    }
-    case Kind::Application:
-      return !client.paused && can_go_on(client.application);
-    case Kind::Expiry:
-      return world.leader && world.sessions[SessionId{subject}].alive &&
-             !is_kept_alive(world, SessionId{subject});
-    case Kind::Idle:
-      return is_idle(world, world.connections[ConnectionId{subject}]);
-    default:
-      return !client.paused && handle_is_enabled(world, setup, action.kind, world.handles[HandleId{subject}]);
+  const Handle& handle = world.handles[HandleId{subject}];
+  if (client.paused || !handle_is_enabled(world, setup, action.kind, handle)) return kDisabled;
+  if (action.kind != Kind::Dial) return timer_due(world, setup, action);
+  return handle.phase_began + (client.link == Link::Cut ? 0 : 2 * setup.clients[action.client].latency);
+}
+
+[[gnu::always_inline]] inline Millis due_or_disabled(const World& world, const Setup& setup, Action action) {
+  if (action.kind == Kind::ToServer || action.kind == Kind::ToClient) {
+    const Client& client = world.clients[action.client];
+    const Connection& connection = world.connections[ConnectionId{action.subject}];
+    const Millis latency = setup.clients[action.client].latency;
+    if (client.link == Link::Held) return kDisabled;
+    if (action.kind == Kind::ToServer)
+      return connection.to_server.empty() ? kDisabled : connection.to_server.front().sent + latency;
+    if (client.paused || connection.to_client.empty()) return kDisabled;
+    return times_out_first(world, connection) ? kNever : connection.to_client.front().sent + latency;
   }
+  if (action.kind != Kind::EventThread && action.kind != Kind::Application)
+    return rare_due(world, setup, action);
+  const Client& client = world.clients[action.client];
+  if (client.paused) return kDisabled;
+  if (action.kind == Kind::Application) return wakes(client.application);
+  const EventThread& events = world.handles[HandleId{action.subject}].event_thread;
+  return events.busy ? wakes(events.thread) : events.waiting_events.empty() ? kDisabled : world.now;
+}
+
+}  // namespace
+
+bool is_enabled(const World& world, const Setup& setup, Action action) {
+  return due_or_disabled(world, setup, action) != kDisabled;
 }
 
 Millis due(const World& world, const Setup& setup, Action action) {
-  const std::uint32_t subject = action.subject;
-  switch (action.kind) {
-    case Kind::ToServer:
-      return world.connections[ConnectionId{subject}].to_server.front().sent +
-             setup.clients[action.client].latency;
-    case Kind::ToClient: {
-      const Connection& connection = world.connections[ConnectionId{subject}];
-      return times_out_first(world, connection)
-                 ? kNever
-                 : connection.to_client.front().sent + setup.clients[action.client].latency;
-    }
-    case Kind::EventThread: {
-      const EventThread& events = world.handles[HandleId{subject}].event_thread;
-      return events.busy ? events.thread.wakes : world.now;
-    }
-    case Kind::Application:
-      return world.clients[action.client].application.wakes;
-    case Kind::Dial: {
-      const bool cut = world.clients[action.client].link == Link::Cut;
-      return world.handles[HandleId{subject}].phase_began +
-             (cut ? 0 : 2 * setup.clients[action.client].latency);
-    }
-    case Kind::Expiry:
-      return session_deadline(world, setup, SessionId{subject});
-    case Kind::Idle:
-      return idle_due(world, world.connections[ConnectionId{subject}]);
-    case Kind::Commit: {
-      const Server& server = world.servers[ServerId{subject}];
-      return server.commits.front().ordered + server.lag +
-             (ServerId{subject} == world.leader ? 0 : setup.latency);
-    }
-    case Kind::Join:
-      return world.servers[ServerId{subject}].joins;
-    default:
-      return timer_due(world, setup, action);
-  }
+  const Millis when = due_or_disabled(world, setup, action);
+  return when == kDisabled ? kNever : when;
 }
 
 void list_enabled(const World& world, const Setup& setup, ClientId client, std::vector<Action>& out) {
@@ -173,7 +162,6 @@ void list_enabled(const World& world, const Setup& setup, ClientId client, std::
 }
 
 void arm(Sim& sim, Action action) {
-  if (!is_enabled(sim.world, sim.setup, action)) return;
   if (const Millis when = due(sim.world, sim.setup, action); when != kNever)
     sim.sink.pending.push({action, when});
 }

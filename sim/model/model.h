@@ -9,6 +9,7 @@ namespace zksim {
 
 // The model's own actions and the threads' (actions.cpp). Applying a thread's action is the program's work.
 [[nodiscard]] bool is_enabled(const World& world, const Setup& setup, Action action);
+/// kNever if it is not enabled, too.
 [[nodiscard]] Millis due(const World& world, const Setup& setup, Action action);
 /// Appends the enabled actions that concern a client or, with none, the servers.
 void list_enabled(const World& world, const Setup& setup, ClientId client, std::vector<Action>& out);

@@ -9,15 +9,24 @@ namespace zksim {
 /// The last packet of the queue sets out, or is lost.
 void transmit(Sim& sim, ConnectionId id, Fifo<Request>& queue);
 void transmit(Sim& sim, ConnectionId id, Fifo<Response>& queue);
-[[gnu::always_inline]] inline void send(Sim& sim, ConnectionId id, Request&& request) {
-  Fifo<Request>& queue = sim.world.connections[id].to_server;
-  queue.push(std::move(request)).sent = sim.world.now;
+[[nodiscard]] inline Fifo<Request>& way_of(Connection& connection, const Request& /*packet*/) {
+  return connection.to_server;
+}
+[[nodiscard]] inline Fifo<Response>& way_of(Connection& connection, const Response& /*packet*/) {
+  return connection.to_client;
+}
+/// Sends a Request or a Response. `tell` is called with it on the link, before it can be lost.
+template <class Message, class Tell>
+[[gnu::always_inline]] inline void send(Sim& sim, ConnectionId id, Message&& message, Tell tell) {
+  Fifo<Message>& queue = way_of(sim.world.connections[id], message);
+  Message& sent = queue.push(std::forward<Message>(message));
+  sent.sent = sim.world.now;
+  tell(sent);
   transmit(sim, id, queue);
 }
-[[gnu::always_inline]] inline void send(Sim& sim, ConnectionId id, Response&& response) {
-  Fifo<Response>& queue = sim.world.connections[id].to_client;
-  queue.push(std::move(response)).sent = sim.world.now;
-  transmit(sim, id, queue);
+template <class Message>
+void send(Sim& sim, ConnectionId id, Message&& message) {
+  send(sim, id, std::forward<Message>(message), [](const Message& /*sent*/) {});
 }
 /// The next packet arrives. It stays where it is until the other end sends.
 [[nodiscard]] const Request& take_request(Sim& sim, ConnectionId id);

@@ -31,6 +31,10 @@ class Observer {
   /// Whether a person will read the events, so that the few texts which only they need are worth building.
   [[nodiscard]] virtual bool narrates() const { return false; }
   virtual void on(const Event& event, const World& world) = 0;
+
+  /// Asked once for each kind. An observer of millions of events can save itself sorting them in `on`.
+  using Listener = void (*)(Observer& self, const Event& event, const World& world);
+  [[nodiscard]] virtual Listener listener(EventKind kind) const;
 };
 
 /// Where an action's effects go: its events to the observers, in the order they were added, and what it made
@@ -46,14 +50,15 @@ class Sink {
   [[nodiscard]] bool wants(EventKind kind) const { return (wanted_ & event_kinds({kind})) != 0; }
   [[nodiscard]] bool narrated() const { return narrated_; }
 
-  void tell(const Event& event, const World& world) const {
-    for (Observer* observer : observers_[static_cast<std::size_t>(event.kind)]) observer->on(event, world);
+  [[gnu::always_inline]] void tell(const Event& event, const World& world) const {
+    for (const auto& [listener, observer] : observers_[static_cast<std::size_t>(event.kind)])
+      listener(*observer, event, world);
   }
 
   Fifo<Pending> pending;  // the driver empties it
 
  private:
-  std::array<std::vector<Observer*>, kWords<EventKind>.size()> observers_;
+  std::array<std::vector<std::pair<Observer::Listener, Observer*>>, kWords<EventKind>.size()> observers_;
   EventKinds wanted_ = 0;
   bool narrated_ = false;
 };

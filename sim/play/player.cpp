@@ -17,6 +17,11 @@ constexpr Action kSettle{.kind = Kind::Settle};
 // Traffic puts these off without a word to the agenda. All others are made pending for their very time.
 bool can_slip(Kind kind) { return kind >= Kind::Timeout && kind <= Kind::Idle; }
 
+Millis due_if_enabled(const Program& program, const State& state, Action action) {
+  if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);
+  return is_enabled(program, state, action) ? due(program, state, action) : kNever;
+}
+
 [[noreturn]] void refuse(const Program& program, const State& state, const ScheduleEntry& entry) {
   constexpr std::size_t kShown = 20;
   std::string names;
@@ -103,8 +108,8 @@ const Action* Player::next_action() {
       if (now == began && can_settle(state_)) return &kSettle;
       if (agenda_.next_time() == kNever) return nullptr;
       now = agenda_.next_time();
-    } else if (is_enabled(*program_, state_, *action)) {
-      const Millis when = due(*program_, state_, *action);
+    } else {
+      const Millis when = due_if_enabled(*program_, state_, *action);
       if (when <= now) return action;
       if (when != kNever && can_slip(action->kind)) agenda_.add({*action, when}, now);
     }

@@ -96,16 +96,18 @@ void finish_dial(Sim& sim, HandleId id) {
   handle.last_sent = handle.last_heard = now;  // K9
   handle.set_watches = batch_watches(sim, handle);
   enter(sim, id, SendPhase::Handshaking);
-  sim.tell(id, {.kind = EventKind::ConnectSent,
-                .server = handle.server,
-                .connection = handle.connection,
-                .session = handle.session,
-                .zxid = handle.last_zxid});
   send(sim, handle.connection,
        Request{.kind = Request::Kind::Connect,
                .op = Op::Connect,
                .session = handle.session,
-               .last_zxid = handle.last_zxid});
+               .last_zxid = handle.last_zxid},
+       [&](const auto& /*sent*/) {
+         sim.tell(id, {.kind = EventKind::ConnectSent,
+                       .server = handle.server,
+                       .connection = handle.connection,
+                       .session = handle.session,
+                       .zxid = handle.last_zxid});
+       });
 }
 
 void on_connected(Sim& sim, HandleId id, SessionId session) {

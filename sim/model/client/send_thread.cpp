@@ -14,6 +14,7 @@ MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
 // R2, C1.
 [[gnu::always_inline]] inline Request serialize(Pool& pool, PathId chroot, const Packet& packet) {
   const Call& call = packet.call;
+  if (call.op == Op::Delete && call.path == kRootPath) chroot = kRootPath;  // C4
   return {.op = call.op,
           .create_mode = call.create_mode,
           .watch_mode = call.watch_mode,
@@ -28,15 +29,17 @@ MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
 }
 
 void send_set_watches(Sim& sim, Handle& handle) {
-  for (auto& batch : std::exchange(handle.set_watches, {})) {
+  for (const auto& batch : std::exchange(handle.set_watches, {})) {
     const std::int32_t xid = ++handle.last_xid;
     handle.pending_queue.push({.call = {.op = Op::SetWatches}, .xid = xid});
-    sim.tell(handle.connection, {.kind = EventKind::RequestSent,
-                                 .xid = xid,
-                                 .zxid = batch->zxid,
-                                 .op = Op::SetWatches,
-                                 .amount = static_cast<std::int64_t>(batch->paths.size())});
-    send(sim, handle.connection, Request{.op = Op::SetWatches, .xid = xid, .batch = std::move(batch)});
+    send(sim, handle.connection, Request{.op = Op::SetWatches, .xid = xid, .batch = batch},
+         [&](const auto& /*sent*/) {
+           sim.tell(handle.connection, {.kind = EventKind::RequestSent,
+                                        .xid = xid,
+                                        .zxid = batch->zxid,
+                                        .op = Op::SetWatches,
+                                        .amount = static_cast<std::int64_t>(batch->paths.size())});
+         });
     handle.last_sent = sim.world.now;
   }
 }
@@ -87,15 +90,17 @@ void send_packets(Sim& sim, HandleId id) {
   while (!handle.outgoing_queue.empty()) {
     Packet& packet = handle.pending_queue.push(handle.outgoing_queue.take());
     packet.xid = ++handle.last_xid;  // R3
-    sim.tell(handle.connection, {.kind = EventKind::RequestSent,
-                                 .path = packet.call.path,
-                                 .watcher = packet.call.watcher,
-                                 .data = packet.call.data,
-                                 .xid = packet.xid,
-                                 .op = packet.call.op,
-                                 .modes = Modes::of(packet.call.watch_mode),
-                                 .amount = parts_of(packet.call, sim.pool)});
-    send(sim, handle.connection, serialize(sim.pool, sim.setup.clients[handle.client].chroot, packet));
+    send(sim, handle.connection, serialize(sim.pool, sim.setup.clients[handle.client].chroot, packet),
+         [&](const auto& /*sent*/) {
+           sim.tell(handle.connection, {.kind = EventKind::RequestSent,
+                                        .path = packet.call.path,
+                                        .watcher = packet.call.watcher,
+                                        .data = packet.call.data,
+                                        .xid = packet.xid,
+                                        .op = packet.call.op,
+                                        .modes = Modes::of(packet.call.watch_mode),
+                                        .amount = parts_of(packet.call, sim.pool)});
+         });
     handle.last_sent = sim.world.now;
   }
   plan_ping(handle, sim.world.now);

@@ -81,8 +81,11 @@ void make_call(Sim& sim, ThreadId caller, const Call& call) {
   const auto finish = [&](Code code, Reason reason) {
     finish_packet(sim, id, {call, caller}, {.code = code}, reason);
   };
-  if (call.multi && sim.pool[call.multi].empty()) return finish(Code::Ok, Reason::Repeated);  // P2
-  if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);                       // X7
+  if (call.multi && sim.pool[call.multi].empty()) {  // P2. Its result has no way past an ended EventThread.
+    if (!call.async || !handle.event_thread.ended) return finish(Code::Ok, Reason::Repeated);
+    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = call.op});
+  }
+  if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);  // X7
   if (handle.closing) return finish(Code::ConnectionLoss, Reason::Closing);
   queue_packet(sim, id, caller, call);
 }

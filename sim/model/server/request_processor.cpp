@@ -14,10 +14,10 @@ void reply(Sim& sim, ConnectionId id, const Request& request, Result&& result) {
   if (request.lose_reply) return close_connection(sim, id, Reason::ReplyLost);
   const PathId path = result.created ? result.created : request.path;
   const Zxid zxid = sim.world.servers[sim.world.connections[id].server].applied;
-  Response response{
-      .op = request.op, .path = path, .xid = request.xid, .zxid = zxid, .result = std::move(result)};
-  tell_reply(sim, id, EventKind::ReplySent, response, path);
-  send(sim, id, std::move(response));
+  send(
+      sim, id,
+      Response{.op = request.op, .path = path, .xid = request.xid, .zxid = zxid, .result = std::move(result)},
+      [&](const Response& sent) { tell_reply(sim, id, EventKind::ReplySent, sent, path); });
 }
 
 // R4: the watch is set in the same breath as the node is read.

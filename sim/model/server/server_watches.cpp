@@ -37,19 +37,21 @@ void remove_modes(Sim& sim, Manager manager, const ServerWatch& watch, Modes rem
 // T6, T7.
 void notify(Sim& sim, ConnectionId id, const Trigger& trigger) {
   const Reason reason = trigger.zxid == Zxid::None ? Reason::CatchUp : Reason::None;
-  sim.tell(id, {.kind = EventKind::NotificationSent,
-                .reason = reason,
-                .path = trigger.path,
-                .zxid = trigger.zxid,
-                .type = trigger.type,
-                .manager = trigger.manager});
   send(sim, id,
        Response{.kind = Response::Kind::Notification,
                 .type = trigger.type,
                 .reason = reason,
                 .path = trigger.path,
                 .zxid = trigger.zxid,
-                .batch = trigger.batch});
+                .batch = trigger.batch},
+       [&](const auto& /*sent*/) {
+         sim.tell(id, {.kind = EventKind::NotificationSent,
+                       .reason = reason,
+                       .path = trigger.path,
+                       .zxid = trigger.zxid,
+                       .type = trigger.type,
+                       .manager = trigger.manager});
+       });
 }
 
 bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connection < b.connection; }

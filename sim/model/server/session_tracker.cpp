@@ -67,10 +67,12 @@ void attach_session(Sim& sim, ConnectionId id, bool again) {
   const SessionId session = sim.world.connections[id].session;
   if (!sim.world.sessions[session].alive) return refuse(sim, id, Reason::ToldExpired);
   touch(sim, sim.world.connections[id], sim.world.now);
-  sim.tell(
-      id,
-      {.kind = EventKind::SessionAttached, .repeat = again, .amount = sim.world.sessions[session].timeout});
-  send(sim, id, Response{.kind = Response::Kind::Connected, .op = Op::Connect, .session = session});
+  send(sim, id, Response{.kind = Response::Kind::Connected, .op = Op::Connect, .session = session},
+       [&](const auto& /*sent*/) {
+         sim.tell(id, {.kind = EventKind::SessionAttached,
+                       .repeat = again,
+                       .amount = sim.world.sessions[session].timeout});
+       });
 }
 
 void note_ephemeral(World& world, const Change& change) {
