@@ -4,8 +4,7 @@
 
 #include <utility>
 
-#include "gui/draw/text.h"
-#include "gui/draw/ui.h"
+#include "gui/draw/widgets.h"
 
 namespace zksim::gui {
 namespace {
@@ -66,11 +65,10 @@ void draw_tooltip() {
   const Text text = plain(std::exchange(ui().tooltip, {}));
   if (!rests || text.plain.empty()) return;
   const Box box = tooltip_box(text);
-  ImGui::SetNextWindowPos({box.left, box.top});
-  ImGui::SetNextWindowSize({box.width(), box.height()});
-  ImGui::BeginTooltip();
-  paragraph(box.inset(12, 9), text);
-  ImGui::EndTooltip();
+  const Layer layer{"tooltip", box.inset(-2, -2), Layer::Kind::Tip};
+fill(box, ui().theme == Theme::Dark ? Ink::Rule : Ink::Panel, kRadius);
+outline(box, {Ink::Muted, 0.6F}, kRadius);
+paragraph(box.inset(12, 9), text);
 }
 
 }  // namespace zksim::gui

@@ -76,13 +76,14 @@ Layer::Layer(const char* name, const Box& box, Kind kind) {
                            ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollWithMouse |
                            ImGuiWindowFlags_NoNav;
   if (kind == Kind::Ground) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus;
-  if (kind == Kind::Toast) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
-  if (kind == Kind::Glass) flags |= ImGuiWindowFlags_NoInputs;
+  const bool on_top = kind == Kind::Toast || kind == Kind::Tip;
+if (on_top) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
+  if (kind == Kind::Glass || kind == Kind::Tip) flags |= ImGuiWindowFlags_NoInputs;
   ImGui::SetNextWindowPos({box.left, box.top});
   ImGui::SetNextWindowSize({box.width() + 1, box.height() + 1});  // ImGui rounds it down
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   ImGui::Begin(name, nullptr, flags);
-  if (kind == Kind::Toast) ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
+  if (on_top) ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
   ImGui::PopStyleVar();
 }
 

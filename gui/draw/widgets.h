@@ -28,7 +28,8 @@ class Layer {
     Ground,  // under all others
     Sheet,   // what it covers cannot be clicked
     Toast,   // over all others, without taking the keyboard
-    Glass,   // the mouse goes through it
+    Glass,  // the mouse goes through it
+Tip,  // both of those
   };
 
   Layer(const char* name, const Box& box, Kind kind = Kind::Sheet);
