@@ -9,11 +9,11 @@ namespace zksim {
 namespace {
 
 template <class Enum>
-Option choice(std::string name, std::string& target, std::string help, std::string value) {
-  return {.name = std::move(name),
+Option choice(const char* name, std::string& target, const char* help, const char* value) {
+  return {.name = name,
           .target = &target,
-          .help = std::move(help),
-          .value = std::move(value),
+          .help = help,
+          .value = value,
           .choices = {kWords<Enum>.begin(), kWords<Enum>.end()}};
 }
 
