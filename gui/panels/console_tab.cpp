@@ -75,6 +75,7 @@ class ConsoleTab : public Panel {
     std::string save_to;
     const std::size_t now = app.view().now;
     app.edit([&](Sandbox&) {
+      console_->expect_paste(text);
       for (const std::string_view line : split_lines(text)) {
         const std::size_t commands = console_->commands().size();
         const ConsoleReply reply = console_->execute(line, settled.value_or(now));
@@ -109,9 +110,9 @@ class ConsoleTab : public Panel {
 
   /// True once there is something to do in `typed_`.
   bool draw_field(const View& view, const Box& box) {
-    constexpr ImGuiInputTextFlags kFlags = ImGuiInputTextFlags_EnterReturnsTrue |
-                                           ImGuiInputTextFlags_CallbackCompletion |
-                                           ImGuiInputTextFlags_CallbackHistory;
+    constexpr ImGuiInputTextFlags kFlags =
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackCompletion |
+        ImGuiInputTextFlags_CallbackHistory | ImGuiInputTextFlags_CallbackEdit;
     const std::string hint = phrase(view.language, "console.hint");
     view_ = &view;
     push_font(Face::Mono, typed_ + hint);
@@ -121,13 +122,25 @@ class ConsoleTab : public Panel {
     focus_ = ImGui::InputTextWithHint("##command", hint.c_str(), &typed_, kFlags, on_key, this);
     note_shown(ImGui::IsItemActive() ? "typing in command" : "command", box, false);
     ImGui::PopFont();
-    return focus_;
+    if (!pasted_.empty()) typed_ = std::exchange(pasted_, {});
+    return focus_ || typed_.find('\n') != std::string::npos;
   }
 
   static int on_key(ImGuiInputTextCallbackData* field) {
     auto& tab = *static_cast<ConsoleTab*>(field->UserData);
-    field->EventFlag == ImGuiInputTextFlags_CallbackHistory ? tab.recall(*field) : tab.complete_word(*field);
+    if (field->EventFlag == ImGuiInputTextFlags_CallbackHistory) tab.recall(*field);
+    if (field->EventFlag == ImGuiInputTextFlags_CallbackCompletion) tab.complete_word(*field);
+    if (field->EventFlag == ImGuiInputTextFlags_CallbackEdit && ui().chord == "Ctrl+V")
+      tab.take_pasted_lines(*field);
     return 0;
+  }
+
+  /// The field would run them together into one.
+  void take_pasted_lines(ImGuiInputTextCallbackData& field) {
+    const char* clipboard = ImGui::GetClipboardText();
+    if (clipboard == nullptr || std::string_view{clipboard}.find('\n') == std::string_view::npos) return;
+    pasted_ = clipboard;
+    field.DeleteChars(0, field.BufTextLen);
   }
 
   void recall(ImGuiInputTextCallbackData& field) {
@@ -159,6 +172,7 @@ class ConsoleTab : public Panel {
   const View* view_ = nullptr;  // while the field is drawn
   std::deque<Row> rows_;
   std::string typed_;
+  std::string pasted_;
   std::size_t recalled_ = 0;
   bool follow_ = false;
   bool focus_ = false;

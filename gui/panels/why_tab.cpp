@@ -129,23 +129,32 @@ class WhyTab : public Panel {
   }
 
   Intent draw_answer(const View& view) {
-    Intent intent;
+    constexpr float kLinkHeight = 46;
+    constexpr float kCardHeight = 110;
     prose(words_.question, {Face::Bold});
     prose(words_.about, kMonoMuted);
-    next_row(8);
-    if (const auto record = draw_chain(words_.chain, view.now)) {
-      pin_ = Pin{answer_->write, answer_->moment};
-      intent |= {&App::seek, *record};
-      intent |= {&App::light_up, answer_->chain};
-    }
+    next_row(4);
+    // Where both do not fit, the answer goes first and the story scrolls.
+    const bool fits =
+        free_space().height() >= kLinkHeight * static_cast<float>(words_.chain.size()) + kCardHeight;
+    Intent intent = fits ? draw_story(view) : draw_advice(view);
+    return intent |= fits ? draw_advice(view) : draw_story(view);
+  }
+
+  Intent draw_story(const View& view) {
+    const auto record = draw_chain(words_.chain, view.now);
+    if (!record || !answer_) return {};
+    pin_ = Pin{answer_->write, answer_->moment};
+    return Intent{&App::seek, *record} |= {&App::light_up, answer_->chain};
+  }
+
+  Intent draw_advice(const View& view) {
     Text text = words_.answer;
     if (!words_.advice.empty()) text.append("\n" + words_.advice);
-    if (draw_card(text, words_.remedy ? words_.remedy->label + " →" : "") && words_.remedy) {
-      asked_client = view.program.name(answer_->client);
-      intent |= {&App::seek, words_.remedy->record};
-      intent |= {&App::act, words_.remedy->step};
-    }
-    return intent;
+    if (!draw_card(text, words_.remedy ? words_.remedy->label + " →" : "") || !words_.remedy || !answer_)
+      return {};
+    asked_client = view.program.name(answer_->client);
+    return Intent{&App::seek, words_.remedy->record} |= {&App::act, words_.remedy->step};
   }
 
   std::optional<Key> key_;

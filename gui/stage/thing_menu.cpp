@@ -15,7 +15,9 @@ namespace {
 Intent offer_items(const View& view, const Thing& thing) {
   Intent intent;
   for (const Offer& offer : offers(view.program, view.state, thing)) {
-    if (!menu_item(phrase(view.language, offer.label), {.enabled = view.run.is_over()})) continue;
+    if (!menu_item(phrase(view.language, offer.label),
+                   {.note = offer.watcher, .enabled = view.run.is_over()}))
+      continue;
     const bool asks = offer.asks_path || offer.asks_data || offer.asks_duration;
     intent = asks ? Intent{&App::show_dialog, step_dialog(offer)} : Intent{&App::act, offer.step};
   }

@@ -19,7 +19,7 @@ struct Label {
 using Rows = boost::compressed_sparse_row_graph<boost::bidirectionalS, boost::no_property, Label,
                                                 boost::no_property, std::uint32_t, std::uint32_t>;
 
-Rows rows_of(const CausalLinks& links, std::size_t records) {
+Rows rows_of(const causal::CausalLinks& links, std::size_t records) {
   std::vector<Label> labels;
   labels.reserve(links.ties.size());
   for (const Tie tie : links.ties) labels.push_back({tie});
@@ -60,7 +60,7 @@ struct CausalGraph::Graph {
 };
 
 CausalGraph::CausalGraph(std::span<const Record> records, const Pool& pool)
-    : graph_{new Graph{rows_of(link_records(records, pool), records.size())}} {}
+    : graph_{new Graph{rows_of(causal::Linker{records, pool}.links(), records.size())}} {}
 CausalGraph::~CausalGraph() = default;
 CausalGraph::CausalGraph(CausalGraph&& other) noexcept = default;
 CausalGraph& CausalGraph::operator=(CausalGraph&& other) noexcept = default;

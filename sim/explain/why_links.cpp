@@ -50,10 +50,15 @@ class LinkWriter {
     return phrase(language_, find_pattern(language_, special) ? special : general,
                   {{"client", event_.client ? program_.name(event_.client) : ""},
                    {"path", event_.path ? path_label(program_.pool()[event_.path]) : ""},
-                   {"server", event_.server ? server_name(event_.server) : ""},
+                   {"Server", server()},
                    {"watcher", event_.watcher ? program_.pool()[event_.watcher] : "async"},
                    {"type", word(event_.type)},
                    {"code", word(event_.code)}});
+  }
+
+  [[nodiscard]] std::string server() const {
+    if (program_.setup().servers == 1 || !event_.server) return phrase(language_, "why.theServer");
+    return phrase(language_, "event.server.named", {{"name", server_name(event_.server)}});
   }
 
   [[nodiscard]] std::string detail() const {

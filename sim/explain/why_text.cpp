@@ -68,9 +68,9 @@ class Explainer {
   [[nodiscard]] Millis time_left() const {
     const SessionId session = handle().session;
     if (!session || !world_.sessions[session].alive || !world_.leader) return 0;
-    Millis deadline = session_deadline(world_, program_.setup(), session);
+    const Millis deadline = session_deadline(world_, program_.setup(), session);
     if (deadline == kNever) return 0;
-    return std::max<Millis>(deadline - world_.now, 0) / 100 * 100;
+    return (std::max<Millis>(deadline - world_.now, 0) + 50) / 100 * 100;
   }
 
   [[nodiscard]] std::string question() const {

@@ -119,7 +119,10 @@ class ErrandMaker {
     errand_.listing = subtree();
     std::vector<Step> calls{step_};
     calls.front().op = Op::GetData;
-    for (const std::string& path : errand_.listing) calls.emplace_back(step_).path = path;
+    for (const std::string& path : errand_.listing) {
+      // A scenario cannot touch the configuration and the quotas, which are not simulated.
+      if (!path.starts_with("/zookeeper/")) calls.emplace_back(step_).path = path;
+    }
     step_ = in_turn(std::move(calls));
   }
 

@@ -28,6 +28,8 @@ class Console {
   /// Tells it of all the lines to come, so that their clients connect first and a tutorial's banner is
   /// skipped.
   void look_ahead(std::string_view input);
+  /// Tells it of lines that were pasted together, so that a tutorial's banner is skipped.
+  void expect_paste(std::string_view lines);
   /// Does the line at a record of the run, or at its end.
   ConsoleReply execute(std::string_view text, std::optional<std::size_t> record = std::nullopt);
 

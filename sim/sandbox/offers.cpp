@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 #include <utility>
 
 #include "sim/model/data_tree.h"
@@ -72,18 +73,29 @@ class Menu {
     const PathId chroot = program_.setup().clients[thing_.client].chroot;
     if (!can_call() || !thing_.path || (thing_.path != chroot && !pool_.is_below(thing_.path, chroot)))
       return;
+    if (is_zookeepers_own(thing_.path, pool_)) return;
     const PathId own = pool_.to_client(chroot, thing_.path);
     const std::string path = pool_[own];
     const DataNode* node = world_.tree.find(thing_.path);
     offer_watches(path, node != nullptr);
     if (node == nullptr) {
       add("create", {.op = Op::Create, .path = path, .data = "v1"}).asks_data = true;
-    } else if (!is_zookeepers_own(thing_.path, pool_)) {
+    } else {
       offer_writes(path, *node);
     }
+    offer_removals(own);
+  }
+
+  void offer_removals(PathId path) {
     std::vector<ClientWatch> held;
-    handle().watches.collect(own, Tables{0xFF}, held);
-    if (!held.empty()) add("removeAllWatches", {.op = Op::RemoveAllWatches, .path = path});
+    handle().watches.collect(path, Tables{0xFF}, held);
+    std::set<std::string_view> watchers;
+    for (const ClientWatch& watch : held) watchers.insert(pool_[watch.watcher]);
+    for (const std::string_view watcher : watchers) {
+      add("removeWatches", {.op = Op::RemoveWatches, .path = pool_[path], .watch = std::string{watcher}})
+          .watcher = watcher;
+    }
+    if (!held.empty()) add("removeAllWatches", {.op = Op::RemoveAllWatches, .path = pool_[path]});
   }
 
   void offer_watches(const std::string& path, bool exists) {

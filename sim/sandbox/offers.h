@@ -22,6 +22,7 @@ struct Thing {
 struct Offer {
   std::string label;  // a key of the message catalogue; the message has no placeholders
   Step step;
+  std::string watcher;  // the one that it concerns, where items share a label
   bool asks_path = false;
   bool asks_data = false;
   bool asks_duration = false;

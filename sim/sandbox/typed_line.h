@@ -14,6 +14,8 @@ struct TypedLine {
   std::string client;       // from `bob: get /a`, or from before the prompt
   std::string command;      // what follows these
   Names words;              // the same, split as zkCli splits it; none for a comment
+
+  [[nodiscard]] std::string_view verb() const { return words.empty() ? std::string_view{} : words.front(); }
 };
 
 [[nodiscard]] std::vector<std::string_view> split_lines(std::string_view text);

@@ -1,22 +1,14 @@
-#include <cstdio>
-#include <cstdlib>
-
 #include "sim/check/judge.h"
 #include "sim/check/update.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
+#include "tests/fuzz/require.h"
 
 // Any text is refused, or else it can be written back, played within the guarantees, and updated.
 namespace zksim {
 namespace {
 
 constexpr Limits kBrief{.actions = 3'000, .unsettled_actions = 3'000, .bytes = 20'000'000};
-
-void require(bool claim, const std::string& otherwise) {
-  if (claim) return;
-  std::fprintf(stderr, "%s\n", otherwise.c_str());
-  std::abort();
-}
 
 std::optional<Scenario> read_if_sound(const Source& source) {
   try {

@@ -112,9 +112,9 @@ TEST_CASE("a watch lost with the connection comes with the story, the time left 
   for (const ChainLink& link : words.chain) chain.push_back(link.text);
   CHECK(words.question == "Why was alice not told?");
   CHECK(words.about == "about: bob setData /a \"x\"");
-  CHECK(chain == Names{"alice watched /a", "alice's link was cut", "s1 dropped the watch with the connection",
-                       "The write found nobody to tell"});
-  CHECK(words.advice == "If alice reconnects within 11.8 s, SetWatches will make up for it.");
+  CHECK(chain == Names{"alice watched /a", "alice's link was cut",
+                       "The server dropped the watch with the connection", "The write found nobody to tell"});
+  CHECK(words.advice == "If alice reconnects within 11.9 s, SetWatches will make up for it.");
   REQUIRE(words.remedy);
   CHECK(words.remedy->step.op == Op::Reconnect);
 }
