@@ -16,6 +16,15 @@ constexpr std::uint32_t kMostClientsAsked = 2'000;  // the others are asked abou
 /// Whom the user asked about. A name, so that it holds in other branches.
 std::string asked_client;
 
+/// Goes on to the end of `step`, where the write now is.
+void try_beforehand(App& app, const Remedy& remedy, int step) {
+  app.edit([&](Sandbox& sandbox) {
+    sandbox.act(remedy.record, remedy.step);
+    sandbox.play();
+  });
+  app.seek(step_last(app.view().records, step));
+}
+
 /// Why a client was or was not told of a write, and the causes and effects of the selected event.
 class WhyTab : public Panel {
  public:
@@ -154,7 +163,9 @@ class WhyTab : public Panel {
     if (!draw_card(text, words_.remedy ? words_.remedy->label + " →" : "") || !words_.remedy || !answer_)
       return {};
     asked_client = view.program.name(answer_->client);
-    return Intent{&App::seek, words_.remedy->record} |= {&App::act, words_.remedy->step};
+    const Remedy& remedy = *words_.remedy;
+    if (remedy.record >= answer_->write) return Intent{&App::seek, remedy.record} |= {&App::act, remedy.step};
+    return {try_beforehand, remedy, view.records[answer_->write].step + 1};
   }
 
   std::optional<Key> key_;

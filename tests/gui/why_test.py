@@ -29,7 +29,7 @@ class Why(DesktopTest):
         window.click("bob")
         window.click("Set its data…")
         window.enter("data", "v2")
-        window.expect("Why was alice not told?", "The write found nobody to tell", step=3, kind="Settled")
+        window.expect("Why was alice not told?", "alice watched /config", step=3, kind="Settled")
 
         window.click("alice's link was cut")
         window.expect("Why was alice not told?", step=2, kind="ClientFault")
