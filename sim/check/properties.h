@@ -37,6 +37,7 @@ class Properties {
   /// As StatView's.
   [[nodiscard]] bool shows_zxids() const;
   [[nodiscard]] bool shows_sessions() const;
+  [[nodiscard]] bool shows_versions() const;
 
  private:
   struct Parts;
@@ -63,12 +64,22 @@ class PropertyMonitor {
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
 
  private:
+  /// While this stays the same, so does all that properties can see.
+  struct Moment {
+    Zxid zxid{};
+    std::uint32_t publications = 0;
+    bool begun = false;
+    bool finished = false;
+    friend bool operator==(const Moment&, const Moment&) = default;
+  };
+
   void judge(const State& state);
 
   const Program& program_;
   Properties properties_;
   std::vector<std::size_t> open_;
   std::vector<Failure> failures_;
+  Moment judged_;
 };
 
 }  // namespace zksim

@@ -24,6 +24,7 @@ struct Action {
     Strand,       // strand: the scenario, or one lane of a race, starts its next step or ends a wait
     Settle,       // the scenario finds that nothing is under way
     Choose,       // client: a script's thread takes one option
+    OwnEvents,    // strand: as Strand, for an expire whose session hears of its own nodes after all (X2)
   };
   Kind kind{};
   ClientId client;  // whom it concerns, if anyone

@@ -98,7 +98,7 @@ enum class EventKind : std::uint8_t {
   ServingStarted,  // server, zxid: it has caught up with the log
 
   // Scripts.
-  Published,  // client, data (the value as text), amount (the name's TextId index)
+  Published,  // client, data (the value as text), amount (the name's TextId index), repeat (shared)
 };
 
 // clang-format off

@@ -119,7 +119,8 @@ const Action* Player::next_action() {
 void Player::take_next(Sink& sink, std::vector<ScheduleEntry>* taken) {
   const Action* action = next_action();
   if (action == nullptr)
-    return end(Ending::Kind::Deadlock, "deadlock: the step has not settled, and nothing more can happen");
+    return end(Ending::Kind::Deadlock, "deadlock: the step has not settled, and nothing more can happen" +
+                                           describe_waits(*program_, state_));
   if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, *action)});
   apply(*program_, state_, *action, sink);
   if (action->kind >= Kind::Strand) [[unlikely]]

@@ -3,15 +3,17 @@
 #include <algorithm>
 
 #include "sim/program/runner.h"
+#include "sim/program/scripted.h"
 
 namespace zksim {
 namespace {
 
 using Kind = Action::Kind;
 
-constexpr auto kVerbs = words("deliver", "deliver", "dial", "wake", "timeout", "giveUp", "expiry", "idle",
-                              "commit", "join", "callback", "run", "start", "settle");
-static_assert(kVerbs[static_cast<std::size_t>(Kind::Settle)] == "settle");
+constexpr auto kVerbs =
+    words("deliver", "deliver", "dial", "wake", "timeout", "giveUp", "expiry", "idle", "commit", "join",
+          "callback", "run", "start", "settle", "choose", "startOwnEvents");
+static_assert(kVerbs[static_cast<std::size_t>(Kind::OwnEvents)] == "startOwnEvents");
 
 std::string subject_name(const Program& program, const State& state, Action action) {
   if (action.kind == Kind::ToServer || action.kind == Kind::ToClient) {
@@ -19,6 +21,8 @@ std::string subject_name(const Program& program, const State& state, Action acti
     const std::string& client = program.name(action.client);
     return action.kind == Kind::ToServer ? client + ">" + server : server + ">" + client;
   }
+  if (action.kind == Kind::Choose)
+    return program.name(action.client) + " " + std::to_string(option_of(action).number);
   if (action.client) return program.name(action.client);
   if (action.kind == Kind::Settle) return {};
   if (action.kind != Kind::Strand) return server_name({action.subject});
@@ -52,8 +56,8 @@ std::vector<ClientId> clients_named_in(const Program& program, std::string_view 
   const std::string_view rest = choice.substr(choice.find(' ') + 1);
   std::vector<ClientId> clients;
   for (const std::string_view text : {rest, rest.substr(0, rest.rfind(" #"))}) {
-    for (const std::string_view name :
-         {text, text.substr(0, text.rfind('>')), text.substr(text.find('>') + 1)}) {
+    for (const std::string_view name : {text, text.substr(0, text.rfind('>')),
+                                        text.substr(text.find('>') + 1), text.substr(0, text.rfind(' '))}) {
       const ClientId client = program.clients(name).first;
       if (client && std::find(clients.begin(), clients.end(), client) == clients.end())
         clients.push_back(client);

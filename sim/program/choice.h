@@ -16,6 +16,8 @@
 //   commit s2, join s2                   it applies its next transaction; it serves again
 //   callback alice, run alice            the EventThread or the application thread goes on
 //   start alice, start s2, start         that lane of a race starts its next step, or ends its wait
+//   startOwnEvents alice                 the same for an expire, but she hears of her own nodes first (X2)
+//   choose alice 2                       her script's zk.choose gives 2
 //   settle, next                         a step inside a repeat has settled; the scenario goes on
 //
 // Where several enabled actions share a name, the second is "NAME #2".

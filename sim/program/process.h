@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sim/model/ids.h"
@@ -9,6 +10,7 @@
 
 namespace zksim {
 
+class Program;
 struct State;
 
 /// A thread that is inside the script.
@@ -25,6 +27,7 @@ struct ScriptThread {
   std::uint8_t options = 0;
   HandleId handle;         // whose EventThread it is; none for the application thread
   std::uint32_t line = 0;  // of the script's text, from 1
+  std::uint32_t draw = 0;  // seeds its choice; like a time, it is no part of what a state means
 };
 
 /// A value that a script has made visible, as Lua would write it.
@@ -39,10 +42,17 @@ struct Process {
   std::vector<ScriptThread> threads;  // by the script's slots: the application thread's is 0
   std::vector<WatcherId> watchers;    // its functions that the client library may still call
   std::vector<Published> published;   // in name order
+  std::uint32_t draws = 0;
 };
 
 /// What a client has published or, for no client, the values that all share (zk.update).
 [[nodiscard]] std::span<const Published> published_by(const State& state, ClientId client);
+
+/// None if nothing of that name is published.
+[[nodiscard]] TextId published_value(const State& state, ClientId client, TextId name);
+
+/// To follow the word of a deadlock: "; alice's EventThread waits at cache.lua:12", or nothing.
+[[nodiscard]] std::string describe_waits(const Program& program, const State& state);
 
 /// Appends all that scripts add to the meaning of a state, for one client or, with none, for no client.
 /// It appends nothing if the scenario has no script, and names no client or handle.

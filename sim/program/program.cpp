@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "sim/program/placeholders.h"
+#include "sim/script/scripts.h"
 
 namespace zksim {
 namespace {
@@ -41,6 +43,15 @@ Program::Program(std::shared_ptr<const Scenario> scenario)
   add_clients();
   add_reactions();
   extend();
+  if (scenario_->script) add_scripts();
+}
+
+void Program::add_scripts() {
+  std::set<std::string> watchers;
+  for (const WatcherSpec& spec : scenario_->watchers) watchers.insert(spec.name);
+  for (const Instruction& step : instructions_) watchers.insert(step.source->watch);
+  scripts_ = std::make_shared<Scripts>(*scenario_->script, *pool_, scenario_->release,
+                                       std::vector<std::string>{watchers.begin(), watchers.end()});
 }
 
 void Program::extend() {
@@ -110,6 +121,7 @@ StepId Program::compile(const Step& step, StepId parent) {
   Instruction instruction{
       .source = &step, .parent = parent, .clients = clients(step.client), .server = server(step.server)};
   compile_call(instruction);
+  if (step.op == Op::Run) run_steps_.push_back(&step);
   for (const Step& inner : step.steps) instruction.steps.push_back(compile(inner, id));
   if (step.op == Op::Race) lay_lanes(instruction);
   for (const ScheduleEntry& entry : step.schedule) {

@@ -14,6 +14,8 @@
 
 namespace zksim {
 
+class Scripts;
+
 using StepId = Id<struct StepTag>;
 using LaneId = Id<struct LaneTag>;
 
@@ -78,6 +80,10 @@ class Program {
   /// Playing adds to the pool, which changes the meaning of no id.
   [[nodiscard]] Pool& pool() const { return *pool_; }
 
+  /// Null without a script. Like the pool, it only remembers more as runs go on.
+  [[nodiscard]] Scripts* scripts() const { return scripts_.get(); }
+  [[nodiscard]] const std::vector<const Step*>& run_steps() const { return run_steps_; }
+
   [[nodiscard]] const std::string& name(ClientId client) const { return setup_.clients[client].name; }
   /// Empty if there is no such client or group.
   [[nodiscard]] ClientRange clients(std::string_view name) const;
@@ -97,6 +103,7 @@ class Program {
  private:
   void add_clients();
   void add_reactions();
+  void add_scripts();
   StepId compile(const Step& step, StepId parent);
   void compile_call(Instruction& instruction) const;
   void lay_lanes(Instruction& race);
@@ -109,6 +116,8 @@ class Program {
   IdVector<LaneId, Lane> lanes_;
   IdVector<WatcherId, Reaction> reactions_;
   std::vector<StepId> top_level_;
+  std::vector<const Step*> run_steps_;
+  std::shared_ptr<Scripts> scripts_;
 };
 
 }  // namespace zksim

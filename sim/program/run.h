@@ -22,7 +22,10 @@ inline void stir(State& state, ClientId client) {
 }
 
 // strands.cpp: which step comes next.
-void advance_strand(Run& run, StrandId id);
+/// With `own_events` its next step, an expire, keeps them (X2).
+void advance_strand(Run& run, StrandId id, bool own_events = false);
+/// Whether a lane is about to start an expire that leaves open what becomes of the session's own events.
+[[nodiscard]] bool starts_open_expiry(const Program& program, const Strand& strand);
 void settle(Run& run);
 [[nodiscard]] StrandId spawn_lane(Run& run, LaneId lane, StrandId parent);
 /// A job or lane that the strand started is over, or no longer waited for.
@@ -30,6 +33,9 @@ void release(Run& run, StrandId id);
 void strike(Run& run, const Fault& fault);
 
 // threads.cpp: given a thread's last result, what is its next call?
+/// A call, a close or a connect.
+void perform_call(Run& run, ThreadId thread, const Call& call);
+void finish_job(Run& run, ClientId client);
 void add_job(Run& run, ClientId client, const Job& job);
 void run_application(Run& run, ClientId client);
 void run_event_thread(Run& run, HandleId handle);

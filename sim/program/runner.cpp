@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/program/run.h"
+#include "sim/program/scripted.h"
 
 namespace zksim {
 namespace {
@@ -45,16 +45,20 @@ State::State(const Program& program) : world{program.setup(), program.pool()} {
   for (const ClientId client : world.clients.ids()) {
     progress.grow_to(client);
     is_stirred.grow_to(client);
+    if (program.scripts() != nullptr) processes.grow_to(client);
   }
 }
 
 bool is_enabled(const Program& program, const State& state, Action action) {
+  if (action.kind < Kind::Strand) return is_enabled(state.world, program.setup(), action);
+  if (action.kind == Kind::Choose) return can_choose(state, action);
+  if (action.kind == Kind::OwnEvents)
+    return starts_open_expiry(program, state.strands[StrandId{action.subject}]);
   if (action.kind == Kind::Strand) {
     const Strand::Stage stage = state.strands[StrandId{action.subject}].stage;
     return (stage == Strand::Stage::Ready || stage == Strand::Stage::Sleeping) &&
            action == strand_action(program, state, {action.subject});
   }
-  if (action.kind != Kind::Settle) return is_enabled(state.world, program.setup(), action);
   return main_strand_waits(state) && servers_are_quiet(state.world) &&
          std::all_of(state.stirred.begin(), state.stirred.end(),
                      [&](ClientId client) { return is_quiet(state, client); });
@@ -70,20 +74,28 @@ bool can_settle(State& state) {
 }
 
 Millis due(const Program& program, const State& state, Action action) {
+  if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);
   if (action.kind == Kind::Strand) return state.strands[StrandId{action.subject}].wakes;
-  return action.kind == Kind::Settle ? state.world.now : due(state.world, program.setup(), action);
+  const bool by_the_clock = action.kind == Kind::Settle ||
+                            (action.kind == Kind::Choose &&
+                             action == seeded_choice(program, state, action.client, option_of(action).slot));
+  return by_the_clock ? state.world.now : kNever;
 }
 
 void list_enabled(const Program& program, const State& state, ClientId client, std::vector<Action>& out) {
   list_enabled(state.world, program.setup(), client, out);
+  if (state.processes.has(client)) list_choices(state, client, out);
   const auto first_strand = static_cast<std::ptrdiff_t>(out.size());
   for (const StrandId id : state.strands.ids()) {
     const Action action = strand_action(program, state, id);
-    if (action.client == client && is_enabled(program, state, action)) out.push_back(action);
+    if (action.client != client || !is_enabled(program, state, action)) continue;
+    out.push_back(action);
+    if (starts_open_expiry(program, state.strands[id])) out.push_back({Kind::OwnEvents, client, id.index});
   }
   // By lane, since which slot a strand has depends on the past.
   std::sort(out.begin() + first_strand, out.end(), [&](Action a, Action b) {
-    return state.strands[StrandId{a.subject}].lane < state.strands[StrandId{b.subject}].lane;
+    return std::pair{state.strands[StrandId{a.subject}].lane, a.kind} <
+           std::pair{state.strands[StrandId{b.subject}].lane, b.kind};
   });
   if (!client && is_enabled(program, state, {.kind = Kind::Settle})) out.push_back({.kind = Kind::Settle});
 }
@@ -102,6 +114,8 @@ void apply(const Program& program, State& state, Action action, Sink& sink) {
     if (action.kind == Kind::EventThread) return run_event_thread(run, {action.subject});
     if (action.kind == Kind::Application) return run_application(run, action.client);
     if (action.kind == Kind::Strand) return advance_strand(run, {action.subject});
+    if (action.kind == Kind::OwnEvents) return advance_strand(run, {action.subject}, true);
+    if (action.kind == Kind::Choose) return choose(run, action);
     settle(run);
   });
 }

@@ -5,6 +5,7 @@
 
 #include "sim/model/fifo.h"
 #include "sim/model/world.h"
+#include "sim/program/process.h"
 #include "sim/program/program.h"
 
 namespace zksim {
@@ -59,6 +60,9 @@ struct State {
   std::vector<StrandId> free_strands;
   IdVector<ClientId, Progress> progress;
   IdVector<HandleId, std::uint32_t> reaction_place;  // the running callback's next call
+  IdVector<ClientId, Process> processes;             // empty without a script
+  std::vector<Published> shared;                     // by zk.update, in name order
+  std::uint32_t publications = 0;                    // so far; it is no part of what a state means
   bool started = false;
   bool finished = false;
 

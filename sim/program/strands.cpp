@@ -1,8 +1,8 @@
 // Which step comes next: in the scenario, in a repeat, and in each lane of a race.
 #include <algorithm>
 
-#include "sim/program/run.h"
 #include "sim/program/runner.h"
+#include "sim/program/scripted.h"
 
 namespace zksim {
 namespace {
@@ -33,16 +33,22 @@ StepId leave_repeats(const Program& program, Strand& strand) {
   return left;
 }
 
+StepId next_step(const Program& program, const Strand& strand) {
+  if (!strand.frames.empty()) return program[strand.frames.back().repeat].steps[strand.frames.back().next];
+  return (strand.lane ? program[strand.lane].steps : program.top_level())[strand.next];
+}
+
 std::pair<StepId, std::int32_t> take_step(const Program& program, Strand& strand) {
+  const StepId step = next_step(program, strand);
   if (strand.frames.empty()) {
-    return {(strand.lane ? program[strand.lane].steps : program.top_level())[strand.next++],
-            strand.iteration};
+    ++strand.next;
+    return {step, strand.iteration};
   }
   Frame& frame = strand.frames.back();
-  const std::vector<StepId>& steps = program[frame.repeat].steps;
-  const std::pair step{steps[frame.next++], frame.iteration};
-  if (frame.next == steps.size()) frame = {.repeat = frame.repeat, .iteration = frame.iteration + 1};
-  return step;
+  const std::int32_t iteration = frame.iteration;
+  if (++frame.next == program[frame.repeat].steps.size())
+    frame = {.repeat = frame.repeat, .iteration = iteration + 1};
+  return {step, iteration};
 }
 
 // The main strand waits for all to settle. In a race, a repeat's step waits for the one before, and a lane's
@@ -98,13 +104,14 @@ void check_plain_step(const Run& run, const Instruction& step, ClientId id) {
   }
 }
 
-void start_for_clients(Run& run, StrandId id, StepId step_id, std::int32_t iteration) {
+void start_for_clients(Run& run, StrandId id, StepId step_id, std::int32_t iteration, bool own_events) {
   const Instruction& step = run.program[step_id];
   const ClientId only = client_of(run, run.state.strands[id]);
   const ClientRange range = only ? ClientRange{.first = only, .count = 1} : step.clients;
   for (ClientId client = range.first; client.index < range.first.index + range.count; ++client.index) {
     if (!runs_on_thread(step.source->op)) {
-      strike(run, {.op = step.source->op, .client = client, .own_events = step.source->own_events});
+      strike(run,
+             {.op = step.source->op, .client = client, .own_events = own_events || step.source->own_events});
       continue;
     }
     if (id == kMainStrand) check_plain_step(run, step, client);
@@ -112,7 +119,7 @@ void start_for_clients(Run& run, StrandId id, StepId step_id, std::int32_t itera
   }
 }
 
-void start_step(Run& run, StrandId id) {
+void start_step(Run& run, StrandId id, bool own_events) {
   Strand& strand = run.state.strands[id];
   const auto [step_id, iteration] = take_step(run.program, strand);
   const Instruction& step = run.program[step_id];
@@ -132,12 +139,13 @@ void start_step(Run& run, StrandId id) {
   }
   if (op == Op::Race) start_race(run, id, step, iteration);
   if (names_server(op)) strike(run, {.op = op, .server = step.server, .lag = step.source->duration});
-  if (names_client(op)) start_for_clients(run, id, step_id, iteration);
+  if (names_client(op)) start_for_clients(run, id, step_id, iteration, own_events);
   go_on(run, id);
 }
 
 void start_up(Run& run) {
   run.state.started = true;
+  if (run.program.scripts() != nullptr) check_script(run.program);
   Pool& pool = run.program.pool();
   for (const auto& [path, data] : run.program.scenario().tree)
     plant(run.sim, pool.path(path), pool.text(data));
@@ -156,10 +164,16 @@ void end_wait(Run& run, StrandId id) {
 
 }  // namespace
 
-void advance_strand(Run& run, StrandId id) {
+bool starts_open_expiry(const Program& program, const Strand& strand) {
+  if (!strand.lane || strand.stage != Stage::Ready) return false;
+  const Step& step = *program[next_step(program, strand)].source;
+  return step.op == Op::Expire && !step.own_events;
+}
+
+void advance_strand(Run& run, StrandId id, bool own_events) {
   if (!run.state.started) return start_up(run);
   if (run.state.strands[id].stage == Stage::Sleeping) return end_wait(run, id);
-  start_step(run, id);
+  start_step(run, id, own_events);
 }
 
 void settle(Run& run) {
@@ -198,6 +212,7 @@ void strike(Run& run, const Fault& fault) {
   strike(run.sim, fault);
   if (fault.client) stir(run.state, fault.client);
   if (fault.op == Op::Pause || fault.op == Op::Kill) abandon_jobs(run, fault.client);
+  if (run.state.processes.has(fault.client)) strike_script(run, fault);
 }
 
 }  // namespace zksim

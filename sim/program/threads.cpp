@@ -1,37 +1,28 @@
-// A client's threads. Steps and a watcher's `on` list both answer one question: what is the next call?
+// A client's threads. Steps, a watcher's `on` list and a script all answer one question: what is the next
+// call?
 #include "sim/program/placeholders.h"
-#include "sim/program/run.h"
+#include "sim/program/scripted.h"
 
 namespace zksim {
 namespace {
 
-/// False if it throws.
-bool perform(Run& run, ThreadId thread, const Instruction& step, const Bindings& bindings, bool report) {
-  const Op op = step.call.op;
-  const auto ignore = [&](Reason reason) {
-    run.sim.tell(run.state.world.clients[thread.client].handle,
-                 {.kind = EventKind::Ignored, .reason = reason, .op = op});
-  };
-  if (op == Op::Throw) return false;
-  if (op == Op::Connect) {
-    if (!open_handle(run.sim, thread.client)) ignore(Reason::Repeated);
-  } else if (run.state.world.clients[thread.client].killed) {
-    ignore(Reason::Killed);
-  } else {
-    std::optional<Call> call = bind_call(run.program, step, bindings);
-    if (!call) return false;
-    call->report = report;
-    make_call(run.sim, thread, *call);
-  }
+// True if the process is dead, and the op is not the connect that starts it again.
+bool ignored_as_killed(Run& run, ClientId id, Op op) {
+  const Client& client = run.state.world.clients[id];
+  if (!client.killed || op == Op::Connect) return false;
+  run.sim.tell(client.handle, {.kind = EventKind::Ignored, .reason = Reason::Killed, .op = op});
   return true;
 }
 
-void finish_job(Run& run, ClientId client) {
-  Fifo<Job>& jobs = run.state.progress[client].jobs;
-  const Job job = jobs.pop();
-  run.state.world.clients[client].application.state = Thread::State::Idle;
-  if (!jobs.empty()) wake(run.sim, {.client = client}, Thread::State::Ready, run.state.world.now);
-  if (job.strand) release(run, job.strand);
+/// False if it throws.
+bool perform(Run& run, ThreadId thread, const Instruction& step, const Bindings& bindings, bool report) {
+  if (step.call.op == Op::Throw) return false;
+  if (ignored_as_killed(run, thread.client, step.call.op)) return true;
+  std::optional<Call> call = bind_call(run.program, step, bindings);
+  if (!call) return false;
+  call->report = report;
+  perform_call(run, thread, *call);
+  return true;
 }
 
 void start_job(Run& run, ClientId client) {
@@ -40,7 +31,10 @@ void start_job(Run& run, ClientId client) {
   const bool report = job.strand == kMainStrand && !step.clients.group && is_call(step.call.op);
   Thread& thread = run.state.world.clients[client].application;
   thread.state = Thread::State::Ready;
-  if (step.call.op == Op::Run) throw PlayError{step.source->place, "run needs a script"};
+  if (step.call.op == Op::Run && !run.state.world.clients[client].killed) {
+    if (run.program.scripts() == nullptr) throw PlayError{step.source->place, "run needs a script"};
+    return start_script(run, client, *step.source);
+  }
   if (!perform(run, {.client = client}, step, {.client = client, .iteration = job.iteration}, report)) {
     throw PlayError{step.source->place, "with its placeholders filled for " + run.program.name(client) +
                                             ", this step has a path that ZooKeeper refuses"};
@@ -69,6 +63,21 @@ void continue_callback(Run& run, ThreadId thread, const Reaction& reaction) {
 
 }  // namespace
 
+void perform_call(Run& run, ThreadId thread, const Call& call) {
+  if (call.op != Op::Connect) return make_call(run.sim, thread, call);
+  if (open_handle(run.sim, thread.client)) return;
+  run.sim.tell(run.state.world.clients[thread.client].handle,
+               {.kind = EventKind::Ignored, .reason = Reason::Repeated, .op = call.op});
+}
+
+void finish_job(Run& run, ClientId client) {
+  Fifo<Job>& jobs = run.state.progress[client].jobs;
+  const Job job = jobs.pop();
+  run.state.world.clients[client].application.state = Thread::State::Idle;
+  if (!jobs.empty()) wake(run.sim, {.client = client}, Thread::State::Ready, run.state.world.now);
+  if (job.strand) release(run, job.strand);
+}
+
 void add_job(Run& run, ClientId id, const Job& job) {
   Client& client = run.state.world.clients[id];
   Job& added = run.state.progress[id].jobs.push(job);
@@ -81,6 +90,7 @@ void add_job(Run& run, ClientId id, const Job& job) {
 }
 
 void run_application(Run& run, ClientId client) {
+  if (run.program.scripts() != nullptr && continue_script(run, {.client = client})) return;
   if (run.state.world.clients[client].application.state == Thread::State::Ready)
     return start_job(run, client);
   take_result(run.sim, {.client = client});
@@ -92,6 +102,9 @@ void run_event_thread(Run& run, HandleId id) {
   const ThreadId thread{.client = handle.client, .handle = id};
   const bool begins = !handle.event_thread.busy;
   if (begins) begin_callback(run.sim, id);
+  if (run.program.scripts() != nullptr &&
+      (begins ? start_script_callback(run, thread) : continue_script(run, thread)))
+    return;
   const Reaction* reaction = run.program.reaction(handle.event_thread.running.watcher);
   if (reaction == nullptr) return end_callback(run.sim, id);
   if (begins) run.state.reaction_place.grow_to(id) = 0;
@@ -110,7 +123,9 @@ void abandon_jobs(Run& run, ClientId client) {
 }
 
 bool application_is_quiet(const State& state, ClientId client) {
-  return state.world.clients[client].paused || state.progress[client].jobs.empty();
+  const Fifo<Job>& jobs = state.progress[client].jobs;
+  return jobs.empty() || state.world.clients[client].paused ||
+         (jobs.size() == 1 && script_is_parked(state, client));
 }
 
 }  // namespace zksim

@@ -187,16 +187,20 @@ std::optional<std::string_view> Values::name(Json json) const {
 }
 
 bool Values::require_path(Json json, std::string_view path, bool sequential) const {
+  const auto complaint = path_complaint(path, sequential);
+  if (complaint) refuse(json, *complaint);
+  return !complaint;
+}
+
+std::optional<std::string> path_complaint(std::string_view path, bool sequential) {
   if (path.size() > limits::kPathBytes ||
       static_cast<std::size_t>(std::count(path.begin(), path.end(), '/')) > limits::kPathLevels) {
-    refuse(json, fmt::format("this path is past the limit of {} bytes and {} levels", limits::kPathBytes,
-                             limits::kPathLevels));
-    return false;
+    return fmt::format("this path is past the limit of {} bytes and {} levels", limits::kPathBytes,
+                       limits::kPathLevels);
   }
   const PathProblem problem = path_problem(path, sequential);
-  if (problem == PathProblem::None) return true;
-  refuse(json, fmt::format("bad path {}: {}", cited(path), kPathProblems[static_cast<std::size_t>(problem)]));
-  return false;
+  if (problem == PathProblem::None) return std::nullopt;
+  return fmt::format("bad path {}: {}", cited(path), kPathProblems[static_cast<std::size_t>(problem)]);
 }
 
 std::optional<std::string_view> Values::path(Json json) const {

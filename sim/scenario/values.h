@@ -16,6 +16,9 @@ using Words = std::span<const std::string_view>;
 /// The languages that narration may be in.
 inline constexpr auto kLanguageTags = words("en", "zh-Hant");
 
+/// What is wrong with a path, if anything.
+[[nodiscard]] std::optional<std::string> path_complaint(std::string_view path, bool sequential);
+
 /// Reads the format's simple values. For a wrong one it adds a mistake and gives nothing.
 class Values {
  public:

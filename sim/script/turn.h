@@ -13,7 +13,7 @@ namespace zksim {
 /// All that one client's script has been told, which is all there is to know about it.
 using HistoryId = Id<struct HistoryTag>;
 
-struct Input {
+struct ScriptInput {
   enum class Kind : std::uint8_t {
     Boot,    // `name` is the client's
     Run,     // a thread calls the global function `name`
@@ -45,7 +45,8 @@ struct Turn {
     Loop,     // it is at the head of a zk.loop
   };
   Kind kind{};
-  bool new_watcher = false;  // the script now holds `call.watcher` for the client library
+  bool holds_watcher = false;  // `call.watcher` is a function, which the script keeps until told to forget it
+  bool holds_default = false;  // it has registered a default watcher
   std::uint32_t line = 0;
   std::uint32_t woken = 0;  // a bit for each slot whose wait is now over
   HistoryId history;        // with this turn

@@ -1,0 +1,154 @@
+#include "sim/program/process.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/program/scripted.h"
+#include "sim/script/scripts.h"
+
+namespace zksim {
+namespace {
+
+using Stage = ScriptThread::Stage;
+
+constexpr std::uint32_t kOptionsPerSlot = 256;
+
+std::size_t places_for_watchers(const World& world, const Client& client) {
+  std::size_t places = 0;
+  for (const HandleId id : client.handles) {
+    const Handle& handle = world.handles[id];
+    places += handle.watches.size() + handle.outgoing_queue.size() + handle.pending_queue.size() +
+              handle.event_thread.waiting_events.size();
+  }
+  return places;
+}
+
+void list_watchers(const Handle& handle, const Pool& pool, std::vector<WatcherId>& out) {
+  if (handle.event_thread.busy) out.push_back(handle.event_thread.running.watcher);
+  for (const Callback& callback : handle.event_thread.waiting_events) out.push_back(callback.watcher);
+  for (const Packet& packet : handle.outgoing_queue) out.push_back(packet.call.watcher);
+  for (const Packet& packet : handle.pending_queue) out.push_back(packet.call.watcher);
+  if (handle.phase == SendPhase::Ended) return;
+  for (const ClientWatch& watch : handle.watches.all(pool)) out.push_back(watch.watcher);
+}
+
+}  // namespace
+
+std::span<const Published> published_by(const State& state, ClientId client) {
+  if (!client) return state.shared;
+  return state.processes.has(client) ? std::span{state.processes[client].published}
+                                     : std::span<const Published>{};
+}
+
+TextId published_value(const State& state, ClientId client, TextId name) {
+  const std::span<const Published> all = published_by(state, client);
+  const auto found =
+      std::find_if(all.begin(), all.end(), [&](const Published& entry) { return entry.name == name; });
+  return found != all.end() ? found->value : TextId{};
+}
+
+void append_script_key(const State& state, ClientId client, std::vector<std::uint32_t>& key) {
+  if (state.processes.size() == 0) return;
+  key.push_back(static_cast<std::uint32_t>(published_by(state, client).size()));
+  for (const Published& entry : published_by(state, client))
+    key.insert(key.end(), {entry.name.index, entry.value.index});
+  if (!client) return;
+  const Process& process = state.processes[client];
+  const std::vector<HandleId>& handles = state.world.clients[client].handles;
+  key.insert(key.end(), {process.history.index, static_cast<std::uint32_t>(process.threads.size())});
+  for (const ScriptThread& thread : process.threads) {
+    const auto place =
+        thread.handle ? std::find(handles.begin(), handles.end(), thread.handle) - handles.begin() : 0;
+    key.push_back(static_cast<std::uint32_t>(place) << 8U | static_cast<std::uint32_t>(thread.stage));
+  }
+}
+
+std::string describe_waits(const Program& program, const State& state) {
+  constexpr int kShown = 3;
+  std::string text;
+  int shown = 0;
+  for (const ClientId client : state.processes.ids()) {
+    for (const ScriptThread& thread : state.processes[client].threads) {
+      const bool holds_up = thread.handle || state.progress[client].jobs.size() > 1;
+      if (thread.stage != Stage::Waiting || !holds_up || ++shown > kShown) continue;
+      text += fmt::format("; {}'s {} waits at {}", program.name(client),
+                          thread.handle ? "EventThread" : "application thread",
+                          script_place(*program.scenario().script, thread.line));
+    }
+  }
+  return text;
+}
+
+Action choice_action(ClientId client, ScriptOption option) {
+  return {.kind = Action::Kind::Choose,
+          .client = client,
+          .subject = option.slot * kOptionsPerSlot + option.number};
+}
+
+ScriptOption option_of(Action action) {
+  return {.slot = action.subject / kOptionsPerSlot, .number = action.subject % kOptionsPerSlot};
+}
+
+bool can_choose(const State& state, Action action) {
+  const std::vector<ScriptThread>& threads = state.processes[action.client].threads;
+  const auto [slot, number] = option_of(action);
+  return !state.world.clients[action.client].paused && slot < threads.size() &&
+         threads[slot].stage == Stage::Choosing && number <= threads[slot].options;
+}
+
+Action seeded_choice(const Program& program, const State& state, ClientId client, std::uint32_t slot) {
+  const ScriptThread& thread = state.processes[client].threads[slot];
+  const std::uint64_t draw = program.setup().clients[client].name_hash + thread.draw;
+  return choice_action(client,
+                       {.slot = slot, .number = 1 + jitter(program.setup().seed, draw, thread.options)});
+}
+
+void list_choices(const State& state, ClientId client, std::vector<Action>& out) {
+  for (std::uint32_t slot = 0; slot < state.processes[client].threads.size(); ++slot) {
+    for (std::uint32_t number = 1; can_choose(state, choice_action(client, {slot, number})); ++number) {
+      out.push_back(choice_action(client, {slot, number}));
+    }
+  }
+}
+
+bool script_is_parked(const State& state, ClientId client) {
+  if (!state.processes.has(client) || state.processes[client].threads.empty()) return false;
+  const Stage stage = state.processes[client].threads.front().stage;
+  return stage == Stage::Sleeping || stage == Stage::Waiting;
+}
+
+void publish(Run& run, ThreadId by, ClientId owner, Published entry) {
+  Pool& pool = run.program.pool();
+  std::vector<Published>& all = owner ? run.state.processes[owner].published : run.state.shared;
+  auto place = std::lower_bound(
+      all.begin(), all.end(), pool[entry.name],
+      [&](const Published& other, std::string_view name) { return pool[other.name] < name; });
+  if (place != all.end() && place->name == entry.name) place = all.erase(place);
+  if (entry.value) all.insert(place, entry);
+  ++run.state.publications;
+  run.sim.tell(by.handle ? by.handle : run.state.world.clients[by.client].handle,
+               {.kind = EventKind::Published,
+                .data = entry.value ? entry.value : pool.text("nil"),
+                .on_event_thread = static_cast<bool>(by.handle),
+                .repeat = !owner,
+                .amount = entry.name.index});
+}
+
+// Looking takes time by the client's size, so a large one is looked through only now and then.
+std::vector<WatcherId> spent_watchers(const Run& run, ClientId id) {
+  constexpr std::size_t kSmall = 64;
+  const World& world = run.state.world;
+  const std::vector<WatcherId>& held = run.state.processes[id].watchers;
+  const std::size_t places = places_for_watchers(world, world.clients[id]);
+  if (held.empty() || (places > kSmall && held.size() < 2 * places)) return {};
+  std::vector<WatcherId> in_use{kDefaultWatcher};
+  for (const HandleId handle : world.clients[id].handles)
+    list_watchers(world.handles[handle], run.program.pool(), in_use);
+  std::sort(in_use.begin(), in_use.end());
+  std::vector<WatcherId> spent;
+  std::set_difference(held.begin(), held.end(), in_use.begin(), in_use.end(), std::back_inserter(spent));
+  return spent;
+}
+
+}  // namespace zksim

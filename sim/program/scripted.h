@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/program/run.h"
+
+// Threads that are inside the script. Only a scenario that has one comes here.
+namespace zksim {
+
+// scripted.cpp: turns.
+/// Throws PlayError unless the script loads and has the function of each `run` step.
+void check_script(const Program& program);
+/// The application thread calls the step's function.
+void start_script(Run& run, ClientId client, const Step& step);
+/// Starts the callback that the EventThread has just taken; false if that is not the script's.
+[[nodiscard]] bool start_script_callback(Run& run, ThreadId thread);
+/// False if the thread is not inside the script.
+[[nodiscard]] bool continue_script(Run& run, ThreadId thread);
+void choose(Run& run, Action action);
+/// After a fault: a killed process loses its script, and a resumed one can choose again.
+void strike_script(Run& run, const Fault& fault);
+
+// process.cpp: what stands between turns.
+struct ScriptOption {
+  std::uint32_t slot = 0;
+  std::uint32_t number = 0;  // from 1
+};
+[[nodiscard]] Action choice_action(ClientId client, ScriptOption option);
+[[nodiscard]] ScriptOption option_of(Action action);
+[[nodiscard]] bool can_choose(const State& state, Action action);
+/// The option that a run by the clock takes.
+[[nodiscard]] Action seeded_choice(const Program& program, const State& state, ClientId client,
+                                   std::uint32_t slot);
+void list_choices(const State& state, ClientId client, std::vector<Action>& out);
+
+/// Whether the application thread sleeps or waits inside the script.
+[[nodiscard]] bool script_is_parked(const State& state, ClientId client);
+/// With no client the value is shared. With no value the name is gone.
+void publish(Run& run, ThreadId by, ClientId owner, Published entry);
+/// The script's watchers that the client library can no longer call.
+[[nodiscard]] std::vector<WatcherId> spent_watchers(const Run& run, ClientId client);
+
+}  // namespace zksim

@@ -1,0 +1,180 @@
+// ZooKeeper's calls as scripts make them: from Lua's arguments to a Call.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "sim/io/text.h"
+#include "sim/scenario/values.h"
+#include "sim/script/machine.h"
+
+namespace zksim::lua {
+namespace {
+
+/// Takes a call's arguments from the stack, one after another.
+class Arguments {
+ public:
+  Arguments(lua_State* thread, Op op, int first, int last)
+      : thread_{thread}, next_{first}, last_{last}, turn_{.kind = Turn::Kind::Call, .call = {.op = op}} {}
+
+  Turn read() {
+    Call& call = turn_.call;
+    if (call.op == Op::Multi) call.multi = multi();
+    const int path = call.op == Op::Multi || call.op == Op::Close || call.op == Op::Connect ? 0 : take();
+    if (call.op == Op::Create || call.op == Op::SetData) call.data = data();
+    if (call.op == Op::Create) call.create_mode = one_of("mode", CreateMode::Persistent);
+    if (call.op == Op::SetData || call.op == Op::Delete || call.op == Op::Check) call.version = version();
+    const int watcher =
+        is_read(call.op) || call.op == Op::AddWatch || call.op == Op::RemoveWatches ? take() : 0;
+    if (call.op == Op::AddWatch) call.watch_mode = one_of("mode", WatcherMode::PersistentRecursive);
+    if (is_removal(call.op)) removal();
+    if (next_ <= last_)
+      refuse("it has too many arguments" +
+             std::string{lua_isfunction(thread_, last_) ? "; only zk.async takes a callback" : ""});
+    if (call.op == Op::AddWatch && call.watch_mode == WatcherMode::Standard)
+      refuse("the mode is PERSISTENT or PERSISTENT_RECURSIVE");
+    if (path != 0)
+      call.path = path_argument(thread_, path, call.op == Op::Create && is_sequential(call.create_mode));
+    if (watcher != 0) watch(watcher);
+    return turn_;
+  }
+
+ private:
+  // One that was left out is nil.
+  int take() {
+    if (next_ <= last_) return next_++;
+    lua_pushnil(thread_);
+    return lua_gettop(thread_);
+  }
+
+  [[noreturn]] void refuse(const std::string& reason) const {
+    raise(thread_, fmt::format("{}: {}", word(turn_.call.op), reason));
+  }
+  [[noreturn]] void refuse(int index, std::string_view what) const {
+    refuse(fmt::format("{}, not {}", what, luaL_typename(thread_, index)));
+  }
+  [[nodiscard]] Pool& pool() const { return Machine::of(thread_).blueprint().pool; }
+
+  TextId data() {
+    const int index = take();
+    if (lua_isnil(thread_, index) && turn_.call.op == Op::Create) return kEmptyText;
+    if (lua_isstring(thread_, index) == 0) refuse(index, "the data is a string or a number");
+    const std::string_view text = text_argument(thread_, index);
+    if (first_bad_byte(text)) refuse("the data is not UTF-8");
+    return Machine::of(thread_).keep(text);
+  }
+
+  std::int32_t version() {
+    const int index = take();
+    if (lua_isnil(thread_, index)) return -1;
+    int whole = 0;
+    const lua_Integer version = lua_tointegerx(thread_, index, &whole);
+    if (whole == 0 || version < -1 || version > std::numeric_limits<std::int32_t>::max())
+      refuse("the version is a whole number, from -1");
+    return static_cast<std::int32_t>(version);
+  }
+
+  template <class Enum>
+  Enum one_of(std::string_view what, Enum otherwise) {
+    const int index = take();
+    if (lua_isnil(thread_, index)) return otherwise;
+    if (lua_isstring(thread_, index) == 0)
+      refuse(index, fmt::format("the {} is a name such as {}", what, word(otherwise)));
+    const std::string_view text = text_argument(thread_, index);
+    if (const auto value = from_word<Enum>(text)) return *value;
+    refuse(fmt::format("unknown {} {}{}", what, cited(text), suggestion(text, kWords<Enum>)));
+  }
+
+  void removal() {
+    turn_.call.type = one_of("type", WatcherType::Any);
+    turn_.call.local = lua_toboolean(thread_, take()) != 0;
+    if (turn_.call.type > WatcherType::Any && Machine::of(thread_).blueprint().release == Release::V3_8_0) {
+      refuse(fmt::format("ZooKeeper 3.8.0 has no type {}", word(turn_.call.type)));
+    }
+  }
+
+  void watch(int index) {
+    if (lua_isfunction(thread_, index)) {
+      turn_.call.watcher = pool().watcher(Machine::of(thread_).held().add_watcher(thread_, index));
+      turn_.holds_watcher = turn_.call.watcher != kDefaultWatcher;
+    } else if (lua_isboolean(thread_, index) && lua_toboolean(thread_, index) != 0) {
+      turn_.call.watcher = kDefaultWatcher;
+    } else if (lua_toboolean(thread_, index) != 0 || !is_read(turn_.call.op)) {
+      refuse(index, "the watcher is a function, or true for the default watcher");
+    }
+  }
+
+  MultiId multi() {
+    const int list = take();
+    if (!lua_istable(thread_, list))
+      refuse(list, R"(it takes a list such as {{"check", path, version}, {"delete", path}})");
+    std::vector<Write> parts;
+    for (lua_Integer i = 1; lua_rawgeti(thread_, list, i) != LUA_TNIL; ++i) parts.push_back(part());
+    Interpreter::of(thread_).charge(thread_, static_cast<double>(parts.size() * sizeof(Write)));
+    return pool().multi(std::move(parts));
+  }
+
+  // Takes it off the stack.
+  Write part() {
+    constexpr int kMostItems = 5;  // one more than any part has
+    const int top = lua_gettop(thread_);
+    if (!lua_istable(thread_, top)) refuse(top, R"(each part is a list such as {"delete", path})");
+    luaL_checkstack(thread_, LUA_MINSTACK, nullptr);
+    for (int i = 1; i <= kMostItems; ++i) lua_rawgeti(thread_, top, i);
+    while (lua_gettop(thread_) > top + 1 && lua_isnil(thread_, -1)) lua_pop(thread_, 1);
+    const auto op =
+        lua_isstring(thread_, top + 1) != 0 ? from_word<Op>(text_argument(thread_, top + 1)) : std::nullopt;
+    if (!op || (*op >= Op::Multi && *op != Op::Check))
+      refuse(R"(each part starts with "create", "setData", "delete" or "check")");
+    const Call call = Arguments{thread_, *op, top + 2, lua_gettop(thread_)}.read().call;
+    lua_settop(thread_, top - 1);
+    return {.op = call.op,
+            .mode = call.create_mode,
+            .path = call.path,
+            .data = call.data,
+            .version = call.version};
+  }
+
+  lua_State* thread_;
+  int next_;
+  int last_;
+  Turn turn_;
+};
+
+Op op_of(lua_State* thread) { return static_cast<Op>(lua_tointeger(thread, lua_upvalueindex(1))); }
+
+int call_and_wait(lua_State* thread) {
+  return Machine::of(thread).yield(thread, Arguments{thread, op_of(thread), 1, lua_gettop(thread)}.read());
+}
+
+int call_back(lua_State* thread) {
+  const int last = lua_gettop(thread);
+  if (last == 0 || !lua_isfunction(thread, last))
+    raise(thread, fmt::format("the last argument of zk.async.{} is its callback", word(op_of(thread))));
+  Turn turn = Arguments{thread, op_of(thread), 1, last - 1}.read();
+  turn.call.async = true;
+  turn.call.context = Machine::of(thread).held().add_callback(thread, last);
+  return Machine::of(thread).yield(thread, turn);
+}
+
+}  // namespace
+
+void set_calls(lua_State* thread, bool async) {
+  for (int op = 0; op <= static_cast<int>(async ? Op::RemoveAllWatches : Op::Connect); ++op) {
+    push_text(thread, word(static_cast<Op>(op)));
+    lua_pushinteger(thread, op);
+    lua_pushcclosure(thread, async ? call_back : call_and_wait, 1);
+    lua_rawset(thread, -3);
+  }
+}
+
+PathId path_argument(lua_State* thread, int index, bool sequential) {
+  if (lua_type(thread, index) != LUA_TSTRING)
+    raise(thread, fmt::format("a path is a string, not {}", luaL_typename(thread, index)));
+  const std::string_view path = text_argument(thread, index);
+  if (const auto complaint = path_complaint(path, sequential)) raise(thread, *complaint);
+  Interpreter::of(thread).charge(thread, static_cast<double>(path.size()));
+  return Machine::of(thread).blueprint().pool.path(path);
+}
+
+}  // namespace zksim::lua

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sim/script/interpreter.h"
+
+namespace zksim::lua {
+
+/// A thread of a script. Lua does not tell which instruction it stands at, and a line can hold several, so
+/// `position` is a number that only threads at the very same instructions share.
+struct Coroutine {
+  lua_State* thread = nullptr;  // null while the slot is free
+  std::uint32_t position = 0;
+  bool is_callback = false;
+};
+
+/// Pushes a value that stands for a position, and that a script can learn nothing from.
+void push_position(lua_State* thread, std::uint32_t position);
+[[nodiscard]] std::optional<std::uint32_t> position_at(lua_State* thread, int index);
+
+/// Numbers the states of a script exactly, without hashing: tables, closures, their upvalues, the threads'
+/// variables, and which of them are the same object.
+class Fingerprints {
+ public:
+  /// Nothing if the state holds something that cannot be looked into, or a table whose keys have no order.
+  [[nodiscard]] std::optional<std::uint32_t> of(lua_State* main, std::span<const Coroutine> coroutines);
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  class Walk;
+  std::uint32_t number(const std::string& description);
+
+  tsl::robin_map<std::string, std::uint32_t> numbers_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace zksim::lua

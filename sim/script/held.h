@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <unordered_map>
+
+#include "sim/script/interpreter.h"
+
+namespace zksim::lua {
+
+/// The tables in a machine's registry, through which all of its script's data is reached.
+enum Root : std::uint8_t { kGlobals = 8, kHeld, kConditions, kCoroutines };
+
+inline void push_root(lua_State* thread, Root root) { lua_rawgeti(thread, LUA_REGISTRYINDEX, root); }
+
+/// The functions that the client library may still call, by name. A new one gets the lowest number that is
+/// free, so that names depend on what is held now and not on the past.
+class Held {
+ public:
+  static constexpr const char* kDefault = "default";
+
+  /// `taken_names` is sorted.
+  explicit Held(std::span<const std::string> taken_names) : taken_names_{taken_names} {}
+
+  /// The name of the Watcher object that the function at `index` is: its variable's, or else "watcher:LINE",
+  /// and then "#2" and so on for others of that name.
+  std::string add_watcher(lua_State* thread, int index);
+  void set_default_watcher(lua_State* thread, int index);
+  [[nodiscard]] bool has_default_watcher() const { return has_default_; }
+  /// The context of an asynchronous call, from 1.
+  std::uint32_t add_callback(lua_State* thread, int index);
+  [[nodiscard]] static std::string callback_name(std::uint32_t context);
+
+  void drop(lua_State* thread, const std::string& name);
+
+ private:
+  std::uint32_t add(lua_State* thread, int index, const std::string& base);
+
+  std::span<const std::string> taken_names_;
+  bool has_default_ = false;
+  std::unordered_map<const void*, std::string> watchers_;
+  std::unordered_map<std::string, std::uint32_t> taken_up_to_;  // by base name: no lower number is free
+};
+
+}  // namespace zksim::lua

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <lua.hpp>
+#include <string>
+#include <string_view>
+
+// Lua is built as C++, so its errors run destructors. It also swallows C++ exceptions: code that Lua calls
+// reports by `raise` alone.
+namespace zksim::lua {
+
+inline constexpr std::int64_t kInstructionsPerTurn = 20'000'000;
+inline constexpr std::size_t kMemoryBytes = std::size_t{32} << 20U;
+inline constexpr std::size_t kStringBytes = std::size_t{2} << 20U;
+
+/// What the user's text is called inside Lua, and in the messages that it can catch.
+inline constexpr const char* kScriptChunk = "=script";
+
+/// Lua code has failed.
+struct Failure {
+  std::uint32_t line = 0;  // of the script; 0 if it was elsewhere
+  std::string message;
+  bool limit = false;
+  bool raised = false;  // by `error`, on purpose
+};
+
+/// A Lua state that stops at its limits. They hold only inside `resume`, so that the host can always push and
+/// read values without protection.
+class Interpreter {
+ public:
+  Interpreter();
+  ~Interpreter() { lua_close(main_); }
+  Interpreter(const Interpreter&) = delete;
+  Interpreter& operator=(const Interpreter&) = delete;
+
+  [[nodiscard]] static Interpreter& of(lua_State* thread);
+  [[nodiscard]] lua_State* main() const { return main_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+  /// Starts or resumes a coroutine with a full budget; false if it yields. Throws Failure.
+  bool resume(lua_State* thread, int arguments);
+  /// Calls the function below the arguments on the main stack, and leaves its first result. Throws Failure.
+  void call(int arguments);
+
+  /// Counts work that the instruction hook cannot see, and raises once the budget is spent.
+  void charge(lua_State* thread, double instructions);
+  /// For pcall, which has caught an error of that status: raises it again if it was a limit.
+  void caught(lua_State* thread, int status);
+  void note_raised() { raised_ = true; }
+
+ private:
+  static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
+  static void count(lua_State* thread, lua_Debug* where);
+  void stop(lua_State* thread, const std::string& limit);
+
+  std::size_t bytes_ = 0;
+  std::size_t longest_string_ = 0;
+  double budget_ = 0;
+  bool running_ = false;
+  bool raised_ = false;
+  Failure stopped_;  // sticky, once `limit` is set
+  lua_State* main_;
+};
+
+/// The bytecode of a text. Throws Failure.
+[[nodiscard]] std::string compile(std::string_view text, const char* name);
+/// The same for one of this folder's .lua files, without its lines: errors point at the user's.
+[[nodiscard]] std::string compile_bundled(std::string_view file);
+/// Pushes the function of bytecode that `compile` made.
+void push_compiled(lua_State* thread, std::string_view bytecode);
+/// The bytecode of the Lua function on top of the stack.
+[[nodiscard]] std::string dump(lua_State* thread, bool strip);
+
+/// The innermost line of the script on a thread's stack, or 0.
+[[nodiscard]] std::uint32_t script_line(lua_State* thread);
+
+[[noreturn]] void raise(lua_State* thread, const std::string& message);
+
+/// A string argument, or a number as one.
+[[nodiscard]] inline std::string_view text_argument(lua_State* thread, int index) {
+  std::size_t size = 0;
+  const char* text = luaL_checklstring(thread, index, &size);
+  return {text, size};
+}
+
+inline void push_text(lua_State* thread, std::string_view text) {
+  lua_pushlstring(thread, text.data(), text.size());
+}
+
+}  // namespace zksim::lua

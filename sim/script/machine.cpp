@@ -1,0 +1,174 @@
+#include "sim/script/machine.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/io/text.h"
+#include "sim/script/library.h"
+#include "sim/script/plain.h"
+#include "sim/script/scripts.h"
+
+namespace zksim::lua {
+namespace {
+
+using Kind = ScriptInput::Kind;
+
+// Takes the value off the stack.
+void set_slot(lua_State* thread, Root root, std::uint32_t slot) {
+  push_root(thread, root);
+  lua_insert(thread, -2);
+  lua_rawseti(thread, -2, slot);
+  lua_pop(thread, 1);
+}
+
+void clear_slot(lua_State* thread, Root root, std::uint32_t slot) {
+  lua_pushnil(thread);
+  set_slot(thread, root, slot);
+}
+
+}  // namespace
+
+ScriptError Blueprint::error(const Failure& failure) const {
+  const bool placed = failure.line > 0 && failure.line <= source.lines.size();
+  return {placed ? Place{.line = source.lines[failure.line - 1]} : source.place,
+          fmt::format("{}: {}", script_place(source, failure.line), failure.message), failure.limit};
+}
+
+Machine::Machine(Blueprint& blueprint, std::string_view client) : blueprint_{blueprint} {
+  Machine* self = this;
+  std::memcpy(lua_getextraspace(main_), &self, LUA_EXTRASPACE);  // coroutines inherit it
+  push_library(interpreter_);
+  push_text(main_, client);
+  lua_setfield(main_, -2, "me");
+  lua_rawseti(main_, LUA_REGISTRYINDEX, kGlobals);
+  for (const Root root : {kHeld, kConditions, kCoroutines}) {
+    lua_newtable(main_);
+    lua_rawseti(main_, LUA_REGISTRYINDEX, root);
+  }
+  open_zk(*this);
+}
+
+Machine& Machine::of(lua_State* thread) { return **static_cast<Machine**>(lua_getextraspace(thread)); }
+
+void Machine::load() {
+  if (blueprint_.bytecode.empty()) blueprint_.bytecode = compile(blueprint_.source.text, kScriptChunk);
+  push_compiled(main_, blueprint_.bytecode);
+  push_root(main_, kGlobals);
+  lua_setupvalue(main_, -2, 1);
+  interpreter_.call(0);
+  lua_pop(main_, 1);
+}
+
+std::vector<std::string> Machine::functions() {
+  std::vector<std::string> names;
+  push_root(main_, kGlobals);
+  for (lua_pushnil(main_); lua_next(main_, -2) != 0;) {
+    lua_Debug function{};
+    if (lua_type(main_, -1) != LUA_TFUNCTION || lua_type(main_, -2) != LUA_TSTRING) {
+      lua_pop(main_, 1);
+    } else if (lua_getinfo(main_, ">S", &function) != 0 &&
+               std::string_view{function.source} == kScriptChunk) {
+      names.emplace_back(text_argument(main_, -1));
+    }
+  }
+  lua_pop(main_, 1);
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
+  slot_ = input.slot;
+  number_ = number;
+  turn_ = {};
+  if (input.kind == Kind::Forget) {
+    held_.drop(main_, input.name);
+    return turn_;
+  }
+  if (slot_ >= kThreads)
+    throw Failure{.message = fmt::format("over {} threads of one client are in the script at once", kThreads),
+                  .limit = true};
+  if (slot_ >= coroutines_.size()) coroutines_.resize(slot_ + 1);
+  if (input.kind != Kind::Resume) start(input);
+  clear_slot(main_, kConditions, slot_);
+  const int arguments = push_literals(main_, input.values);
+  lua_checkstack(coroutines_[slot_].thread, arguments);
+  lua_xmove(main_, coroutines_[slot_].thread, arguments);
+  run(coroutines_[slot_], arguments);
+  turn_.woken = wake_waiters();
+  turn_.holds_default = held_.has_default_watcher();
+  return turn_;
+}
+
+void Machine::start(const ScriptInput& input) {
+  const std::string name = input.kind == Kind::Answer
+                               ? Held::callback_name(static_cast<std::uint32_t>(std::stoul(input.name)))
+                               : input.name;
+  push_root(main_, input.kind == Kind::Run ? kGlobals : kHeld);
+  push_text(main_, name);
+  const int type = lua_rawget(main_, -2);
+  lua_remove(main_, -2);
+  if (type != LUA_TFUNCTION) throw Failure{.message = printable(name) + " is not a global function"};
+  if (input.kind == Kind::Answer) held_.drop(main_, name);
+  lua_State* thread = lua_newthread(main_);
+  set_slot(main_, kCoroutines, slot_);
+  lua_xmove(main_, thread, 1);
+  coroutines_[slot_] = {.thread = thread, .is_callback = input.kind != Kind::Run};
+}
+
+void Machine::run(Coroutine& coroutine, int arguments) {
+  try {
+    if (!interpreter_.resume(coroutine.thread, arguments)) return;
+    turn_ = {.kind = Turn::Kind::Done};
+  } catch (const Failure& failure) {
+    if (!failure.raised || !coroutine.is_callback) throw;
+    turn_ = {.kind = Turn::Kind::Threw, .line = failure.line, .value = blueprint_.pool.text(failure.message)};
+  }
+  coroutine = {};
+  clear_slot(main_, kCoroutines, slot_);
+}
+
+std::uint32_t Machine::wake_waiters() {
+  std::uint32_t woken = 0;
+  push_root(main_, kConditions);
+  for (std::uint32_t slot = 0; slot < coroutines_.size(); ++slot) {
+    if (slot == slot_) continue;
+    if (lua_rawgeti(main_, -1, slot) != LUA_TNIL) interpreter_.call(0);
+    if (lua_toboolean(main_, -1) != 0) {
+      woken |= 1U << slot;
+      clear_slot(main_, kConditions, slot);
+    }
+    lua_pop(main_, 1);
+  }
+  lua_pop(main_, 1);
+  return woken;
+}
+
+int Machine::yield(lua_State* thread, const Turn& turn, std::optional<std::uint32_t> position) {
+  turn_ = turn;
+  turn_.line = script_line(thread);
+  if (slot_ < coroutines_.size()) coroutines_[slot_].position = position.value_or(number_);
+  lua_settop(thread, 0);
+  return lua_yield(thread, 0);
+}
+
+TextId Machine::keep(std::string_view text) {
+  const TextId id = blueprint_.pool.text(text);
+  if (id.index >= blueprint_.pooled_texts) {
+    blueprint_.pooled_texts = id.index + 1;
+    blueprint_.pooled_bytes += text.size();
+  }
+  return id;
+}
+
+void Machine::await(lua_State* thread, int index) const {
+  lua_pushvalue(thread, index);
+  set_slot(thread, kConditions, slot_);
+}
+
+std::optional<std::uint32_t> Machine::fingerprint(Fingerprints& known) {
+  return known.of(main_, coroutines_);
+}
+
+}  // namespace zksim::lua

@@ -1,0 +1,165 @@
+#include "sim/script/plain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <vector>
+
+#include "sim/script/literals.h"
+
+namespace zksim::lua {
+namespace {
+
+constexpr int kDeepestValue = 16;
+constexpr std::size_t kValueBytes = std::size_t{1} << 20U;
+constexpr double kInstructionsPerKey = 32;
+
+struct Key {
+  int type = 0;  // Lua numbers them boolean, number, string
+  lua_Number number = 0;
+  lua_Integer integer = 0;  // for those that a float cannot tell apart
+  std::string_view text;
+  lua_Integer found = 0;  // its place in the order of lua_next
+
+  bool operator<(const Key& other) const {
+    return std::tie(type, number, integer, text) <
+           std::tie(other.type, other.number, other.integer, other.text);
+  }
+};
+
+Key key_on_top(lua_State* thread) {
+  Key key{.type = lua_type(thread, -1)};
+  if (key.type == LUA_TBOOLEAN) key.integer = lua_toboolean(thread, -1);
+  if (key.type == LUA_TSTRING) key.text = text_argument(thread, -1);
+  if (key.type == LUA_TNUMBER) {
+    key.number = lua_tonumber(thread, -1);
+    key.integer = lua_isinteger(thread, -1) != 0 ? lua_tointeger(thread, -1) : LUA_MAXINTEGER;
+  }
+  return key;
+}
+
+std::string number_literal(lua_State* thread) {
+  if (lua_isinteger(thread, -1) != 0) {
+    const lua_Integer value = lua_tointeger(thread, -1);
+    return value == LUA_MININTEGER ? "0x8000000000000000" : std::to_string(value);
+  }
+  const lua_Number value = lua_tonumber(thread, -1);
+  if (!std::isfinite(value)) return std::isnan(value) ? "0/0" : value > 0 ? "1/0" : "-1/0";
+  const std::string text = fmt::format("{}", value);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+struct Writer {
+  lua_State* thread;
+  bool strict;
+  std::string text;
+
+  // Each takes its value off the stack.
+  void value(int depth) {
+    const int type = lua_type(thread, -1);
+    if (type == LUA_TNIL) {
+      text += "nil";
+    } else if (type == LUA_TBOOLEAN) {
+      text += lua_toboolean(thread, -1) != 0 ? "true" : "false";
+    } else if (type == LUA_TNUMBER) {
+      text += number_literal(thread);
+    } else if (type == LUA_TSTRING) {
+      text += lua_string_literal(text_argument(thread, -1));
+    } else if (type == LUA_TTABLE && depth < kDeepestValue && push_sorted_keys(thread, -1)) {
+      entries(depth + 1);
+    } else if (strict) {
+      raise(
+          thread,
+          fmt::format(
+              "this {} is not plain data: nil, booleans, numbers, strings, and tables of those up to {} deep",
+              lua_typename(thread, type), kDeepestValue));
+    } else {
+      text += lua_typename(thread, type);
+    }
+    if (text.size() > kValueBytes)
+      raise(thread, fmt::format("this value is past the limit of {} MB as text", kValueBytes >> 20U));
+    lua_pop(thread, 1);
+  }
+
+  void key(int depth) {
+    if (lua_type(thread, -1) == LUA_TSTRING) {
+      text += lua_key_literal(text_argument(thread, -1));
+      lua_pop(thread, 1);
+    } else {
+      text += '[';
+      value(depth);
+      text += ']';
+    }
+    text += " = ";
+  }
+
+  // Of the table below the list of its keys.
+  void entries(int depth) {
+    luaL_checkstack(thread, LUA_MINSTACK, nullptr);
+    text += '{';
+    lua_Integer listed = 0;
+    for (lua_Integer i = 1; lua_rawgeti(thread, -1, i) != LUA_TNIL; ++i) {
+      if (i > 1) text += ", ";
+      if (lua_isinteger(thread, -1) != 0 && lua_tointeger(thread, -1) == listed + 1) {
+        ++listed;
+      } else {
+        lua_pushvalue(thread, -1);
+        key(depth);
+      }
+      lua_rawget(thread, -3);
+      value(depth);
+    }
+    text += '}';
+    lua_pop(thread, 2);
+  }
+};
+
+}  // namespace
+
+bool push_sorted_keys(lua_State* thread, int table) {
+  table = lua_absindex(thread, table);
+  std::vector<Key> keys;
+  lua_newtable(thread);
+  for (lua_pushnil(thread); lua_next(thread, table) != 0;) {
+    lua_pop(thread, 1);
+    Key& key = keys.emplace_back(key_on_top(thread));
+    if (key.type != LUA_TBOOLEAN && key.type != LUA_TNUMBER && key.type != LUA_TSTRING) {
+      lua_pop(thread, 2);
+      return false;
+    }
+    key.found = static_cast<lua_Integer>(keys.size());
+    lua_pushvalue(thread, -1);
+    lua_rawseti(thread, -3, key.found);
+  }
+  Interpreter::of(thread).charge(thread, static_cast<double>(keys.size()) * kInstructionsPerKey);
+  std::sort(keys.begin(), keys.end());
+  lua_createtable(thread, static_cast<int>(keys.size()), 0);
+  lua_Integer place = 0;
+  for (const Key& key : keys) {
+    lua_rawgeti(thread, -2, key.found);
+    lua_rawseti(thread, -2, ++place);
+  }
+  lua_remove(thread, -2);
+  return true;
+}
+
+std::string literal(lua_State* thread, int index, bool strict) {
+  Writer writer{.thread = thread, .strict = strict};
+  lua_pushvalue(thread, index);
+  writer.value(0);
+  Interpreter::of(thread).charge(thread, static_cast<double>(writer.text.size()));
+  return std::move(writer.text);
+}
+
+int push_literals(lua_State* thread, std::string_view text) {
+  if (text.empty()) return 0;
+  const int top = lua_gettop(thread);
+  const std::string source = fmt::format("return {}", text);
+  if (luaL_loadbufferx(thread, source.data(), source.size(), "=zksim", "t") != LUA_OK) lua_error(thread);
+  lua_call(thread, 0, LUA_MULTRET);
+  return lua_gettop(thread) - top;
+}
+
+}  // namespace zksim::lua

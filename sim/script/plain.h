@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "sim/script/interpreter.h"
+
+// Plain data: nil, booleans, numbers, strings, and tables of those.
+namespace zksim::lua {
+
+/// Pushes a list of the table's keys: false, true, numbers, then strings, each rising. If one is of another
+/// type, and so has no order that is the same in every run, it pushes nothing and returns false.
+[[nodiscard]] bool push_sorted_keys(lua_State* thread, int table);
+
+/// The value as Lua source, the same for equal values. It raises if the value is not plain, or is too large;
+/// unless `strict`, what is not plain is given by its type.
+[[nodiscard]] std::string literal(lua_State* thread, int index, bool strict = true);
+
+/// Pushes the values of a list of literals, and says how many they are.
+int push_literals(lua_State* thread, std::string_view text);
+
+}  // namespace zksim::lua
