@@ -42,7 +42,7 @@ set(CPACK_COMPONENTS_ALL cli)
 if(TARGET zksim-gui)
   list(APPEND CPACK_COMPONENTS_ALL gui)
   # What is loaded only at run time, where dpkg-shlibdeps cannot see it.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, fonts-dejavu-core")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, fonts-inter, fonts-jetbrains-mono")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-noto-cjk)
 endif()
 set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
