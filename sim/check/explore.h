@@ -11,7 +11,7 @@
 #include "sim/scenario/scenario.h"
 
 // Tries every order of a scenario's races (docs/exploring.md). Each call makes a Program of its own and only
-// reads the scenario, so it can run on any thread. Bad input that shows only in play throws BadInput.
+// reads the scenario, so it can run on any thread.
 namespace zksim {
 
 enum class FaultKind : std::uint8_t {
@@ -31,6 +31,8 @@ struct ExploreProgress {
   std::uint64_t depth = 0;        // actions in the longest run so far
   std::uint64_t runs = 0;         // of a random search
 };
+
+inline constexpr std::size_t kMaxExploredClients = 256;
 
 struct ExploreOptions {
   std::uint32_t faults = 0;  // at most so many in a run, beside the scenario's own
@@ -64,20 +66,22 @@ struct Counterexample {
     NeverSo,   // no run makes a `sometimes` true, so there is no run to show
     Deadlock,  // a step has not settled, and nothing can happen
     Livelock,  // things go on happening, and the step can never settle
+    BadInput,  // a mistake that shows only in this order, such as a script's error
   };
   Kind kind{};
   Place place;
   std::string message;  // in English, safe for a terminal; perhaps several lines
   Witness run;
-  std::size_t actions = 0;  // in its schedules
-  std::size_t faults = 0;   // that the search added
+  std::size_t actions = 0;   // in its schedules
+  std::size_t faults = 0;    // that the search added
+  std::uint64_t played = 0;  // Player::actions() when it has failed; for a livelock, gone round once
 };
 
 /// One way that a race can end: tree, serverWatches, clientWatches and, without a script, lastRead; also
 /// callbacks and counters if they are expected or asked for.
 struct RaceOutcome {
   Outcome outcome;
-  ByName<ByName<std::string>> published;  // client, name
+  ByName<ByName<std::string>> published;  // client ("" for what zk.update shares), name
   Witness run;
 };
 
@@ -95,14 +99,14 @@ struct Exploration {
   };
   Verdict verdict = Verdict::Holds;
   std::optional<Counterexample> counterexample;
-  std::string limit;                // what ended the search early, in English: "5,000,000 states"
+  std::string limit;                // in English: "stopped at the limit of 5,000,000 states"
   std::vector<RaceOutcomes> races;  // complete only if all holds
   std::vector<Names> symmetric;     // sets of clients that were treated as interchangeable
   ExploreProgress counts;
 };
 
 /// Checks expectations and properties on every order, and stops at the shortest run that fails.
-[[nodiscard]] Exploration explore(std::shared_ptr<const Scenario> scenario,
+[[nodiscard]] Exploration explore(const std::shared_ptr<const Scenario>& scenario,
                                   const ExploreOptions& options = {});
 
 struct HowOften {
@@ -114,7 +118,7 @@ struct HowOften {
 };
 
 /// Do the scenario's expectations and properties hold always, sometimes or never?
-[[nodiscard]] HowOften how_often(std::shared_ptr<const Scenario> scenario,
+[[nodiscard]] HowOften how_often(const std::shared_ptr<const Scenario>& scenario,
                                  const ExploreOptions& options = {});
 
 }  // namespace zksim

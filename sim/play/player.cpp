@@ -138,8 +138,8 @@ void Player::obey(Sink& sink, std::vector<ScheduleEntry>* taken) {
     start_inline(*program_, state_, step.schedule[place], sink);
   } else {
     const std::optional<Action> action = find_choice(*program_, state_, entry.choice);
-    if (!action || (action->kind == Kind::Settle && settling_ends_step(*program_, state_)))
-      refuse(*program_, state_, entry);
+    const bool early = entries_left_ > 0 && settling_ends_step(*program_, state_);
+    if (!action || (action->kind == Kind::Settle && early)) refuse(*program_, state_, entry);
     force(*program_, state_, *action, sink);
     note_turn(*action, sink);
   }

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/check/explore.h"
+#include "sim/program/state.h"
+
+namespace zksim::search {
+
+/// What a search can choose: an action, or a fault of its own making.
+struct Move {
+  enum class Kind : std::uint8_t { Action, Resume, Cut, Expire, ExpireWithOwnEvents, Pause, Stop };
+  Kind kind = Kind::Action;
+  Action action;  // for the others, just the client, or in `subject` the server
+
+  [[nodiscard]] bool is_fault() const { return kind >= Kind::Cut; }
+  [[nodiscard]] bool settles() const { return kind == Kind::Action && action.kind == Action::Kind::Settle; }
+};
+
+/// What a run has added to the schedule of each top-level step.
+using Schedules = std::vector<std::vector<ScheduleEntry>>;
+
+/// One run so far: the state, and what the search must remember beside it. Copy it to branch.
+struct Branch {
+  State state;
+  std::uint32_t faults = 0;      // spent
+  std::vector<ClientId> paused;  // by the search, which owes them a resume
+  std::vector<Event> heard;      // what the outcome of the step under way will be made of
+
+  std::uint32_t length = 0;                       // actions and faults in its explored steps
+  std::uint64_t played = 0;                       // as a Player would count them, in all steps
+  std::shared_ptr<const Counterexample> failure;  // the first; it has no run yet
+  bool over = false;                              // it has finished, or cannot go on
+  std::string limit;                              // why it cannot, if that is no failure
+  std::optional<Schedules> schedules;             // kept only for a run that is to be shown
+
+  [[nodiscard]] std::size_t step() const { return static_cast<std::size_t>(state.top_level_step()); }
+};
+
+}  // namespace zksim::search

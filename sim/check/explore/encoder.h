@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/check/explore/reduction.h"
+#include "sim/check/explore/symmetry.h"
+
+namespace zksim::search {
+
+/// Writes down what a state means, as words: all that decides what can happen or be noticed, and nothing that
+/// only tells how it came about. So no times and no xids; handles, connections and sessions by their places
+/// with their client; and of a zxid only how it compares with those it will be compared with.
+///
+/// A part names no client. Where it refers to one, it says so and adds that client to `mentions`.
+class Encoder {
+ public:
+  Encoder(const Program& program, const Survey& survey, const Symmetry& symmetry, const Reduction* reduction)
+      : program_{program}, survey_{survey}, symmetry_{symmetry}, reduction_{reduction} {}
+
+  /// These last until the next call. Each client's part must be written before the shared one.
+  std::span<const std::uint32_t> client_part(const Branch& branch, ClientId client,
+                                             std::vector<ClientId>& mentions);
+  std::span<const std::uint32_t> shared_part(const Branch& branch, std::vector<ClientId>& mentions);
+
+ private:
+  static constexpr std::uint32_t kEnd = 0xFFFF'FFFE;  // of a list; no id and no packed word is that
+
+  /// A text with the clients' names taken out.
+  struct Shape {
+    std::uint32_t id = kEnd;
+    std::vector<ClientId> clients;
+  };
+
+  void begin(const Branch& branch, ClientId client, std::vector<ClientId>& mentions);
+  [[nodiscard]] const World& world() const { return branch_->state.world; }
+  [[nodiscard]] const StepFacts& facts() const { return survey_.steps[branch_->step()]; }
+
+  template <class... Values>
+  void put(Values... values) {
+    (words_.push_back(word_of(values)), ...);
+  }
+  template <class Tag>
+  static std::uint32_t word_of(Id<Tag> id) {
+    return id.index;
+  }
+  template <class Value>
+  static std::uint32_t word_of(Value value) {
+    return static_cast<std::uint32_t>(value);
+  }
+  /// Up to six flags and enumerations of at most 32 values, as one word.
+  template <class... Values>
+  static std::uint32_t pack(Values... values) {
+    static_assert(sizeof...(values) <= 6);
+    std::uint32_t word = 0;
+    ((word = word << 5U | static_cast<std::uint32_t>(values)), ...);
+    return word;
+  }
+
+  // encoder.cpp: what both kinds of part hold.
+  void put_client(ClientId client);
+  void put_text(TextId text);
+  void put_multi(MultiId multi);
+  void put_session(SessionId session);
+  void put_connection_place(ConnectionId connection);
+  void put_stat(const Stat& stat);
+  void put_result(const Result& result);
+  void put_strands(ClientId client);
+  void put_strand_name(StrandId strand);
+  void put_callbacks_heard(ClientId client);
+  void put_counts_heard();
+  void put_tree(const DataTree& tree);
+  void put_server(ServerId id);
+
+  // encode_client.cpp.
+  void put_call(const Call& call);
+  void put_thread(const Thread& thread);
+  void put_callback(const Callback& callback);
+  void put_handle_place(HandleId handle);
+  void put_handle(HandleId id);
+  void put_event_thread(HandleId id);
+  void put_seen(Zxid seen, std::span<const WatchedPath> watched);
+  void put_batch(const WatchBatch& batch);
+  void put_request(const Request& request);
+  void put_responses(const Connection& connection);
+  void put_connection(ConnectionId id);
+  void put_last_read();
+
+  const Program& program_;
+  const Survey& survey_;
+  const Symmetry& symmetry_;
+  const Reduction* reduction_;
+
+  const Branch* branch_ = nullptr;
+  ClientId self_;
+  std::vector<std::uint32_t> words_;
+  std::vector<ClientId>* mentions_ = nullptr;
+  IdVector<ClientId, std::vector<SessionId>> sessions_;  // of each client, as first met in this state
+  std::vector<WatchedPath> watched_;                     // by the handle that is connected, with server paths
+  std::vector<std::uint64_t> sorted_;
+  IdVector<TextId, Shape> shapes_;
+  std::map<std::vector<std::string>, std::uint32_t> shape_ids_;
+};
+
+}  // namespace zksim::search

@@ -1,0 +1,70 @@
+#include "sim/check/explore/keys.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace zksim::search {
+
+void Keys::split(const Branch& branch) {
+  clients_.resize(branch.state.world.clients.size());
+  for (const ClientId client : branch.state.world.clients.ids()) {
+    Part& part = clients_[client.index];
+    part.id = parts_.intern(encoder_.client_part(branch, client, part.mentions));
+  }
+  shared_.id = parts_.intern(encoder_.shared_part(branch, shared_.mentions));
+}
+
+// Any renaming within the classes is sound. This one sorts them by what can be said without names, so that
+// nearly all states that differ only in names come out the same.
+void Keys::choose_names() {
+  if (renaming_.empty()) renaming_ = symmetry_.identity();
+  if (symmetry_.classes().empty()) return;
+  seen_.assign(clients_.size(), 0);
+  const auto note = [&](const Part& part) {
+    std::uint32_t place = 0;
+    for (const ClientId client : part.mentions)
+      seen_[client.index] += Spread{}(std::uint64_t{part.id} << 32U | ++place);
+  };
+  note(shared_);
+  for (const Part& part : clients_) note(part);
+  const auto rank = [&](ClientId client) {
+    std::uint64_t whom = 0;
+    for (const ClientId other : clients_[client.index].mentions)
+      whom = Spread{}(whom + seen_[other.index] + clients_[other.index].id);
+    return std::tuple{clients_[client.index].id, seen_[client.index], whom, client};
+  };
+  for (const std::vector<ClientId>& members : symmetry_.classes()) {
+    order_ = members;
+    std::sort(order_.begin(), order_.end(), [&](ClientId a, ClientId b) { return rank(a) < rank(b); });
+    for (std::size_t i = 0; i < members.size(); ++i) renaming_[order_[i].index] = members[i];
+  }
+}
+
+void Keys::join(const Renaming& renaming) {
+  order_.resize(renaming.size());
+  for (std::size_t i = 0; i < renaming.size(); ++i) order_[renaming[i].index] = ClientId::at(i);
+  row_.clear();
+  const auto add = [&](const Part& part) {
+    row_.push_back(part.id);
+    for (const ClientId client : part.mentions) row_.push_back(renaming[client.index].index);
+  };
+  add(shared_);
+  for (const ClientId client : order_) add(clients_[client.index]);
+}
+
+std::uint32_t Keys::number(const Branch& branch) {
+  split(branch);
+  choose_names();
+  join(renaming_);
+  return states_.intern(row_);
+}
+
+bool Keys::is_unchanged_by(const Branch& branch, const Renaming& renaming) {
+  split(branch);
+  join(symmetry_.identity());
+  const std::vector<std::uint32_t> before = row_;
+  join(renaming);
+  return row_ == before;
+}
+
+}  // namespace zksim::search

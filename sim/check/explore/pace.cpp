@@ -1,0 +1,26 @@
+#include "sim/check/explore/pace.h"
+
+#include <fmt/format.h>
+
+namespace zksim::search {
+
+std::string limit_of(std::uint64_t amount, std::string_view unit) {
+  return fmt::format("stopped at the limit of {} {}", fmt::group_digits(amount), unit);
+}
+
+std::string Pace::check(const ExploreProgress& counts) {
+  using namespace std::chrono_literals;
+  constexpr std::uint32_t kCallsALook = 16;
+  if (options_.cancel != nullptr && *options_.cancel) return kInterrupted;
+  if (calls_++ % kCallsALook != 0) return {};
+  const Clock::time_point now = Clock::now();
+  if (options_.progress && now - told_ >= 100ms) {
+    told_ = now;
+    options_.progress(counts);
+  }
+  const auto seconds = static_cast<std::uint64_t>((now - began_) / 1s);
+  if (options_.max_seconds == 0 || seconds < options_.max_seconds) return {};
+  return limit_of(options_.max_seconds, options_.max_seconds == 1 ? "second" : "seconds");
+}
+
+}  // namespace zksim::search

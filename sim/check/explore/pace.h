@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "sim/check/explore.h"
+
+namespace zksim::search {
+
+inline constexpr const char* kInterrupted = "interrupted";
+
+/// "stopped at the limit of 5,000,000 states"
+[[nodiscard]] std::string limit_of(std::uint64_t amount, std::string_view unit);
+
+/// Tells of a search's progress, and stops it when the user or the clock says so.
+class Pace {
+ public:
+  explicit Pace(const ExploreOptions& options) : options_{options} {}
+
+  /// Why to stop, or nothing. Cheap enough for every move.
+  [[nodiscard]] std::string check(const ExploreProgress& counts);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  const ExploreOptions& options_;
+  Clock::time_point began_ = Clock::now();
+  Clock::time_point told_ = began_;
+  std::uint32_t calls_ = 0;
+};
+
+}  // namespace zksim::search

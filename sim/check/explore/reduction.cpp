@@ -1,0 +1,166 @@
+#include "sim/check/explore/reduction.h"
+
+#include <algorithm>
+
+#include "sim/program/run.h"
+#include "sim/program/runner.h"
+
+namespace zksim::search {
+namespace {
+
+using Kind = Action::Kind;
+
+const Handle& handle_of(const World& world, ClientId client) {
+  return world.handles[world.clients[client].handle];
+}
+
+template <class Predicate>
+bool awaits(const Handle& handle, Predicate predicate) {
+  return std::any_of(handle.pending_queue.begin(), handle.pending_queue.end(),
+                     [&](const Packet& packet) { return predicate(packet.call); });
+}
+
+/// For a calm client: whether nothing that it has set going will change the state of its connection.
+bool is_steady(const World& world, ClientId client) {
+  const Handle& handle = handle_of(world, client);
+  if (world.clients[client].handles.size() > 1) return false;
+  if (handle.phase == SendPhase::Ended) return true;
+  return handle.phase == SendPhase::Connected && !handle.closing && world.sessions[handle.session].alive &&
+         world.connections[handle.connection].open_at_server &&
+         !awaits(handle, [](const Call& call) { return call.lose_reply; });
+}
+
+/// For a steady client: whether its EventThread has work, or can get some without a further call.
+bool expects_callback(const Handle& handle) {
+  return handle.event_thread.busy || !handle.event_thread.waiting_events.empty() ||
+         handle.watches.size() > 0 ||
+         awaits(handle, [](const Call& call) { return call.async || call.watcher; });
+}
+
+// Timers are among these: the rules allow none to a client that is spared, but for an abandoned session's.
+bool is_remote(Action action) {
+  return action.kind == Kind::ToServer || (action.kind >= Kind::Timeout && action.kind <= Kind::Idle);
+}
+
+}  // namespace
+
+// Whatever is on its way to the client will arrive.
+bool Reduction::is_spared(const Branch& branch, ClientId client) const {
+  const auto losing = Flags<FaultKind>::of(FaultKind::Cut, FaultKind::Lose, FaultKind::Pause);
+  return (rules_.threats(branch) & losing).empty() && !facts(branch, client).struck &&
+         !branch.state.world.clients[client].paused && !rules_.can_time_out(branch, client);
+}
+
+// Nor will anyone else touch its connection or its session.
+bool Reduction::is_calm(const Branch& branch, ClientId client) const {
+  return rules_.threats(branch).empty() && is_spared(branch, client);
+}
+
+// A reply or a notification changes the tables and the back of the event queue, which no thread's turn reads.
+bool Reduction::is_safe_delivery(const Branch& branch, Action action) const {
+  if (action.kind != Kind::ToClient || survey_.fails_at_once) return false;
+  const Response& next = branch.state.world.connections[ConnectionId{action.subject}].to_client.front();
+  return next.kind == Response::Kind::Notification ||
+         (next.kind == Response::Kind::Reply && next.op != Op::Close);
+}
+
+// The calls of a client's two threads race with each other, and with any change of its connection.
+bool Reduction::is_safe_call(const Branch& branch, ClientId client) const {
+  const Handle& handle = handle_of(branch.state.world, client);
+  return is_steady(branch.state.world, client) && !(survey_.reacts && expects_callback(handle));
+}
+
+bool Reduction::is_safe_callback(const Branch& branch, Action action) const {
+  const World& world = branch.state.world;
+  if (!is_steady(world, action.client)) return false;
+  const EventThread& events = world.handles[HandleId{action.subject}].event_thread;
+  if (events.dying) return false;
+  // Without reactions a callback only takes note, though a result's also changes lastRead.
+  if (!survey_.reacts && (events.busy || !events.waiting_events.front().result.data)) return true;
+  const Thread::State application = world.clients[action.client].application.state;
+  return local_.size() == 1 && !facts(branch, action.client).steered &&
+         (application == Thread::State::Idle || application == Thread::State::Waiting);
+}
+
+bool Reduction::is_safe_application(const Branch& branch, Action action) const {
+  const World& world = branch.state.world;
+  const Thread& thread = world.clients[action.client].application;
+  const Handle& handle = handle_of(world, action.client);
+  if (facts(branch, action.client).lanes > 1) return false;
+  // A step that is over makes no call. Its lane's next steps are in line already, since starting them is
+  // safe.
+  if (thread.state == Thread::State::Returned && !survey_.scripted) {
+    return !thread.result.data || !survey_.callbacks_read ||
+           (is_steady(world, action.client) && !expects_callback(handle));
+  }
+  const bool awaited = !application_is_quiet(branch.state, action.client);
+  return awaited && is_safe_call(branch, action.client);
+}
+
+bool Reduction::is_safe_start(const Branch& branch, Action action) const {
+  if (facts(branch, action.client).lanes > 1 || facts(branch, action.client).steered) return false;
+  const bool only_queues = branch.state.world.clients[action.client].application.state != Thread::State::Idle;
+  return only_queues || is_safe_call(branch, action.client);
+}
+
+bool Reduction::is_safe_for_calm(const Branch& branch, Action action) const {
+  const World& world = branch.state.world;
+  switch (action.kind) {
+    case Kind::Strand:
+      return is_safe_start(branch, action);
+    case Kind::Application:
+      return is_safe_application(branch, action);
+    case Kind::EventThread:
+      return is_safe_callback(branch, action);
+    case Kind::ToClient:
+    case Kind::Wake:
+    case Kind::Dial:
+      // The SendThread is alone, and the step waits for it.
+      return local_.size() == 1 && !facts(branch, action.client).steered && world.leader &&
+             world.clients[action.client].handles.size() == 1;
+    default:
+      return false;
+  }
+}
+
+// Nobody will look at that server before the step ends, by when it has applied the transaction anyway.
+bool Reduction::is_safe_commit(const Branch& branch, Action action) const {
+  const World& world = branch.state.world;
+  const ServerId server{action.subject};
+  if (action.kind != Kind::Commit || survey_.reconnects || world.servers[server].lag > 0 ||
+      server == world.leader)
+    return false;
+  for (const ClientId client : world.clients.ids()) {
+    if (!is_calm(branch, client) || !is_steady(world, client)) return false;
+    for (const ConnectionId connection : world.clients[client].connections) {
+      if (world.connections[connection].server == server) return false;
+    }
+  }
+  return true;
+}
+
+std::optional<Action> Reduction::safe_action(const Branch& branch, ClientId client) const {
+  if (client && !is_spared(branch, client)) return std::nullopt;
+  if (!client && branch.state.world.servers.size() == 1) return std::nullopt;
+  local_.clear();
+  list_enabled(program_, branch.state, client, local_);
+  std::erase_if(local_, is_remote);
+  const bool calm = rules_.threats(branch).empty();
+  // From the back, so that a lane's starts come before its thread's turns.
+  for (auto action = local_.rbegin(); action != local_.rend(); ++action) {
+    if (!client ? is_safe_commit(branch, *action)
+                : is_safe_delivery(branch, *action) || (calm && is_safe_for_calm(branch, *action))) {
+      return *action;
+    }
+  }
+  return std::nullopt;
+}
+
+bool Reduction::will_read_again(const Branch& branch, ClientId client, PathId path) const {
+  const World& world = branch.state.world;
+  const auto reads = [&](const Call& call) { return call.op == Op::GetData && call.path == path; };
+  return !survey_.deletes && world.servers.size() == 1 && awaits(handle_of(world, client), reads) &&
+         is_calm(branch, client) && is_steady(world, client);
+}
+
+}  // namespace zksim::search

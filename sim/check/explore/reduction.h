@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/check/explore/moves.h"
+
+namespace zksim::search {
+
+/// The partial-order reduction. An action is safe if nothing can disable it, and it commutes with all that
+/// can happen before it. Taking it at once then loses no outcome, so a search need not branch on it.
+///
+/// One thing is left to the caller: a script's turn is safe only if it turns out to publish nothing.
+class Reduction {
+ public:
+  Reduction(const Program& program, const Survey& survey, const MoveRules& rules)
+      : program_{program}, survey_{survey}, rules_{rules} {}
+
+  /// A safe action of the client or, with none, of the servers.
+  [[nodiscard]] std::optional<Action> safe_action(const Branch& branch, ClientId client) const;
+  /// Whether the client is sure to read the path again before the step ends, so that what it last read is
+  /// dead.
+  [[nodiscard]] bool will_read_again(const Branch& branch, ClientId client, PathId path) const;
+
+ private:
+  [[nodiscard]] bool is_spared(const Branch& branch, ClientId client) const;
+  [[nodiscard]] bool is_calm(const Branch& branch, ClientId client) const;
+  [[nodiscard]] bool is_safe_delivery(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_for_calm(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_callback(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_application(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_start(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_call(const Branch& branch, ClientId client) const;
+  [[nodiscard]] bool is_safe_commit(const Branch& branch, Action action) const;
+  [[nodiscard]] const ClientFacts& facts(const Branch& branch, ClientId client) const {
+    return survey_.steps[branch.step()].clients[client];
+  }
+
+  const Program& program_;
+  const Survey& survey_;
+  const MoveRules& rules_;
+  mutable std::vector<Action> local_;  // the enabled actions of the client in hand, but for its server's
+};
+
+}  // namespace zksim::search

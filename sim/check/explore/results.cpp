@@ -1,0 +1,129 @@
+#include "sim/check/explore/results.h"
+
+#include <tuple>
+
+#include "sim/scenario/writer.h"
+
+namespace zksim::search {
+namespace {
+
+std::string text_of(const RaceOutcome& outcome) {
+  std::string text = outcome_json(outcome.outcome);
+  for (const auto& [client, values] : outcome.published) {
+    for (const auto& [name, value] : values)
+      text += json_string(client) + json_string(name) + json_string(value);
+  }
+  return text;
+}
+
+}  // namespace
+
+Branch follow(Space& space, const Trail& trail, bool written) {
+  Branch branch = space.start(written);
+  std::vector<Move> moves;
+  for (const std::uint32_t place : trail) {
+    space.list_moves(branch, moves);
+    space.take(branch, moves.at(place));
+  }
+  std::ignore = space.referee().take_ended();
+  return branch;
+}
+
+void Results::note(const Branch& branch, const std::function<Trail()>& trail) {
+  if (std::optional<Referee::Ended> ended = space_.referee().take_ended())
+    note_outcome(std::move(*ended), trail);
+  if (branch.failure) {
+    const auto length = static_cast<std::uint32_t>(branch.failure->actions);
+    const bool better = !failing_ || std::pair{length, branch.failure->faults} <
+                                         std::pair{failing_->length, failing_->failure->faults};
+    if (better) failing_ = {trail(), length, branch.failure};
+  } else if (!branch.limit.empty()) {
+    note_limit(branch.limit, false);
+  } else if (branch.over && (!holding_ || branch.length < holding_->length)) {
+    holding_ = {trail(), branch.length};
+  }
+}
+
+void Results::note_limit(std::string limit, bool stops) {
+  if (limit.empty() || stopped_ || (!stops && !limit_.empty())) return;
+  limit_ = std::move(limit);
+  stopped_ = stops;
+}
+
+bool Results::admit(Race& race, const RaceOutcome& outcome) const {
+  if (race.more || !race.texts.insert(text_of(outcome)).second) return false;
+  race.more = race.known.size() == options_.max_outcomes;
+  return !race.more;
+}
+
+// The search met one of the outcomes that differ only in names. The others are as real.
+void Results::note_outcome(Referee::Ended ended, const std::function<Trail()>& trail) {
+  Race& race = races_[ended.step];
+  if (!admit(race, ended.outcome)) return;
+  race.known.push_back({std::move(ended.outcome), trail(), symmetry_.identity()});
+  const std::vector<Renaming> swaps = symmetry_.swaps();
+  for (std::size_t next = race.known.size() - 1; next < race.known.size() && !race.more; ++next) {
+    for (const Renaming& swap : swaps) {
+      RaceOutcome image = symmetry_.renamed(race.known[next].outcome, swap);
+      if (!admit(race, image)) continue;
+      Known known{std::move(image), race.known[next].trail, race.known[next].renaming};
+      for (ClientId& client : known.renaming) client = swap[client.index];
+      race.known.push_back(std::move(known));
+    }
+  }
+}
+
+Witness Results::witness(const Trail& trail, const Renaming& renaming) {
+  Schedules schedules = follow(space_, trail, true).schedules.value_or(Schedules{});
+  for (std::vector<ScheduleEntry>& schedule : schedules) {
+    for (ScheduleEntry& entry : schedule) {
+      entry.choice = symmetry_.renamed(entry.choice, renaming);
+      if (!entry.step) continue;
+      Step step = *entry.step;
+      step.client = symmetry_.renamed(step.client, renaming);
+      entry.step = std::make_shared<const Step>(std::move(step));
+    }
+  }
+  return space_.witness(schedules);
+}
+
+RaceOutcomes Results::outcomes(std::size_t step, Race& race) {
+  RaceOutcomes all{.step = step, .more = race.more};
+  for (Known& known : race.known) {
+    if (all.outcomes.size() < options_.max_witnesses)
+      known.outcome.run = witness(known.trail, known.renaming);
+    all.outcomes.push_back(std::move(known.outcome));
+  }
+  return all;
+}
+
+HowOften Results::answer() {
+  HowOften answer{.exploration = {.limit = limit_, .counts = counts}};
+  Exploration& found = answer.exploration;
+  for (auto& [step, race] : races_) found.races.push_back(outcomes(step, race));
+  for (const std::vector<ClientId>& members : symmetry_.classes()) {
+    Names& names = found.symmetric.emplace_back();
+    for (const ClientId client : members) names.push_back(space_.program().name(client));
+  }
+  if (holding_) answer.holds = witness(holding_->trail, symmetry_.identity());
+  if (failing_) {
+    answer.fails = witness(failing_->trail, symmetry_.identity());
+    found.counterexample = *failing_->failure;
+    found.counterexample->run = answer.fails;
+  } else if (limit_.empty()) {
+    found.counterexample = space_.referee().never_so();
+  }
+  using Verdict = Exploration::Verdict;
+  using Frequency = HowOften::Frequency;
+  found.verdict = found.counterexample ? Verdict::Fails
+                  : limit_.empty()     ? Verdict::Holds
+                                       : Verdict::Undecided;
+  if (holding_ && failing_) {
+    answer.frequency = Frequency::Sometimes;
+  } else if (limit_.empty()) {
+    answer.frequency = found.counterexample ? Frequency::Never : Frequency::Always;
+  }
+  return answer;
+}
+
+}  // namespace zksim::search

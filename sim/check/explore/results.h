@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "sim/check/explore/space.h"
+#include "sim/check/explore/symmetry.h"
+
+namespace zksim::search {
+
+/// A run, as the place of each of its moves among those that Space lists.
+using Trail = std::vector<std::uint32_t>;
+
+/// Plays a trail again. A run that is `written` keeps its schedules.
+[[nodiscard]] Branch follow(Space& space, const Trail& trail, bool written);
+
+/// What a search has found, from which the answer is made.
+class Results {
+ public:
+  struct Run {
+    Trail trail;
+    std::uint32_t length = 0;
+    std::shared_ptr<const Counterexample> failure;
+  };
+
+  Results(Space& space, const Symmetry& symmetry, const ExploreOptions& options)
+      : space_{space}, symmetry_{symmetry}, options_{options} {}
+
+  /// After each move. The trail is asked for only if it is worth keeping.
+  void note(const Branch& branch, const std::function<Trail()>& trail);
+  /// Some run was not followed to its end. The first reason counts, unless a later one stops the whole
+  /// search.
+  void note_limit(std::string limit, bool stops);
+
+  [[nodiscard]] const std::optional<Run>& failing() const { return failing_; }
+  [[nodiscard]] bool stopped() const { return stopped_; }
+  [[nodiscard]] HowOften answer();
+
+  ExploreProgress counts;
+
+ private:
+  struct Known {
+    RaceOutcome outcome;
+    Trail trail;
+    Renaming renaming;  // turns the trail's run into one with this outcome
+  };
+  struct Race {
+    std::vector<Known> known;
+    std::set<std::string> texts;
+    bool more = false;
+  };
+
+  void note_outcome(Referee::Ended ended, const std::function<Trail()>& trail);
+  [[nodiscard]] bool admit(Race& race, const RaceOutcome& outcome) const;
+  [[nodiscard]] Witness witness(const Trail& trail, const Renaming& renaming);
+  [[nodiscard]] RaceOutcomes outcomes(std::size_t step, Race& race);
+
+  Space& space_;
+  const Symmetry& symmetry_;
+  const ExploreOptions& options_;
+  std::map<std::size_t, Race> races_;
+  std::optional<Run> failing_;
+  std::optional<Run> holding_;
+  std::string limit_;
+  bool stopped_ = false;
+};
+
+}  // namespace zksim::search

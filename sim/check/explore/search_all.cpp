@@ -1,0 +1,157 @@
+#include <deque>
+#include <map>
+#include <set>
+
+#include "sim/check/explore/graph.h"
+#include "sim/check/explore/pace.h"
+#include "sim/check/explore/searches.h"
+
+namespace zksim::search {
+namespace {
+
+constexpr std::size_t kMaxBytes = 2'000'000'000;
+/// For the worlds of states that wait their turn. Beyond that, a state is rebuilt by playing its trail.
+constexpr std::size_t kWaitingBytes = 64'000'000;
+
+/// Dijkstra's search, as a move brings any number of safe actions with it.
+class Exhaustive {
+ public:
+  Exhaustive(Space& space, Keys& keys, const ExploreOptions& options, OnFailure on_failure, Results& results)
+      : space_{space}, keys_{keys}, options_{options}, on_failure_{on_failure}, results_{results} {}
+
+  void run() {
+    next_ = std::make_unique<Branch>(space_.start());
+    arrive({.length = next_->length});
+    while (!waiting_.empty() && !results_.stopped() && !has_shortest_failure()) leave(take_nearest());
+    if (results_.failing() || results_.stopped()) return;
+    if (const std::optional<std::uint32_t> trap = graph_.nearest_trap()) go_round(graph_.trail(*trap));
+  }
+
+ private:
+  struct Waiting {
+    std::uint32_t state = 0;
+    std::uint32_t length = 0;
+    std::unique_ptr<Branch> branch;
+    std::size_t bytes = 0;
+  };
+
+  [[nodiscard]] bool has_shortest_failure() const {
+    const std::optional<Results::Run>& failing = results_.failing();
+    return on_failure_ == OnFailure::Stop && failing && waiting_.begin()->first >= failing->length;
+  }
+
+  Waiting take_nearest() {
+    std::deque<Waiting>& nearest = waiting_.begin()->second;
+    Waiting first = std::move(nearest.front());
+    nearest.pop_front();
+    if (nearest.empty()) waiting_.erase(waiting_.begin());
+    waiting_bytes_ -= first.bytes;
+    --results_.counts.waiting;
+    return first;
+  }
+
+  void leave(Waiting here) {
+    if (here.length != graph_.length(here.state)) return;  // it has been left by a shorter way
+    if (here.length > options_.max_depth)
+      return results_.note_limit(limit_of(options_.max_depth, "actions in one run"), false);
+    if (!here.branch) here.branch = std::make_unique<Branch>(follow(space_, graph_.trail(here.state), false));
+    results_.counts.depth = here.length;
+    graph_.leave(here.state);
+    space_.list_moves(*here.branch, moves_);
+    for (std::uint32_t move = 0; move < moves_.size() && !results_.stopped(); ++move) try_move(here, move);
+    if (moves_.empty() || moves_.front().is_fault()) {
+      space_.referee().end_unsettled(*here.branch, Counterexample::Kind::Deadlock);
+      results_.note(*here.branch, [&] { return graph_.trail(here.state); });
+    }
+    if (spare_.size() < kSpares) spare_.push_back(std::move(here.branch));
+  }
+
+  void try_move(const Waiting& here, std::uint32_t place) {
+    const Move& move = moves_[place];
+    copy_to_next(*here.branch);
+    space_.take(*next_, move);
+    ++results_.counts.transitions;
+    const std::optional<std::uint32_t> there =
+        arrive({.from = here.state, .move = place, .length = next_->length});
+    if (!move.is_fault() && (!there || move.settles())) graph_.way_out(here.state);
+    if (!move.is_fault() && there) graph_.link(here.state, *there);
+    check_limits();
+  }
+
+  // Assigning to a used branch saves most of the allocations that a copy takes.
+  void copy_to_next(const Branch& branch) {
+    if (!next_ && spare_.empty()) {
+      next_ = std::make_unique<Branch>(branch);
+      return;
+    }
+    if (!next_) {
+      next_ = std::move(spare_.back());
+      spare_.pop_back();
+    }
+    *next_ = branch;
+  }
+
+  /// The state that `next_` is in, unless its run ends there.
+  std::optional<std::uint32_t> arrive(Graph::Way way) {
+    results_.note(*next_, [&] { return graph_.trail(way); });
+    if (next_->over || (next_->failure && on_failure_ == OnFailure::Stop)) return std::nullopt;
+    const std::uint32_t state = keys_.number(*next_);
+    if (!graph_.reach(state, way)) return state;
+    Waiting waiting{.state = state, .length = way.length};
+    if (waiting_bytes_ < kWaitingBytes) {
+      waiting.bytes = sizeof(Branch) + next_->state.world.bytes() + next_->heard.size() * sizeof(Event);
+      waiting.branch = std::move(next_);
+      waiting_bytes_ += waiting.bytes;
+    }
+    waiting_[way.length].push_back(std::move(waiting));
+    ++results_.counts.waiting;
+    results_.counts.states = graph_.size();
+    return state;
+  }
+
+  void check_limits() {
+    results_.note_limit(pace_.check(results_.counts), true);
+    if (graph_.size() > options_.max_states)
+      results_.note_limit(limit_of(options_.max_states, "states"), true);
+    if (keys_.bytes() + graph_.bytes() + space_.program().pool().bytes() > kMaxBytes) {
+      results_.note_limit(limit_of(kMaxBytes / 1'000'000, "MB of states"), true);
+    }
+  }
+
+  // Takes turns among the moves until a state comes again, so that the run shows what goes round.
+  void go_round(Trail trail) {
+    Branch branch = follow(space_, trail, false);
+    for (std::set<std::uint32_t> met; met.insert(keys_.number(branch)).second;) {
+      space_.list_moves(branch, moves_);
+      std::erase_if(moves_, [](const Move& move) { return move.is_fault(); });
+      trail.push_back(static_cast<std::uint32_t>(trail.size() % moves_.size()));
+      space_.take(branch, moves_[trail.back()]);
+    }
+    space_.referee().end_unsettled(branch, Counterexample::Kind::Livelock);
+    results_.note(branch, [&] { return trail; });
+  }
+
+  static constexpr std::size_t kSpares = 256;
+
+  Space& space_;
+  Keys& keys_;
+  const ExploreOptions& options_;
+  OnFailure on_failure_;
+  Results& results_;
+  Pace pace_{options_};
+  Graph graph_;
+  std::map<std::uint32_t, std::deque<Waiting>> waiting_;  // by length
+  std::size_t waiting_bytes_ = 0;
+  std::unique_ptr<Branch> next_;
+  std::vector<std::unique_ptr<Branch>> spare_;
+  std::vector<Move> moves_;
+};
+
+}  // namespace
+
+void search_all(Space& space, Keys& keys, const ExploreOptions& options, OnFailure on_failure,
+                Results& results) {
+  Exhaustive{space, keys, options, on_failure, results}.run();
+}
+
+}  // namespace zksim::search

@@ -1,0 +1,188 @@
+#include "sim/check/explore/space.h"
+
+#include <algorithm>
+
+#include "sim/check/explore/pace.h"
+#include "sim/play/player.h"
+#include "sim/program/choice.h"
+#include "sim/program/runner.h"
+#include "sim/script/scripts.h"
+
+namespace zksim::search {
+namespace {
+
+using Kind = Action::Kind;
+
+/// A client can spin on safe actions for ever. Stopping after so many gives the others their turn.
+constexpr std::uint32_t kSafeActionsInARow = 200;
+
+bool runs_a_thread(Action action) { return action.client && !action.is_models(); }
+
+bool anything_is_overdue(const Program& program, const State& state) {
+  const std::vector<Action> actions = enabled(program, state);
+  return std::any_of(actions.begin(), actions.end(), [&](Action action) {
+    return action.kind != Kind::Settle && due(program, state, action) <= state.world.now;
+  });
+}
+
+template <class Work>
+void guarded(Referee& referee, Branch& branch, Work work) {
+  try {
+    work();
+  } catch (const PlayError& error) {
+    referee.end(branch, {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
+                         .place = error.place,
+                         .message = error.what()});
+  }
+}
+
+}  // namespace
+
+Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options)
+    : options_{options},
+      program_{scenario},
+      survey_{program_, options},
+      reduces_{options.partial_order && !survey_.ends_at_once} {
+  if (program_.scripts() != nullptr) program_.scripts()->merge_histories();
+  guarded(referee_, entry_, [&] { play_to_next_race(entry_); });
+}
+
+Branch Space::start(bool written) {
+  Branch branch = entry_;
+  if (written) branch.schedules.emplace(survey_.steps.size());
+  guarded(referee_, branch, [&] { take_safe_actions(branch); });
+  return branch;
+}
+
+// A race's own schedule is obeyed first, and the search begins where that ends.
+void Space::play_to_next_race(Branch& branch) {
+  if (branch.state.finished) return referee_.end(branch, {});
+  const int before = branch.state.top_level_step();
+  Player player{program_, branch.state};
+  std::optional<std::size_t> entries_left;
+  referee_.attend(branch);
+  while (entries_left != 0) {
+    if (options_.cancel != nullptr && *options_.cancel)
+      return referee_.end(branch, {.kind = Ending::Kind::Limit, .message = kInterrupted});
+    ++branch.played;
+    if (!player.advance(sink_)) break;
+    referee_.look(branch, player.state());
+    const int step = player.state().top_level_step();
+    if (entries_left) {
+      --*entries_left;
+    } else if (step > before && survey_.steps[static_cast<std::size_t>(step)].explored) {
+      entries_left = program_.scenario().steps[static_cast<std::size_t>(step)].schedule.size();
+    }
+  }
+  branch.state = player.state();
+  if (player.ending()) referee_.end(branch, *player.ending());
+}
+
+// The player settles a step by itself, but only after all that is overdue.
+void Space::write_down(Branch& branch, Action action) const {
+  const State& state = branch.state;
+  if (action.kind == Kind::Settle && settling_ends_step(program_, state) &&
+      !anything_is_overdue(program_, state))
+    return;
+  (*branch.schedules)[branch.step()].push_back({.choice = choice_name(program_, state, action)});
+}
+
+void Space::act(Branch& branch, Action action) {
+  if (branch.schedules) write_down(branch, action);
+  ++branch.length;
+  ++branch.played;
+  referee_.attend(branch);
+  force(program_, branch.state, action, sink_);
+  sink_.pending.clear();
+  referee_.look(branch, branch.state);
+}
+
+void Space::inflict(Branch& branch, const Fault& fault) {
+  if (branch.schedules) {
+    const Step step{.op = fault.op,
+                    .client = fault.client ? program_.name(fault.client) : "",
+                    .server = fault.server ? server_name(fault.server) : "",
+                    .own_events = fault.own_events};
+    (*branch.schedules)[branch.step()].push_back({.step = std::make_shared<const Step>(step)});
+  }
+  ++branch.length;
+  ++branch.played;
+  referee_.attend(branch);
+  strike(program_, branch.state, fault, sink_);
+  sink_.pending.clear();
+  referee_.look(branch, branch.state);
+}
+
+void Space::make(Branch& branch, const Move& move) {
+  const ClientId client = move.action.client;
+  const World& world = branch.state.world;
+  branch.faults += move.is_fault() ? 1 : 0;
+  switch (move.kind) {
+    case Move::Kind::Action:
+      return act(branch, move.action);
+    case Move::Kind::Resume:
+      std::erase(branch.paused, client);
+      return inflict(branch, {.op = Op::Resume, .client = client});
+    case Move::Kind::Cut:
+      inflict(branch, {.op = Op::Disconnect, .client = client});
+      return inflict(branch, {.op = Op::Reconnect, .client = client});
+    case Move::Kind::Expire:
+    case Move::Kind::ExpireWithOwnEvents:
+      return inflict(branch,
+                     {.op = Op::Expire, .client = client, .own_events = move.kind != Move::Kind::Expire});
+    case Move::Kind::Pause:
+      branch.paused.push_back(client);
+      inflict(branch, {.op = Op::Pause, .client = client});
+      return act(branch, {Kind::Expiry, client, world.handles[world.clients[client].handle].session.index});
+    case Move::Kind::Stop:
+      inflict(branch, {.op = Op::StopServer, .server = ServerId{move.action.subject}});
+      return inflict(branch, {.op = Op::StartServer, .server = ServerId{move.action.subject}});
+  }
+}
+
+// Whether a script's turn publishes shows only when it runs.
+bool Space::take_if_unseen(Branch& branch, Action action) {
+  if (!survey_.scripted || !runs_a_thread(action)) {
+    act(branch, action);
+    return true;
+  }
+  trial_ = branch;
+  const std::uint64_t published = referee_.publications();
+  guarded(referee_, trial_, [&] { act(trial_, action); });
+  if (referee_.publications() != published) return false;
+  std::swap(branch, trial_);
+  return true;
+}
+
+void Space::take_safe_actions(Branch& branch) {
+  if (!reduces_) return;
+  const auto run = [&](ClientId client) {
+    for (std::uint32_t taken = 0; taken < kSafeActionsInARow && !branch.over; ++taken) {
+      const std::optional<Action> action = reduction_.safe_action(branch, client);
+      if (!action || !take_if_unseen(branch, *action)) break;
+    }
+  };
+  for (const ClientId client : program_.setup().clients.ids()) run(client);
+  run({});
+}
+
+void Space::take(Branch& branch, const Move& move) {
+  const bool sound = !branch.failure;
+  const bool ends_step = move.settles() && settling_ends_step(program_, branch.state);
+  guarded(referee_, branch, [&] {
+    make(branch, move);
+    if (ends_step && !branch.over) play_to_next_race(branch);
+    if (sound == !branch.failure) take_safe_actions(branch);
+  });
+}
+
+Witness Space::witness(const Schedules& schedules) const {
+  auto scenario = std::make_shared<Scenario>(program_.scenario());
+  for (std::size_t i = 0; i < schedules.size(); ++i) {
+    std::vector<ScheduleEntry>& schedule = scenario->steps[i].schedule;
+    schedule.insert(schedule.end(), schedules[i].begin(), schedules[i].end());
+  }
+  return scenario;
+}
+
+}  // namespace zksim::search

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "sim/check/explore.h"
+#include "sim/program/program.h"
+
+namespace zksim::search {
+
+/// What one top-level step can do to one client.
+struct ClientFacts {
+  bool struck = false;      // by a fault of the scenario's, or by one of a server
+  bool times_out = false;   // that fault can make its timers fire
+  bool steered = false;     // a repeat or an inner race gives it work, besides any lane of its own
+  std::uint32_t lanes = 0;  // that give it work; more than one if that is not known
+};
+
+struct StepFacts {
+  bool explored = false;
+  bool callbacks = false;  // they are part of its outcome, and so of a state
+  bool counters = false;
+  IdVector<ClientId, ClientFacts> clients;  // if it is explored
+};
+
+/// What can be told from a scenario's text: what it is able to notice, and what it never does. A search
+/// leaves the rest out of its keys, and its reductions rest on this.
+struct Survey {
+  Survey(const Program& program, const ExploreOptions& options);
+
+  std::vector<StepFacts> steps;  // the top-level ones
+  std::size_t first_race = 0;    // as many as there are steps, if there is none
+
+  bool scripted = false;
+  bool sees_results = false;  // more of them than the code and the data
+  bool sees_versions = false;
+  bool sees_zxids = false;
+  bool sees_sessions = false;
+  bool sees_last_read = false;
+  bool counts_children = false;  // as a sequential node does
+
+  bool reacts = false;          // some callback makes a call
+  bool deletes = false;         // some node can go
+  bool reconnects = false;      // without a fault: by `connect`, or after a lost reply
+  bool callbacks_read = false;  // lastRead can change on an EventThread
+  bool fails_at_once = false;  // a call can queue a callback without a reply, while a close is under way (X7)
+  bool ends_at_once = false;   // or at any time, being an empty multi (P2)
+};
+
+/// Visits a step and all inside it, its schedule's steps included.
+void for_each_step(const Step& step, const std::function<void(const Step&)>& visit);
+/// Visits every call of every watcher, and all inside it.
+void for_each_reaction(const Scenario& scenario, const std::function<void(const Step&)>& visit);
+
+}  // namespace zksim::search

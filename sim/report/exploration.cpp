@@ -1,0 +1,182 @@
+#include "sim/report/exploration.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "sim/io/text.h"
+#include "sim/scenario/writer.h"
+
+namespace zksim {
+namespace {
+
+using Verdict = Exploration::Verdict;
+
+constexpr auto kVerdicts = words("holds", "fails", "undecided");
+constexpr auto kFailures = words("expectation", "property", "sometimes", "deadlock", "livelock", "badInput");
+
+std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+Names kinds_of(const ExploreOptions& options) {
+  Names kinds;
+  for (std::size_t i = 0; i < kWords<FaultKind>.size(); ++i) {
+    if (options.fault_kinds.has(static_cast<FaultKind>(i))) kinds.emplace_back(kWords<FaultKind>[i]);
+  }
+  return kinds;
+}
+
+template <class Range, class Write>
+std::string joined(const Range& items, std::string_view separator, Write write) {
+  Names parts;
+  for (const auto& item : items) parts.push_back(write(item));
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+/// An outcome as single facts: `lastRead alice /a = "v1"`.
+class Facts {
+ public:
+  explicit Facts(const RaceOutcome& race) {
+    const Outcome& outcome = race.outcome;
+    Outcome result{outcome.code, outcome.data, outcome.version, outcome.path, outcome.children};
+    result.counters = outcome.counters;
+    for (const JsonMember& member : outcome_members(result)) add_text(member.key, member.json);
+    for (const auto& [client, values] : race.published) {
+      for (const auto& [name, value] : values)
+        add_text("published " + (client.empty() ? name : client + " " + name), value);
+    }
+    add("tree", outcome.tree);
+    add("lastRead", outcome.last_read);
+    add("callbacks", outcome.callbacks);
+    add("serverWatches", outcome.server_watches);
+    add("clientWatches", outcome.client_watches);
+  }
+
+  Names lines;
+
+ private:
+  void add_text(const std::string& name, const std::string& value) { lines.push_back(name + " = " + value); }
+  void add(const std::string& name, const std::string& data) { add_text(name, json_string(data)); }
+  void add(const std::string& name, const Names& names) {
+    add_text(name, fmt::format("{}", fmt::join(names, ", ")));
+  }
+  void add(const std::string& name, const Callbacks& callbacks) {
+    add_text(name, joined(callbacks, "; ",
+                          [](const Names& group) { return fmt::format("{}", fmt::join(group, ", ")); }));
+  }
+  template <class Value>
+  void add(const std::string& name, const ByName<Value>& map) {
+    for (const auto& [key, value] : map) add(fmt::format("{} {}", name, key), value);
+  }
+  template <class Value>
+  void add(const std::string& name, const std::optional<Value>& value) {
+    if (value) add(name, *value);
+  }
+};
+
+std::string names_json(const Names& names) { return "[" + joined(names, ", ", json_string) + "]"; }
+
+std::string outcome_entry_json(const RaceOutcome& outcome) {
+  std::vector<JsonMember> members = outcome_members(outcome.outcome);
+  const auto value = [](const auto& entry) {
+    return json_string(entry.first) + ": " + json_string(entry.second);
+  };
+  const auto values = [&](const auto& entry) {
+    return json_string(entry.first) + ": {" + joined(entry.second, ", ", value) + "}";
+  };
+  if (!outcome.published.empty())
+    members.push_back({"published", "{" + joined(outcome.published, ", ", values) + "}"});
+  return "\n    {" +
+         joined(members, ", ",
+                [](const JsonMember& member) { return json_string(member.key) + ": " + member.json; }) +
+         "}";
+}
+
+std::string race_json(const RaceOutcomes& race) {
+  return fmt::format(R"({{"step": {}, "more": {}, "outcomes": [{}]}})", race.step + 1, race.more,
+                     joined(race.outcomes, ",", outcome_entry_json));
+}
+
+}  // namespace
+
+std::string progress_text(const ExploreProgress& progress, Language language) {
+  if (progress.runs > 0)
+    return phrase(language, "explore.progress_random", {{"runs", grouped(progress.runs)}});
+  return phrase(language, "explore.progress",
+                {{"states", grouped(progress.states)},
+                 {"waiting", grouped(progress.waiting)},
+                 {"depth", progress.depth}});
+}
+
+std::string verdict_text(const Exploration& found, const ExploreOptions& options, Language language) {
+  if (found.verdict == Verdict::Fails) return phrase(language, "explore.fails");
+  if (found.verdict == Verdict::Holds)
+    return phrase(language, found.races.empty() ? "explore.holds_once" : "explore.holds");
+  if (options.random_runs > 0 && found.counts.runs == options.random_runs &&
+      found.limit.ends_with("random runs")) {
+    return phrase(language, "explore.undecided_random", {{"runs", grouped(found.counts.runs)}});
+  }
+  return phrase(language, "explore.undecided", {{"limit", found.limit}});
+}
+
+std::string bounds_text(const Exploration& found, const ExploreOptions& options, Language language) {
+  const ExploreProgress& counts = found.counts;
+  std::string text =
+      phrase(language, options.random_runs > 0 ? "explore.searched_random" : "explore.searched",
+             {{"states", grouped(counts.states)},
+              {"transitions", grouped(counts.transitions)},
+              {"runs", grouped(counts.runs)},
+              {"seed", options.seed},
+              {"depth", grouped(counts.depth)}});
+  text += '\n' + phrase(language, options.faults > 0 ? "explore.bounds_faults" : "explore.bounds",
+                        {{"faults", options.faults},
+                         {"kinds", fmt::format("{}", fmt::join(kinds_of(options), ", "))},
+                         {"depth", grouped(options.max_depth)}});
+  if (found.symmetric.empty()) return text + '\n';
+  const std::string clients = joined(
+      found.symmetric, "; ", [](const Names& names) { return fmt::format("{}", fmt::join(names, ", ")); });
+  return text + '\n' + phrase(language, "explore.symmetric", {{"clients", clients}}) + '\n';
+}
+
+std::string outcomes_text(const RaceOutcomes& race, bool complete, std::size_t most, Language language) {
+  constexpr std::size_t kLongestFact = 160;
+  const std::size_t count = race.outcomes.size();
+  std::string text = phrase(language, complete && !race.more ? "explore.outcomes" : "explore.outcomes_some",
+                            {{"step", race.step + 1}, {"count", grouped(count)}});
+  if (count < 2 || most == 0) return text + '\n';
+  text += (language == Language::English ? " " : "") + phrase(language, "explore.outcomes_differ") + '\n';
+  std::map<std::string, std::size_t> shared_by;
+  for (const RaceOutcome& outcome : race.outcomes) {
+    for (const std::string& fact : Facts{outcome}.lines) ++shared_by[fact];
+  }
+  for (std::size_t i = 0; i < std::min(count, most); ++i) {
+    Names own = Facts{race.outcomes[i]}.lines;
+    std::erase_if(own, [&](const std::string& fact) { return shared_by[fact] >= count; });
+    if (own.empty()) own.push_back(phrase(language, "explore.nothing"));
+    text += fmt::format("{:>4}  {}\n", i + 1, joined(own, "\n      ", [](const std::string& fact) {
+                          return printable(shortened(fact, kLongestFact));
+                        }));
+  }
+  if (count > most)
+    text += "      " + phrase(language, "explore.outcomes_rest", {{"count", grouped(count - most)}}) + '\n';
+  return text;
+}
+
+std::string exploration_json(const Exploration& found, const ExploreOptions& options) {
+  std::string json = fmt::format(R"({{"verdict": "{}")", kVerdicts[static_cast<std::size_t>(found.verdict)]);
+  if (!found.limit.empty()) json += ", \"stopped\": " + json_string(found.limit);
+  if (const std::optional<Counterexample>& failure = found.counterexample) {
+    json += fmt::format(
+        R"(, "failure": {{"kind": "{}", "line": {}, "message": {}, "actions": {}, "faults": {}}})",
+        kFailures[static_cast<std::size_t>(failure->kind)], failure->place.line,
+        json_string(failure->message), failure->actions, failure->faults);
+  }
+  json += fmt::format(",\n  \"bounds\": {{\"faults\": {}, \"faultKinds\": {}, \"depth\": {}}}",
+                      options.faults, names_json(kinds_of(options)), options.max_depth);
+  json += fmt::format(",\n  \"states\": {}, \"transitions\": {}, \"runs\": {}, \"symmetric\": [{}]",
+                      found.counts.states, found.counts.transitions, found.counts.runs,
+                      joined(found.symmetric, ", ", names_json));
+  return json + ",\n  \"races\": [" + joined(found.races, ", ", race_json) + "]}\n";
+}
+
+}  // namespace zksim
