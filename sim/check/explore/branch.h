@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/check/explore.h"
+#include "sim/model/action.h"
 #include "sim/program/state.h"
 
 namespace zksim::search {
@@ -20,8 +21,11 @@ struct Move {
   [[nodiscard]] bool settles() const { return kind == Kind::Action && action.kind == Action::Kind::Settle; }
 };
 
-/// What a run has added to the schedule of each top-level step.
-using Schedules = std::vector<std::vector<ScheduleEntry>>;
+/// What is kept of a run that is to be shown.
+struct Transcript {
+  std::vector<Move> moves;                            // the safe ones too
+  std::vector<std::vector<ScheduleEntry>> schedules;  // what it adds to each top-level step's
+};
 
 /// One run so far: the state, and what the search must remember beside it. Copy it to branch.
 struct Branch {
@@ -35,7 +39,7 @@ struct Branch {
   std::shared_ptr<const Counterexample> failure;  // the first; it has no run yet
   bool over = false;                              // it has finished, or cannot go on
   std::string limit;                              // why it cannot, if that is no failure
-  std::optional<Schedules> schedules;             // kept only for a run that is to be shown
+  std::optional<Transcript> transcript;
 
   [[nodiscard]] std::size_t step() const { return static_cast<std::size_t>(state.top_level_step()); }
 };

@@ -88,7 +88,7 @@ void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>
   if (kinds.has(FaultKind::Pause) && !client.paused) add(Move::Kind::Pause);
 }
 
-void MoveRules::list(const Branch& branch, std::vector<Move>& moves) const {
+std::size_t MoveRules::list(const Branch& branch, std::vector<Move>& moves) const {
   const World& world = branch.state.world;
   moves.clear();
   actions_.clear();
@@ -98,12 +98,14 @@ void MoveRules::list(const Branch& branch, std::vector<Move>& moves) const {
     if (allows(branch, action)) moves.push_back({.action = action});
   }
   for (const ClientId client : branch.paused) moves.push_back({Move::Kind::Resume, {.client = client}});
-  if (threats(branch).empty()) return;
+  const std::size_t plain = moves.size();
+  if (threats(branch).empty()) return plain;
   for (const ClientId client : world.clients.ids()) list_faults(branch, client, moves);
-  if (!threats(branch).has(FaultKind::Stop)) return;
+  if (!threats(branch).has(FaultKind::Stop)) return plain;
   for (const ServerId server : world.servers.ids()) {
     if (world.servers[server].serving) moves.push_back({Move::Kind::Stop, {.subject = server.index}});
   }
+  return plain;
 }
 
 }  // namespace zksim::search

@@ -14,8 +14,8 @@ class MoveRules {
   MoveRules(const Program& program, const Survey& survey, const ExploreOptions& options)
       : program_{program}, survey_{survey}, options_{options} {}
 
-  /// Replaces `moves`: the actions, then the resumes, then the faults.
-  void list(const Branch& branch, std::vector<Move>& moves) const;
+  /// Replaces `moves`: the actions, then the resumes, then the faults. Says how many are no faults.
+  std::size_t list(const Branch& branch, std::vector<Move>& moves) const;
 
   /// Whether a timer of the client may fire, now or later in this step.
   [[nodiscard]] bool can_time_out(const Branch& branch, ClientId client) const;

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "sim/check/explore/shrink.h"
 #include "sim/scenario/writer.h"
 
 namespace zksim::search {
@@ -74,8 +75,8 @@ void Results::note_outcome(Referee::Ended ended, const std::function<Trail()>& t
 }
 
 Witness Results::witness(const Trail& trail, const Renaming& renaming) {
-  Schedules schedules = follow(space_, trail, true).schedules.value_or(Schedules{});
-  for (std::vector<ScheduleEntry>& schedule : schedules) {
+  Transcript transcript = follow(space_, trail, true).transcript.value_or(Transcript{});
+  for (std::vector<ScheduleEntry>& schedule : transcript.schedules) {
     for (ScheduleEntry& entry : schedule) {
       entry.choice = symmetry_.renamed(entry.choice, renaming);
       if (!entry.step) continue;
@@ -84,7 +85,7 @@ Witness Results::witness(const Trail& trail, const Renaming& renaming) {
       entry.step = std::make_shared<const Step>(std::move(step));
     }
   }
-  return space_.witness(schedules);
+  return space_.witness(transcript);
 }
 
 RaceOutcomes Results::outcomes(std::size_t step, Race& race) {
@@ -107,9 +108,8 @@ HowOften Results::answer() {
   }
   if (holding_) answer.holds = witness(holding_->trail, symmetry_.identity());
   if (failing_) {
-    answer.fails = witness(failing_->trail, symmetry_.identity());
-    found.counterexample = *failing_->failure;
-    found.counterexample->run = answer.fails;
+    found.counterexample = shrunk(space_, follow(space_, failing_->trail, true), *failing_->failure);
+    answer.fails = found.counterexample->run;
   } else if (limit_.empty()) {
     found.counterexample = space_.referee().never_so();
   }

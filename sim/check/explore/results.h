@@ -16,7 +16,7 @@ namespace zksim::search {
 /// A run, as the place of each of its moves among those that Space lists.
 using Trail = std::vector<std::uint32_t>;
 
-/// Plays a trail again. A run that is `written` keeps its schedules.
+/// Plays a trail again. A run that is `written` keeps a transcript.
 [[nodiscard]] Branch follow(Space& space, const Trail& trail, bool written);
 
 /// What a search has found, from which the answer is made.

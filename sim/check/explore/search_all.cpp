@@ -57,9 +57,9 @@ class Exhaustive {
     if (!here.branch) here.branch = std::make_unique<Branch>(follow(space_, graph_.trail(here.state), false));
     results_.counts.depth = here.length;
     graph_.leave(here.state);
-    space_.list_moves(*here.branch, moves_);
+    const std::size_t plain = space_.list_moves(*here.branch, moves_);
     for (std::uint32_t move = 0; move < moves_.size() && !results_.stopped(); ++move) try_move(here, move);
-    if (moves_.empty() || moves_.front().is_fault()) {
+    if (plain == 0) {
       space_.referee().end_unsettled(*here.branch, Counterexample::Kind::Deadlock);
       results_.note(*here.branch, [&] { return graph_.trail(here.state); });
     }
@@ -122,9 +122,7 @@ class Exhaustive {
   void go_round(Trail trail) {
     Branch branch = follow(space_, trail, false);
     for (std::set<std::uint32_t> met; met.insert(keys_.number(branch)).second;) {
-      space_.list_moves(branch, moves_);
-      std::erase_if(moves_, [](const Move& move) { return move.is_fault(); });
-      trail.push_back(static_cast<std::uint32_t>(trail.size() % moves_.size()));
+      trail.push_back(static_cast<std::uint32_t>(trail.size() % space_.list_moves(branch, moves_)));
       space_.take(branch, moves_[trail.back()]);
     }
     space_.referee().end_unsettled(branch, Counterexample::Kind::Livelock);

@@ -11,7 +11,7 @@ enum class OnFailure : std::uint8_t { Stop, GoOn };
 void search_all(Space& space, Keys& keys, const ExploreOptions& options, OnFailure on_failure,
                 Results& results);
 
-/// Plays seeded random runs, and shrinks the first that fails.
+/// Plays seeded random runs, in which some clients are far slower than others.
 void search_at_random(Space& space, const ExploreOptions& options, OnFailure on_failure, Results& results);
 
 }  // namespace zksim::search

@@ -47,9 +47,14 @@ Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptio
   guarded(referee_, entry_, [&] { play_to_next_race(entry_); });
 }
 
-Branch Space::start(bool written) {
+Branch Space::written_entry() const {
   Branch branch = entry_;
-  if (written) branch.schedules.emplace(survey_.steps.size());
+  branch.transcript.emplace().schedules.resize(survey_.steps.size());
+  return branch;
+}
+
+Branch Space::start(bool written) {
+  Branch branch = written ? written_entry() : entry_;
   guarded(referee_, branch, [&] { take_safe_actions(branch); });
   return branch;
 }
@@ -84,11 +89,11 @@ void Space::write_down(Branch& branch, Action action) const {
   if (action.kind == Kind::Settle && settling_ends_step(program_, state) &&
       !anything_is_overdue(program_, state))
     return;
-  (*branch.schedules)[branch.step()].push_back({.choice = choice_name(program_, state, action)});
+  branch.transcript->schedules[branch.step()].push_back({.choice = choice_name(program_, state, action)});
 }
 
 void Space::act(Branch& branch, Action action) {
-  if (branch.schedules) write_down(branch, action);
+  if (branch.transcript) write_down(branch, action);
   ++branch.length;
   ++branch.played;
   referee_.attend(branch);
@@ -98,12 +103,12 @@ void Space::act(Branch& branch, Action action) {
 }
 
 void Space::inflict(Branch& branch, const Fault& fault) {
-  if (branch.schedules) {
+  if (branch.transcript) {
     const Step step{.op = fault.op,
                     .client = fault.client ? program_.name(fault.client) : "",
                     .server = fault.server ? server_name(fault.server) : "",
                     .own_events = fault.own_events};
-    (*branch.schedules)[branch.step()].push_back({.step = std::make_shared<const Step>(step)});
+    branch.transcript->schedules[branch.step()].push_back({.step = std::make_shared<const Step>(step)});
   }
   ++branch.length;
   ++branch.played;
@@ -116,6 +121,7 @@ void Space::inflict(Branch& branch, const Fault& fault) {
 void Space::make(Branch& branch, const Move& move) {
   const ClientId client = move.action.client;
   const World& world = branch.state.world;
+  if (branch.transcript) branch.transcript->moves.push_back(move);
   branch.faults += move.is_fault() ? 1 : 0;
   switch (move.kind) {
     case Move::Kind::Action:
@@ -143,12 +149,12 @@ void Space::make(Branch& branch, const Move& move) {
 // Whether a script's turn publishes shows only when it runs.
 bool Space::take_if_unseen(Branch& branch, Action action) {
   if (!survey_.scripted || !runs_a_thread(action)) {
-    act(branch, action);
+    make(branch, {.action = action});
     return true;
   }
   trial_ = branch;
   const std::uint64_t published = referee_.publications();
-  guarded(referee_, trial_, [&] { act(trial_, action); });
+  guarded(referee_, trial_, [&] { make(trial_, {.action = action}); });
   if (referee_.publications() != published) return false;
   std::swap(branch, trial_);
   return true;
@@ -166,17 +172,23 @@ void Space::take_safe_actions(Branch& branch) {
   run({});
 }
 
-void Space::take(Branch& branch, const Move& move) {
-  const bool sound = !branch.failure;
+void Space::take_only(Branch& branch, const Move& move) {
   const bool ends_step = move.settles() && settling_ends_step(program_, branch.state);
   guarded(referee_, branch, [&] {
     make(branch, move);
     if (ends_step && !branch.over) play_to_next_race(branch);
-    if (sound == !branch.failure) take_safe_actions(branch);
   });
 }
 
-Witness Space::witness(const Schedules& schedules) const {
+void Space::take(Branch& branch, const Move& move) {
+  const bool had_failed = branch.failure != nullptr;
+  take_only(branch, move);
+  if (branch.failure && !had_failed) return;  // the run to show ends here
+  guarded(referee_, branch, [&] { take_safe_actions(branch); });
+}
+
+Witness Space::witness(const Transcript& transcript) const {
+  const auto& schedules = transcript.schedules;
   auto scenario = std::make_shared<Scenario>(program_.scenario());
   for (std::size_t i = 0; i < schedules.size(); ++i) {
     std::vector<ScheduleEntry>& schedule = scenario->steps[i].schedule;

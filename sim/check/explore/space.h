@@ -6,6 +6,7 @@
 
 #include "sim/check/explore/reduction.h"
 #include "sim/check/explore/referee.h"
+#include "sim/model/model.h"
 
 namespace zksim::search {
 
@@ -23,14 +24,21 @@ class Space {
 
   /// The start of the first race, before anything has been chosen.
   [[nodiscard]] const Branch& entry() const { return entry_; }
-  /// A run from there. One that is `written` keeps its schedules.
+  /// A run from there. One that is `written` keeps a transcript.
   [[nodiscard]] Branch start(bool written = false);
-  void list_moves(const Branch& branch, std::vector<Move>& moves) const { rules_.list(branch, moves); }
+  /// As MoveRules::list.
+  std::size_t list_moves(const Branch& branch, std::vector<Move>& moves) const {
+    return rules_.list(branch, moves);
+  }
   /// Makes the move, and then all that is safe.
   void take(Branch& branch, const Move& move);
+  /// Makes the move alone.
+  void take_only(Branch& branch, const Move& move);
+  /// Before any safe action, and with a transcript.
+  [[nodiscard]] Branch written_entry() const;
 
   /// The scenario that plays like a written run.
-  [[nodiscard]] Witness witness(const Schedules& schedules) const;
+  [[nodiscard]] Witness witness(const Transcript& transcript) const;
 
  private:
   void act(Branch& branch, Action action);

@@ -1,0 +1,103 @@
+#include "sim/check/explore/shrink.h"
+
+#include <algorithm>
+
+namespace zksim::search {
+namespace {
+
+/// In all, so that a very long run is shrunk only coarsely and not for minutes.
+constexpr std::size_t kMaxMoves = 1'000'000;
+
+/// Whether two moves of different runs mean the same. Connections and handles are numbered by the past.
+bool is_like(const Move& a, const Move& b) {
+  const bool by_subject = !a.action.client || a.action.kind == Action::Kind::Choose;
+  return a.kind == b.kind && a.action.kind == b.action.kind && a.action.client == b.action.client &&
+         (!by_subject || a.action.subject == b.action.subject);
+}
+
+const Move* find_like(const std::vector<Move>& moves, Move wanted) {
+  const Move* like = nullptr;
+  for (const Move& move : moves) {
+    if (is_like(move, wanted) && (like == nullptr || move.action == wanted.action)) like = &move;
+  }
+  if (like != nullptr || wanted.action.kind != Action::Kind::Application) return like;
+  wanted.action.kind = Action::Kind::Strand;  // a step that was not put in line early starts here instead
+  return find_like(moves, wanted);
+}
+
+class Shrinker {
+ public:
+  Shrinker(Space& space, Transcript run, Counterexample failure)
+      : space_{space}, run_{std::move(run)}, failure_{std::move(failure)} {}
+
+  Counterexample finish() {
+    // A livelock shows in no single run, so no shorter one could be told from a sound one.
+    const std::size_t longest = failure_.kind == Counterexample::Kind::Livelock ? 0 : run_.moves.size();
+    for (std::size_t stretch = longest; stretch > 0; stretch /= 2) {
+      while (leave_out_each(stretch)) {
+      }
+    }
+    failure_.run = space_.witness(run_);
+    return failure_;
+  }
+
+ private:
+  bool leave_out_each(std::size_t stretch) {
+    bool any = false;
+    for (std::size_t from = 0; from < run_.moves.size() && made_ < kMaxMoves;) {
+      std::vector<Move> fewer = run_.moves;
+      const auto first = fewer.begin() + static_cast<std::ptrdiff_t>(from);
+      fewer.erase(first, first + static_cast<std::ptrdiff_t>(std::min(stretch, fewer.size() - from)));
+      if (adopt(imitate(fewer))) {
+        any = true;
+      } else {
+        from += stretch;
+      }
+    }
+    return any;
+  }
+
+  /// Makes those of the moves that can be made, and then the plainest, for as long as that might be no worse.
+  Branch imitate(const std::vector<Move>& wanted) {
+    Branch branch = space_.written_entry();
+    for (std::size_t next = 0; !branch.over && !branch.failure && branch.length <= failure_.actions;
+         ++made_) {
+      const std::size_t plain = space_.list_moves(branch, moves_);
+      const Move* move = nullptr;
+      while (move == nullptr && next < wanted.size()) move = find_like(moves_, wanted[next++]);
+      if (plain == 0) {
+        space_.referee().end_unsettled(branch, Counterexample::Kind::Deadlock);
+      } else {
+        space_.take_only(branch,
+                         move != nullptr ? *move : moves_[moves_[plain - 1].settles() ? plain - 1 : 0]);
+      }
+    }
+    return branch;
+  }
+
+  bool adopt(Branch&& branch) {
+    if (!branch.failure || !branch.transcript) return false;
+    const Counterexample& other = *branch.failure;
+    if (other.kind != failure_.kind || other.place.line != failure_.place.line ||
+        other.place.column != failure_.place.column ||
+        std::pair{other.actions, other.faults} >= std::pair{failure_.actions, failure_.faults})
+      return false;
+    run_ = std::move(*branch.transcript);
+    failure_ = other;
+    return true;
+  }
+
+  Space& space_;
+  Transcript run_;
+  Counterexample failure_;
+  std::vector<Move> moves_;
+  std::size_t made_ = 0;
+};
+
+}  // namespace
+
+Counterexample shrunk(Space& space, const Branch& run, const Counterexample& failure) {
+  return Shrinker{space, run.transcript.value_or(Transcript{}), failure}.finish();
+}
+
+}  // namespace zksim::search
