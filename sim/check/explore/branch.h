@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sim/check/explore.h"
@@ -32,6 +34,7 @@ struct Branch {
   State state;
   std::uint32_t faults = 0;      // spent
   std::vector<ClientId> paused;  // by the search, which owes them a resume
+  std::vector<HandleId> shaken;  // have been in trouble, and not in touch with a server since
   std::vector<Event> heard;      // what the outcome of the step under way will be made of
 
   std::uint32_t length = 0;                       // actions and faults in its explored steps
@@ -41,6 +44,12 @@ struct Branch {
   std::string limit;                              // why it cannot, if that is no failure
   std::optional<Transcript> transcript;
 
+  [[nodiscard]] bool is_shaken(ClientId client) const {
+    return std::find(shaken.begin(), shaken.end(), state.world.clients[client].handle) != shaken.end();
+  }
+  [[nodiscard]] bool owes_resume(ClientId client) const {
+    return std::find(paused.begin(), paused.end(), client) != paused.end();
+  }
   [[nodiscard]] std::size_t step() const { return static_cast<std::size_t>(state.top_level_step()); }
 };
 

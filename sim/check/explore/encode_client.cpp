@@ -181,10 +181,10 @@ std::span<const std::uint32_t> Encoder::client_part(const Branch& branch, Client
                                                     std::vector<ClientId>& mentions) {
   begin(branch, id, mentions);
   const Client& client = world().clients[id];
-  const bool owed_resume = std::find(branch.paused.begin(), branch.paused.end(), id) != branch.paused.end();
   sessions_.grow_to(id) = client.sessions;
-  put(pack(client.link, client.paused, client.killed, owed_resume), client.sessions.size(),
-      client.handles.size(), client.connections.size(), branch.state.progress[id].jobs.size());
+  put(pack(client.link, client.paused, client.killed, branch.owes_resume(id), branch.is_shaken(id)),
+      client.sessions.size(), client.handles.size(), client.connections.size(),
+      branch.state.progress[id].jobs.size());
   for (const SessionId session : client.sessions) {
     if (survey_.sees_sessions) put(session);
     put_handle_place(world().sessions[session].handle);

@@ -32,12 +32,11 @@ bool has_noticed(const World& world, HandleId id) {
 
 }  // namespace
 
-bool MoveRules::can_time_out(const Branch& branch, ClientId id) const {
+bool MoveRules::is_in_trouble(const Branch& branch, ClientId id) {
   const World& world = branch.state.world;
   const Client& client = world.clients[id];
-  if (survey_.steps[branch.step()].clients[id].times_out || client.link != Link::Up) return true;
-  if (client.paused && std::find(branch.paused.begin(), branch.paused.end(), id) == branch.paused.end())
-    return true;
+  if (client.link != Link::Up) return true;
+  if (client.paused && !branch.owes_resume(id)) return true;
   // A ping is due a third of the timeout before the read timeout, so a shorter lag cannot hold it up for long
   // enough.
   const Millis harmless_lag = world.handles[client.handle].timeout / 4;
@@ -49,7 +48,27 @@ bool MoveRules::can_time_out(const Branch& branch, ClientId id) const {
   return 2 * running <= world.servers.size();
 }
 
-bool MoveRules::allows(const Branch& branch, Action action) const {
+void MoveRules::note_trouble(Branch& branch) const {
+  const World& world = branch.state.world;
+  std::erase_if(branch.shaken, [&](HandleId id) {
+    const Handle& handle = world.handles[id];
+    return !handle.alive || (handle.phase == SendPhase::Connected && !handle.overslept &&
+                             world.connections[handle.connection].open_at_server);
+  });
+  const IdVector<ClientId, ClientFacts>& clients = survey_.steps[branch.step()].clients;
+  for (const ClientId id : clients.ids()) {
+    const HandleId handle = world.clients[id].handle;
+    if (clients[id].struck && world.handles[handle].alive && !branch.is_shaken(id) &&
+        is_in_trouble(branch, id))
+      branch.shaken.push_back(handle);
+  }
+}
+
+bool MoveRules::can_time_out(const Branch& branch, ClientId client) {
+  return is_in_trouble(branch, client) || branch.is_shaken(client);
+}
+
+bool MoveRules::allows(const Branch& branch, Action action) {
   const World& world = branch.state.world;
   switch (action.kind) {
     case Kind::Timeout:

@@ -17,15 +17,18 @@ class MoveRules {
   /// Replaces `moves`: the actions, then the resumes, then the faults. Says how many are no faults.
   std::size_t list(const Branch& branch, std::vector<Move>& moves) const;
 
-  /// Whether a timer of the client may fire, now or later in this step.
-  [[nodiscard]] bool can_time_out(const Branch& branch, ClientId client) const;
+  /// After each action, keeps Branch::shaken up to date.
+  void note_trouble(Branch& branch) const;
+  /// Whether the client's timers may fire.
+  [[nodiscard]] static bool can_time_out(const Branch& branch, ClientId client);
   /// The kinds that may still strike.
   [[nodiscard]] Flags<FaultKind> threats(const Branch& branch) const {
     return branch.faults < options_.faults ? options_.fault_kinds : Flags<FaultKind>{};
   }
 
  private:
-  [[nodiscard]] bool allows(const Branch& branch, Action action) const;
+  [[nodiscard]] static bool is_in_trouble(const Branch& branch, ClientId client);
+  [[nodiscard]] static bool allows(const Branch& branch, Action action);
   void list_faults(const Branch& branch, ClientId client, std::vector<Move>& moves) const;
 
   const Program& program_;

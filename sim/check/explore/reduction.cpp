@@ -23,7 +23,7 @@ bool awaits(const Handle& handle, Predicate predicate) {
 /// For a calm client: whether nothing that it has set going will change the state of its connection.
 bool is_steady(const World& world, ClientId client) {
   const Handle& handle = handle_of(world, client);
-  if (world.clients[client].handles.size() > 1) return false;
+  if (world.clients[client].handles.size() > 1 || world.clients[client].connections.size() > 1) return false;
   if (handle.phase == SendPhase::Ended) return true;
   return handle.phase == SendPhase::Connected && !handle.closing && world.sessions[handle.session].alive &&
          world.connections[handle.connection].open_at_server &&
@@ -42,13 +42,36 @@ bool is_remote(Action action) {
   return action.kind == Kind::ToServer || (action.kind >= Kind::Timeout && action.kind <= Kind::Idle);
 }
 
+bool strikes(const Program& program, StepId id, ClientId client) {
+  const Instruction& step = program[id];
+  const Op op = step.source->op;
+  if (names_server(op)) return true;
+  if (names_client(op))
+    return !runs_on_thread(op) && client.index - step.clients.first.index < step.clients.count;
+  return std::any_of(step.steps.begin(), step.steps.end(),
+                     [&](StepId inner) { return strikes(program, inner, client); });
+}
+
 }  // namespace
+
+// Whether one of the scenario's own is still to come in this step.
+bool Reduction::awaits_fault(const Branch& branch, ClientId client) const {
+  if (!facts(branch, client).struck) return false;
+  const auto strikes_client = [&](StepId step) { return strikes(program_, step, client); };
+  return std::any_of(branch.state.strands.begin(), branch.state.strands.end(), [&](const Strand& strand) {
+    if (!strand.frames.empty() && strikes_client(strand.frames.front().repeat)) return true;
+    if (!strand.lane) return false;
+    const Lane& lane = program_[strand.lane];
+    return (!lane.client || lane.client == client) &&
+           std::any_of(lane.steps.begin() + strand.next, lane.steps.end(), strikes_client);
+  });
+}
 
 // Whatever is on its way to the client will arrive.
 bool Reduction::is_spared(const Branch& branch, ClientId client) const {
   const auto losing = Flags<FaultKind>::of(FaultKind::Cut, FaultKind::Lose, FaultKind::Pause);
-  return (rules_.threats(branch) & losing).empty() && !facts(branch, client).struck &&
-         !branch.state.world.clients[client].paused && !rules_.can_time_out(branch, client);
+  return (rules_.threats(branch) & losing).empty() && !awaits_fault(branch, client) &&
+         !branch.state.world.clients[client].paused && !MoveRules::can_time_out(branch, client);
 }
 
 // Nor will anyone else touch its connection or its session.

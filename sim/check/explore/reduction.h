@@ -23,6 +23,7 @@ class Reduction {
   [[nodiscard]] bool will_read_again(const Branch& branch, ClientId client, PathId path) const;
 
  private:
+  [[nodiscard]] bool awaits_fault(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_spared(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_calm(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_safe_delivery(const Branch& branch, Action action) const;

@@ -26,13 +26,13 @@ bool anything_is_overdue(const Program& program, const State& state) {
 }
 
 template <class Work>
-void guarded(Referee& referee, Branch& branch, Work work) {
+void guarded(Branch& branch, Work work) {
   try {
     work();
   } catch (const PlayError& error) {
-    referee.end(branch, {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
-                         .place = error.place,
-                         .message = error.what()});
+    Referee::end(branch, {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
+                          .place = error.place,
+                          .message = error.what()});
   }
 }
 
@@ -44,7 +44,7 @@ Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptio
       survey_{program_, options},
       reduces_{options.partial_order && !survey_.ends_at_once} {
   if (program_.scripts() != nullptr) program_.scripts()->merge_histories();
-  guarded(referee_, entry_, [&] { play_to_next_race(entry_); });
+  guarded(entry_, [&] { play_to_next_race(entry_); });
 }
 
 Branch Space::written_entry() const {
@@ -55,20 +55,20 @@ Branch Space::written_entry() const {
 
 Branch Space::start(bool written) {
   Branch branch = written ? written_entry() : entry_;
-  guarded(referee_, branch, [&] { take_safe_actions(branch); });
+  guarded(branch, [&] { take_safe_actions(branch); });
   return branch;
 }
 
 // A race's own schedule is obeyed first, and the search begins where that ends.
 void Space::play_to_next_race(Branch& branch) {
-  if (branch.state.finished) return referee_.end(branch, {});
+  if (branch.state.finished) return Referee::end(branch, {});
   const int before = branch.state.top_level_step();
   Player player{program_, branch.state};
   std::optional<std::size_t> entries_left;
   referee_.attend(branch);
   while (entries_left != 0) {
     if (options_.cancel != nullptr && *options_.cancel)
-      return referee_.end(branch, {.kind = Ending::Kind::Limit, .message = kInterrupted});
+      return Referee::end(branch, {.kind = Ending::Kind::Limit, .message = kInterrupted});
     ++branch.played;
     if (!player.advance(sink_)) break;
     referee_.look(branch, player.state());
@@ -80,7 +80,9 @@ void Space::play_to_next_race(Branch& branch) {
     }
   }
   branch.state = player.state();
-  if (player.ending()) referee_.end(branch, *player.ending());
+  if (const std::optional<Ending>& ending = player.ending()) return Referee::end(branch, *ending);
+  branch.shaken.clear();
+  rules_.note_trouble(branch);
 }
 
 // The player settles a step by itself, but only after all that is overdue.
@@ -92,14 +94,23 @@ void Space::write_down(Branch& branch, Action action) const {
   branch.transcript->schedules[branch.step()].push_back({.choice = choice_name(program_, state, action)});
 }
 
-void Space::act(Branch& branch, Action action) {
-  if (branch.transcript) write_down(branch, action);
+void Space::prepare(Branch& branch) {
   ++branch.length;
   ++branch.played;
   referee_.attend(branch);
-  force(program_, branch.state, action, sink_);
+}
+
+void Space::follow_up(Branch& branch) {
   sink_.pending.clear();
+  rules_.note_trouble(branch);
   referee_.look(branch, branch.state);
+}
+
+void Space::act(Branch& branch, Action action) {
+  if (branch.transcript) write_down(branch, action);
+  prepare(branch);
+  force(program_, branch.state, action, sink_);
+  follow_up(branch);
 }
 
 void Space::inflict(Branch& branch, const Fault& fault) {
@@ -110,12 +121,9 @@ void Space::inflict(Branch& branch, const Fault& fault) {
                     .own_events = fault.own_events};
     branch.transcript->schedules[branch.step()].push_back({.step = std::make_shared<const Step>(step)});
   }
-  ++branch.length;
-  ++branch.played;
-  referee_.attend(branch);
+  prepare(branch);
   strike(program_, branch.state, fault, sink_);
-  sink_.pending.clear();
-  referee_.look(branch, branch.state);
+  follow_up(branch);
 }
 
 void Space::make(Branch& branch, const Move& move) {
@@ -154,7 +162,7 @@ bool Space::take_if_unseen(Branch& branch, Action action) {
   }
   trial_ = branch;
   const std::uint64_t published = referee_.publications();
-  guarded(referee_, trial_, [&] { make(trial_, {.action = action}); });
+  guarded(trial_, [&] { make(trial_, {.action = action}); });
   if (referee_.publications() != published) return false;
   std::swap(branch, trial_);
   return true;
@@ -174,7 +182,7 @@ void Space::take_safe_actions(Branch& branch) {
 
 void Space::take_only(Branch& branch, const Move& move) {
   const bool ends_step = move.settles() && settling_ends_step(program_, branch.state);
-  guarded(referee_, branch, [&] {
+  guarded(branch, [&] {
     make(branch, move);
     if (ends_step && !branch.over) play_to_next_race(branch);
   });
@@ -184,7 +192,7 @@ void Space::take(Branch& branch, const Move& move) {
   const bool had_failed = branch.failure != nullptr;
   take_only(branch, move);
   if (branch.failure && !had_failed) return;  // the run to show ends here
-  guarded(referee_, branch, [&] { take_safe_actions(branch); });
+  guarded(branch, [&] { take_safe_actions(branch); });
 }
 
 Witness Space::witness(const Transcript& transcript) const {

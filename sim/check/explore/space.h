@@ -41,6 +41,8 @@ class Space {
   [[nodiscard]] Witness witness(const Transcript& transcript) const;
 
  private:
+  void prepare(Branch& branch);
+  void follow_up(Branch& branch);
   void act(Branch& branch, Action action);
   void inflict(Branch& branch, const Fault& fault);
   void make(Branch& branch, const Move& move);

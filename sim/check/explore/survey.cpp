@@ -20,10 +20,7 @@ bool has_race(const Step& step) {
 }
 
 void note_fault(const Program& program, const Step& step, StepFacts& facts) {
-  const auto strike = [&](ClientId client) {
-    facts.clients[client].struck = true;
-    facts.clients[client].times_out |= step.op != Op::Expire && step.op != Op::Kill && step.op != Op::Lag;
-  };
+  const auto strike = [&](ClientId client) { facts.clients[client].struck = true; };
   if (names_server(step.op)) {
     for (const ClientId client : facts.clients.ids()) strike(client);
   } else if (names_client(step.op) && !runs_on_thread(step.op)) {

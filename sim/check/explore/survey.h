@@ -12,7 +12,6 @@ namespace zksim::search {
 /// What one top-level step can do to one client.
 struct ClientFacts {
   bool struck = false;      // by a fault of the scenario's, or by one of a server
-  bool times_out = false;   // that fault can make its timers fire
   bool steered = false;     // a repeat or an inner race gives it work, besides any lane of its own
   std::uint32_t lanes = 0;  // that give it work; more than one if that is not known
 };
