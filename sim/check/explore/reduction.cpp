@@ -24,7 +24,7 @@ bool awaits(const Handle& handle, Predicate predicate) {
 bool is_steady(const World& world, ClientId client) {
   const Handle& handle = handle_of(world, client);
   if (world.clients[client].handles.size() > 1 || world.clients[client].connections.size() > 1) return false;
-  if (handle.phase == SendPhase::Ended) return true;
+  if (handle.phase == SendPhase::Ended) return handle.event_thread.ended;  // O9
   return handle.phase == SendPhase::Connected && !handle.closing && world.sessions[handle.session].alive &&
          world.connections[handle.connection].open_at_server &&
          !awaits(handle, [](const Call& call) { return call.lose_reply; });
