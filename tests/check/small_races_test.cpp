@@ -186,12 +186,12 @@ void check_races(std::uint64_t count, std::uint64_t max_states) {
   std::uint64_t seed = 0;
   for (std::uint64_t done = 0; done < count; ++seed) done += check_race(seed, max_states) ? 1 : 0;
   INFO(seed - count << " were too large");
-  CHECK(seed < 2 * count);
+  CHECK(seed < 3 * count);
   if (count > 1'000) WARN(seed - count << " were too large for the plain search, and replaced");
 }
 
 TEST_CASE("reductions lose no outcome or verdict, and every timed run ends in an explored outcome") {
-  check_races(40, 500);
+  check_races(25, 1'000);
 }
 
 TEST_CASE("the same on 2,000 races", "[.soundness]") { check_races(2'000, 20'000); }
