@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "sim/check/guarantees.h"
+#include "sim/check/properties.h"
 #include "sim/io/text.h"
 #include "sim/model/world.h"
 #include "sim/play/outcomes.h"
@@ -49,9 +51,29 @@ class Judge::Checks : Observer {
 
   [[nodiscard]] std::vector<Observer*> observers() { return {this, &guarantees_, &outcomes_}; }
 
+  /// Between two actions. False once a property's check has turned out to be faulty.
+  bool look(const State& state) {
+    if (faulty_check_) return false;
+    try {
+      const std::size_t known = properties_.failures().size();
+      properties_.look(state);
+      now_ = state.world.now;
+      for (const auto& broken : std::span{properties_.failures()}.subspan(known)) {
+        found_.failures.push_back(
+            here(Failure::Kind::Property, broken.property->place, printable(broken.message)));
+      }
+    } catch (const PlayError& error) {
+      faulty_check_ = {error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput, error.place, error.what()};
+    }
+    return !faulty_check_;
+  }
+
   [[nodiscard]] Judgement judgement(const std::optional<Ending>& ending) const {
     Judgement judgement = found_;
-    judgement.ending = ending.value_or(Ending{});
+    judgement.ending = faulty_check_.value_or(ending.value_or(Ending{}));
+    for (const Property& property : program_.scenario().properties) {
+      judgement.properties += property.quantifier == Quantifier::Sometimes ? 0 : 1;
+    }
     for (const Violation& violation : violations())
       judgement.failures.push_back(as_failure(violation, history_ != nullptr));
     std::stable_sort(judgement.failures.begin(), judgement.failures.end(),
@@ -118,6 +140,8 @@ class Judge::Checks : Observer {
   const History* history_;
   GuaranteeChecker guarantees_;
   OutcomeRecorder outcomes_;
+  PropertyMonitor properties_{program_};
+  std::optional<Ending> faulty_check_;
   Judgement found_;
   std::set<const Step*> failed_;
   std::size_t started_ = 0;  // top-level steps
@@ -131,7 +155,14 @@ Judge::Judge(History& history)
 
 Judge::~Judge() = default;
 
-bool Judge::play(std::uint64_t actions) { return history_.play(actions); }
+bool Judge::play(std::uint64_t actions) {
+  if (history_.program().scenario().properties.empty()) return history_.play(actions);
+  for (; actions > 0 && !history_.ending(); --actions) {
+    history_.play(1);
+    checks_->look(history_.state());
+  }
+  return !history_.ending();
+}
 
 Judgement Judge::judgement() const { return checks_->judgement(history_.ending()); }
 
@@ -139,7 +170,11 @@ Judgement verify(const Program& program, Limits limits) {
   Judge::Checks checks{program, nullptr};
   Sink sink;
   for (Observer* observer : checks.observers()) sink.add(*observer);
-  return checks.judgement(Player{program, limits}.play(sink));
+  Player player{program, limits};
+  if (program.scenario().properties.empty()) return checks.judgement(player.play(sink));
+  while (player.advance(sink) && checks.look(player.state())) {
+  }
+  return checks.judgement(player.ending());
 }
 
 std::string describe(const Failure& failure) {

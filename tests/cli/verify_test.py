@@ -61,6 +61,16 @@ class Verify(ProgramTest):
         output = self.zksim("verify", "-", stdin=text, status=1).stdout
         self.assertIn('expected: { "/n321": "other" }\n  actual:   { "/n321": "same" }\n', output)
 
+    def test_a_property_holds_or_fails_at_its_line_or_is_bad_input(self) -> None:
+        def verify(quantifier: str, check: str, status: int) -> str:
+            text = scenario(write(), properties=[{quantifier: "it is v2", "check": check}])
+            return self.zksim("verify", "-", stdin=text, status=status).stdout
+
+        self.assertIn("1 property", verify("finally", "data('/a') == 'v2'", 0))
+        self.assertRegex(verify("always", "data('/a') == 'v2'", 1), "<stdin>:1: .*it is v2")
+        self.assertNotIn("property", verify("sometimes", "false", 0))
+        verify("always", "data(", 2)
+
     def test_bad_input_wins_over_a_failure_and_that_over_a_limit(self) -> None:
         ranked = [("bad.json", "{", 2), ("fails.json", FAILS, 1), ("limit.json", NEVER_SETTLES, 3), ("ok.json", PASSES, 0)]
         for name, text, _ in ranked:
