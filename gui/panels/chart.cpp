@@ -78,6 +78,9 @@ Chart ChartPanel::lay_out_in(const Box& box, const View& view) {
     plot_ = trial.plot;
     pixels_per_unit_ = trial.pixels_per_unit;
   }
+  if (const ClientId client = view.record().event.client; client && followed_ != view.now) {
+    scroll_ = viewport.scroll = scroll_showing(*index_, viewport, client);
+  }
   if (viewport.zoom > 0) follow(view);
   followed_ = view.now;
   const double gliding = glide_ * ease("chart " + std::to_string(jumps_), 0, 1);
