@@ -26,10 +26,11 @@ using Mark = Id<struct RecordTag>;  // a record, or none
 // The records that later ones may follow from.
 
 struct ClientMarks {
-  Mark link;          // what was last done to it
-  Mark fault;         // the last that was no mending
-  Mark application;   // what that thread last did
-  Mark event_thread;  // likewise, while a callback runs
+  Mark link;                  // what was last done to it
+  Mark fault;                 // the last that was no mending
+  Mark application;           // what that thread last did
+  Mark event_thread;          // likewise, while a callback runs
+  std::vector<Mark> running;  // an old handle may still be in a callback beside the new one
   std::vector<Mark> unreturned;
 };
 

@@ -63,10 +63,12 @@ void Linker::link_callback(const Event& event) {
     link(queued, Tie::Queue);
     if (handle.ended > queued) link(handle.ended, Tie::Turn);
     handle.started = client.event_thread = now_;
+    client.running.push_back(now_);
   } else {
     link(handle.started);
     if (event.kind == CallbackEnded) handle.ended = now_;
-    client.event_thread = {};
+    std::erase(client.running, handle.started);
+    client.event_thread = client.running.empty() ? Mark{} : client.running.back();
   }
 }
 

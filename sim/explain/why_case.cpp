@@ -34,7 +34,7 @@ Account WhyCase::solve() {
   slots_ = slots_for(change_, pool_);
   if (const auto waiting = waiting_for_server()) return *waiting;
   const std::optional<Account> held = among_held_watches();
-  return with(held ? *held : without_a_watch(), {lost_ == kNotYet && !unclaimed_ ? look_up() : write_});
+  return with(held ? *held : without_a_watch(), {was_notified() ? write_ : look_up()});
 }
 
 bool WhyCase::is_held(const Stint* stint) const {

@@ -53,6 +53,7 @@ class WhyCase {
     return latest(stints(slot.path, slot.entry()), passing_);
   }
   [[nodiscard]] HandleId handle_of(const Stint& stint) const { return index_[stint.record].handle; }
+  [[nodiscard]] bool was_notified() const { return lost_ != kNotYet || unclaimed_; }
   [[nodiscard]] bool is_held(const Stint* stint) const;
   /// Fates are listed from the best to the worst.
   static void keep_better(std::optional<Account>& best, std::optional<Account> other);

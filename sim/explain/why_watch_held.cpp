@@ -10,8 +10,12 @@ std::optional<Account> WhyCase::among_held_watches() const {
   for (const WatchSlot& slot : slots_) {
     const Stint* held = holding(slot);
     const Stint* added = entry(slot);
-    if (is_held(held) && added != nullptr)
-      keep_better(best, with(follow_held(slot, *held, *added), {held->record}));
+    if (!is_held(held) || added == nullptr) continue;
+    Account account = with(follow_held(slot, *held, *added), {held->record});
+    // If another watch did fire, then it does not matter that this one was gone.
+    const bool was_gone =
+        added->until <= passing_ && account.fate >= Fate::Spent && account.fate <= Fate::Overwritten;
+    if (!was_gone || !was_notified()) keep_better(best, std::move(account));
   }
   return best;
 }
