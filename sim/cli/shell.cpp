@@ -1,10 +1,11 @@
 #include <unistd.h>
 
-#include <iostream>
+#include <ostream>
 
 #include "sim/cli/command.h"
 #include "sim/cli/line_editor.h"
 #include "sim/cli/playing.h"
+#include "sim/cli/terminal.h"
 #include "sim/io/file.h"
 #include "sim/report/terminal.h"
 #include "sim/sandbox/console.h"
@@ -79,8 +80,7 @@ class Shell {
   void refuse(const std::string& problem, std::uint32_t line) {
     refused_ = true;
     context_.out.flush();
-    std::cerr << describe({.source = line > 0 ? "<stdin>" : "", .place = {line, 1}, .message = problem})
-              << '\n';
+    to_standard_error((line > 0 ? describe({"<stdin>", {line, 1}, problem}) : problem) + "\n");
   }
 
   void note(std::string_view key, std::initializer_list<Argument> arguments = {}) {
