@@ -1,0 +1,72 @@
+"""The course in a terminal, and the progress that it keeps."""
+
+import json
+import unittest
+
+from harness import ProgramTest, read, scenario, write
+
+HEARS = {"about": "hears", "client": "alice", "options": [[], ["w NodeDataChanged /a"]]}
+
+
+class Learn(ProgramTest):
+    def learn(self, *options: str, typed: str = "", status: int = 0) -> str:
+        run = self.zksim("learn", *options, stdin=typed, status=status, XDG_CONFIG_HOME=str(self.folder / "config"))
+        return run.stdout + run.stderr
+
+    def test_nothing_gives_the_answer_away_before_it_is_given(self) -> None:
+        shown = self.learn("observer", typed="\n\n\n")
+        self.assertIn("Who is told?", shown)
+        self.assertNotIn("NodeDataChanged", shown)
+
+    def test_a_wrong_answer_gets_its_why_not_and_nonsense_is_asked_again(self) -> None:
+        shown = self.learn("one-shot", typed="\n\n\n\n7\nyes\n2\n\n")
+        self.assertEqual(shown.count("Your answer"), 4)
+        for words in ("The answer is: nothing", "spent on an earlier change", "The rule", "zk.getData("):
+            self.assertIn(words, shown)
+
+    def test_the_next_launch_goes_on_and_the_list_shows_the_best_score(self) -> None:
+        self.assertIn("Right: alice, carol", self.learn(typed="\n\n\n2\nq\n"))
+        self.learn("1.1", typed="\n\n\n1\n")
+        self.assertIn("1.2  A tree of znodes", self.learn())
+        self.assertIn("✓ 1.1  One subject, many observers  (1 of 1 right)\n   1.2", self.learn("--list"))
+
+    def test_a_challenge_takes_moves_hints_and_undo(self) -> None:
+        shown = self.learn("miss-an-update", typed="\nh\n1\nu\n1\n1\n")
+        for words in ("How many events", "2 moves, par 2", "Solved!"):
+            self.assertIn(words, shown)
+        self.assertEqual(shown.count("Solved!"), 1)
+
+    def test_the_whole_course_can_be_taken_in_chinese(self) -> None:
+        shown = self.learn("--lang", "zh-Hant", typed="1\nn\n" * 2000)
+        self.assertIn("這就是最後一課了。", shown)
+        self.assertNotIn("Your answer", shown)
+
+    def test_a_damaged_or_newer_record_is_reported_and_left_alone(self) -> None:
+        for text in ('{"version": 1, "done": {', '{"version": 2}', "[]", "", '{"version": 1, "done": {"x": 3}}'):
+            with self.subTest(text=text):
+                record = self.file("config/zksim/progress.json", text)
+                shown = self.learn(typed="\n\n\n2\n")
+                self.assertEqual(shown.count("not being saved"), 1)
+                self.assertIn("progress.json:1:", shown)
+                self.assertIn("Right:", shown)
+                self.assertEqual(record.read_text(), text)
+
+    def test_a_lecturers_folder_has_its_own_order_chapters_and_progress(self) -> None:
+        self.file("mine/a.json", scenario(read(), title="Last\x1b[2J", lesson={"order": 2, "chapter": "Week two"}))
+        self.file("mine/b.json", scenario(read(watch="w"), write(ask=HEARS), lesson={"order": 1}))
+        self.assertIn("Right:", self.learn("--lessons", "mine", typed="\n\n2\n"))
+        listed = self.learn("--lessons", str(self.folder / "mine"), "--list")
+        self.assertIn("✓ 1.1  b  (1 of 1 right)\n\n2  Week two  (0/1)\n   2.1  Last\\u001b[2J", listed)
+        self.assertEqual(json.loads((self.folder / "config/zksim/progress.json").read_text())["version"], 1)
+
+    def test_a_missing_lesson_or_a_bad_folder_is_bad_input(self) -> None:
+        self.assertIn("--list", self.learn("9.9", status=2))
+        self.assertIn("cannot read the folder", self.learn("--lessons", "nowhere", status=2))
+        self.file("mine/notes.txt", "")
+        self.assertIn("no lesson in this folder", self.learn("--lessons", "mine", status=2))
+        self.file("mine/a.json", scenario(write(ask={"about": "luck"})))
+        self.assertIn("a.json:2:", self.learn("--lessons", "mine", status=2))
+
+
+if __name__ == "__main__":
+    unittest.main()

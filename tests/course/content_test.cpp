@@ -1,0 +1,175 @@
+// The bundled lessons, challenges and incidents themselves.
+#include <algorithm>
+#include <set>
+
+#include "sim/check/judge.h"
+#include "sim/course/challenge.h"
+#include "sim/course/course.h"
+#include "sim/course/why_not.h"
+#include "sim/io/file.h"
+#include "tests/catch.h"
+
+namespace zksim {
+namespace {
+
+std::vector<const Unit*> units_in(std::string_view folder) {
+  static const Course kCourse = Course::bundled();
+  std::vector<const Unit*> units = kCourse.units();
+  std::erase_if(units, [&](const Unit* unit) { return !unit->name().starts_with("scenarios/" + std::string{folder}); });
+  return units;
+}
+
+void gather(const std::vector<Step>& steps, std::vector<Narration>& all) {
+  for (const Step& step : steps) {
+    all.push_back(step.say);
+    if (step.ask) all.insert(all.end(), {step.ask->say, step.ask->then});
+    gather(step.steps, all);
+  }
+}
+
+/// All but the Java, of which only comments are translated.
+std::vector<Narration> prose_of(const Scenario& scenario) {
+  const Lesson& lesson = lesson_of(scenario);
+  std::vector<Narration> all{scenario.title, scenario.say, lesson.chapter, lesson.rule};
+  gather(scenario.steps, all);
+  if (lesson.challenge) {
+    all.push_back(lesson.challenge->hint);
+    for (const Goal& goal : lesson.challenge->goals) all.push_back(goal.say);
+  }
+  std::erase_if(all, [](const Narration& texts) { return texts.empty(); });
+  return all;
+}
+
+bool has_chinese(std::string_view text) {
+  return std::any_of(text.begin(), text.end(), [](char byte) { return byte >= '\xE4' && byte <= '\xE9'; });
+}
+
+Standing after(const Scenario& scene, std::span<const Step> moves) {
+  return assess(*scene.lesson->challenge, scene, *played(with_moves(scene, moves)));
+}
+
+/// Whether some `length` of the moves on offer win.
+bool can_win(const Scenario& scene, std::vector<Step> moves, std::size_t length) {
+  if (after(scene, moves).won()) return true;
+  if (moves.size() == length) return false;
+  for (const Step& move : open_moves(*scene.lesson->challenge, *played(with_moves(scene, moves)))) {
+    moves.push_back(move);
+    if (can_win(scene, moves, length)) return true;
+    moves.pop_back();
+  }
+  return false;
+}
+
+TEST_CASE("every scenario in the three folders is in the course, each at a place of its own") {
+  std::set<std::int64_t> orders;
+  for (const Unit* unit : units_in("")) orders.insert(unit->scenario->lesson->order);
+  const std::vector<std::string> names = bundled_scenarios();
+  const auto expected = std::count_if(names.begin(), names.end(), [](const std::string& name) {
+    return name.starts_with("lessons/") || name.starts_with("challenges/") || name.starts_with("incidents/");
+  });
+  CHECK(std::ssize(orders) == expected);
+  CHECK(units_in("lessons").size() >= 30);
+  CHECK(units_in("lessons").back()->number.starts_with("5."));
+  CHECK(units_in("challenges").size() >= 8);
+  CHECK(units_in("").front()->name() == "scenarios/lessons/observer.json");
+}
+
+TEST_CASE("every lesson, challenge and incident verifies, and has something to verify") {
+  for (const Unit* unit : units_in("")) {
+    INFO(unit->name());
+    const Judgement judgement = verify(Program{unit->scenario});
+    CHECK(judgement.holds());
+    CHECK(judgement.expectations > 0);
+  }
+}
+
+TEST_CASE("every step speaks, and all but the challenges close with a rule and Java") {
+  for (const Unit* unit : units_in("")) {
+    INFO(unit->name());
+    const Scenario& scenario = *unit->scenario;
+    CHECK(std::none_of(scenario.steps.begin(), scenario.steps.end(), [](const Step& step) { return step.say.empty(); }));
+    CHECK(!scenario.lesson->rule.empty());
+    CHECK(scenario.lesson->right.java.empty() == scenario.lesson->challenge.has_value());
+  }
+}
+
+TEST_CASE("nothing in the course lacks a translation") {
+  for (const Unit* unit : units_in("")) {
+    for (const Narration& texts : prose_of(*unit->scenario)) {
+      INFO(unit->name() << ": " << texts.begin()->second);
+      REQUIRE((texts.contains("en") && texts.contains("zh-Hant")));
+      CHECK(!texts.at("en").empty());
+      CHECK(!has_chinese(texts.at("en")));
+      CHECK(has_chinese(texts.at("zh-Hant")));
+    }
+  }
+}
+
+TEST_CASE("every lesson asks, the truth is among its options, and each wrong option gets a reason from the run") {
+  const Language language = GENERATE(Language::English, Language::TraditionalChinese);
+  const Text shrug = message(language, "course.not.happened");
+  for (const Unit* unit : units_in("lessons")) {
+    const Scenario& scenario = *unit->scenario;
+    INFO(unit->name());
+    CHECK(next_question(scenario, 0) < scenario.steps.size());
+    for (std::size_t step = next_question(scenario, 0); step < scenario.steps.size();
+         step = next_question(scenario, step + 1)) {
+      const Quiz quiz{scenario, step};
+      INFO(quiz.prompt(language));
+      CHECK((quiz.question().about == Topic::Often || quiz.options() == quiz.question().options));
+      CHECK(!quiz.question().then.empty());
+      for (std::size_t option = 0; option < quiz.options().size(); ++option) {
+        INFO(quiz.label(option, language));
+        const std::vector<Objection> objections = why_not(quiz, option, language);
+        CHECK(objections.empty() == (option == quiz.answer()));
+        CHECK((objections.empty() || objections.front().text != shrug));
+      }
+    }
+  }
+}
+
+TEST_CASE("what the lessons say about always, sometimes and never is what the explorer finds") {
+  const auto frequency = [](const std::string& lesson, std::size_t step) {
+    const Quiz quiz{*Course::bundled().find(lesson)->scenario, step};
+    return quiz.label(quiz.answer(), Language::English);
+  };
+  CHECK(frequency("skipped-values", 2) == "always");
+  CHECK(frequency("serial-callbacks", 2) == "never");
+  CHECK(frequency("read-before-callback", 3) == "never");
+  CHECK(frequency("keep-a-configuration", 0) == "sometimes");
+  CHECK(frequency("keep-a-configuration", 1) == "always");
+}
+
+TEST_CASE("each challenge's solution wins at par, and not a move sooner") {
+  for (const Unit* unit : units_in("challenges")) {
+    INFO(unit->name());
+    const Scenario& scene = *unit->scenario;
+    const Challenge& challenge = *scene.lesson->challenge;
+    const Standing solved = after(scene, challenge.solution);
+    CHECK(solved.won());
+    CHECK(solved.moves == challenge.par);
+    for (std::size_t made = 0; made < challenge.solution.size(); ++made) {
+      CHECK(!after(scene, std::span{challenge.solution}.first(made)).won());
+    }
+  }
+}
+
+TEST_CASE("the menus are enough to make par in each challenge, and cannot beat it") {
+  for (const Unit* unit : units_in("challenges")) {
+    INFO(unit->name());
+    const std::size_t par = unit->scenario->lesson->challenge->par;
+    CHECK(can_win(*unit->scenario, {}, par));
+    CHECK(!can_win(*unit->scenario, {}, par - 1));
+  }
+}
+
+TEST_CASE("the index of symptoms has every incident") {
+  const std::string index = read_file(ZKSIM_SOURCE_DIR "/docs/symptoms.md");
+  for (const Unit* unit : units_in("incidents")) {
+    INFO(unit->name());
+    CHECK(index.find("(../" + unit->name() + ")") != std::string::npos);
+  }
+}
+
+}  // namespace
+}  // namespace zksim

@@ -1,0 +1,116 @@
+"""The course in the window, taken as a learner would."""
+
+import json
+import unittest
+from pathlib import Path
+
+from desktop import ZKSIM, DesktopTest, Window, texts
+
+ROOT = Path(__file__).resolve().parents[2]
+WATCH = {"client": "alice", "op": "getData", "path": "/config", "watch": "w"}
+WRITE = {"client": "bob", "op": "setData", "path": "/config", "data": "v2"}
+
+
+def reach_question(window: Window, prompt: str) -> list[str]:
+    window.press("End")
+    return texts(window.expect(prompt))
+
+
+def answer(window: Window, option: str) -> None:
+    window.click(option)
+    window.until(lambda frame: frame["playing"], "the step to play")
+    window.press("Down")
+
+
+class Course(DesktopTest):
+    def test_the_first_launch_has_a_tour_and_the_second_goes_on_with_lesson_two(self) -> None:
+        window = self.open()
+        window.click("Next")
+        window.expect("2 / 5")
+        window.click("Skip the tour")
+        window.expect("1.1 *", "Start", absent="Skip the tour")
+        shown = reach_question(window, "Who is told?")
+        self.assertEqual([text for text in shown if "NodeDataChanged" in text or "setData" in text], [])
+        answer(window, "alice, carol")
+        window.expect("Right: alice, carol", step=3)
+        window.click("See the rule")
+        window.expect("In Java", "1 of 1 right")
+
+        window = self.open()
+        window.expect("1.2 *", absent="Skip the tour")
+        window.choose("Lessons", "1  The pattern")
+        window.expect("done", "1 of 1 right", "1/7")
+        self.assertIn("✓ 1.1", self.run_program(ZKSIM, "learn", "--list").stdout)
+
+    def test_a_wrong_answer_leads_to_the_responsible_event(self) -> None:
+        window = self.open("one-shot")
+        reach_question(window, "What does alice hear?")
+        answer(window, "w: NodeDataChanged /config")
+        window.click("Show me")
+        window.expect(kind="WatchRemoved", step=2)
+
+    def test_a_wrong_always_leads_to_another_order_and_back(self) -> None:
+        window = self.open("keep-a-configuration")
+        answer(window, "never")
+        window.click("Play that order")
+        window.until(lambda frame: frame["playing"], "the other order")
+        window.press("End")
+        window.click("Back to the lesson")
+        window.expect("Not quite*", unsaved=False)
+
+    def test_a_challenge_is_won_by_allowed_moves_only(self) -> None:
+        window = self.open("two-leaders")
+        window.press("End")
+        window.click("Give me a hint")
+        window.choose("bob's link", "Cut the link")
+        window.expect("This challenge does not allow*")
+        window.click("Undo")
+        window.choose("Make a move", "pause alice")
+        window.expect("1 move, par 2", "goal not met")
+        window.choose("Make a move", "expire alice's session")
+        window.expect("Solved!", "2 moves, par 2", absent="goal not met")
+        window.choose("See the rule", "Next: 7.1*")
+        window.expect("Start", unsaved=False)
+
+    def test_a_lecturers_folder_is_the_course_and_an_edit_keeps_the_place(self) -> None:
+        ask = {"about": "notifications", "options": [0, 1]}
+        self.scenario("two-clients", steps=[WATCH, WRITE | {"ask": ask}], lesson={"chapter": "Week one"})
+        window = self.open(self.folder)
+        window.click("Skip the tour")
+        reach_question(window, "How many*")
+        self.scenario("two-clients", steps=[WATCH, WRITE | {"ask": ask | {"say": "Guess!"}}])
+        window.expect("Guess!")
+        window.click("Lessons")
+        window.expect("1  Week one", "Back to zksim's own course")
+
+    def test_damaged_progress_is_reported_and_kept(self) -> None:
+        record = self.folder / "config/zksim/progress.json"
+        record.parent.mkdir(parents=True)
+        record.write_text("{")
+        window = self.open()
+        window.click("Skip the tour")
+        window.expect("Your progress is not being saved*", absent="Skip the tour")
+        self.assertEqual(record.read_text(), "{")
+
+    def test_every_character_of_the_course_and_the_messages_has_a_glyph(self) -> None:
+        files = [*ROOT.glob("scenarios/*/*"), *ROOT.glob("sim/explain/messages/*")]
+        characters = sorted({each for file in files for each in file.read_text() if each > "~"})
+        self.assertGreater(len(characters), 500)
+        unassigned = "\u0378"  # no font has it, so the check is seen to work
+        scenario = self.scenario("two-clients", say="".join(characters) + unassigned)
+        self.assertEqual(self.screenshot(scenario)["noGlyph"], [ord(unassigned)])
+
+    def test_a_lesson_opened_at_an_event_is_one_whole_run(self) -> None:
+        self.assertEqual(self.screenshot("one-shot", "--event", "1")["events"], self.whole_run("one-shot"))
+        self.assertLess(self.screenshot("one-shot")["events"], self.whole_run("one-shot"))
+
+    def whole_run(self, lesson: str) -> int:
+        plain = json.loads((ROOT / f"scenarios/lessons/{lesson}.json").read_text())
+        del plain["lesson"]
+        for step in plain["steps"]:
+            step.pop("ask", None)
+        return int(self.screenshot(self.scenario("two-clients", **plain))["events"])
+
+
+if __name__ == "__main__":
+    unittest.main()
