@@ -2,12 +2,14 @@
 
 #include <charconv>
 #include <cstdio>
+#include <filesystem>
 
 #include "gui/app/document.h"
 #include "gui/app/loop.h"
 #include "gui/draw/ui.h"
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
+#include "sim/course/wording.h"
 #include "sim/io/text.h"
 
 namespace zksim::gui {
@@ -27,6 +29,13 @@ struct Arguments {
   std::string tab;
 
   [[nodiscard]] bool is_interactive() const { return screenshot.empty() && film.empty(); }
+  [[nodiscard]] bool names_folder() const {
+    std::error_code ignored;
+    return std::filesystem::is_directory(file, ignored);
+  }
+  [[nodiscard]] bool takes_course() const { return file.empty() || names_folder(); }
+  /// Otherwise a lesson is one whole run, like any scenario.
+  [[nodiscard]] bool stops_for_questions() const { return !event && film.empty(); }
 };
 
 template <class Enum>
@@ -45,7 +54,8 @@ std::vector<std::string> tab_names() {
 Usage usage(Arguments& to) {
   return {"zksim-gui",
           "Watch ZooKeeper's watchers at work",
-          {{"FILE", &to.file, "A scenario's file, - for standard input, or a bundled scenario's name"},
+          {{"FILE", &to.file,
+            "A scenario's file, - for standard input, a bundled scenario's name, or a folder of lessons"},
            {"--event", &to.event, "Start at this event, counting from 1", "N"},
            {"--lang", &to.language, "The language", "LANGUAGE", choices<Language>()},
            {"--theme", &to.theme, "The colours", "THEME", choices<Theme>()},
@@ -70,8 +80,9 @@ std::optional<Size> parse_size(const std::string& text) {
 }
 
 /// A picture depends on its command line alone, not on what the user last chose in the window.
-Settings settings_for(const Arguments& arguments) {
+Settings settings_for(const Arguments& arguments, const Scenario& scenario) {
   Settings settings = arguments.is_interactive() ? load_settings() : Settings{};
+  if (scenario.lesson) settings.detail = detail_for(*scenario.lesson);
   settings.theme = from_word<Theme>(arguments.theme).value_or(settings.theme);
   settings.detail = from_word<Detail>(arguments.detail).value_or(settings.detail);
   if (!arguments.language.empty()) settings.language = from_word<Language>(arguments.language);
@@ -79,12 +90,14 @@ Settings settings_for(const Arguments& arguments) {
   return settings;
 }
 
-std::unique_ptr<Document> first_document(const std::string& name) {
-  if (!name.empty()) return Document::open(name);
-  for (const std::string& bundled : bundled_scenarios()) {
-    if (bundled.starts_with("lessons/")) return Document::open(bundled);
-  }
-  return std::make_unique<Document>(empty_world(), "");
+Classroom classroom_for(const Arguments& arguments) {
+  Classroom classroom{
+      .course = arguments.names_folder() ? Course::in_folder(arguments.file) : Course::bundled(),
+      .is_bundled = !arguments.names_folder(),
+      .gradebook = arguments.is_interactive() ? Gradebook::of_user() : Gradebook{}};
+  classroom.touring =
+      arguments.is_interactive() && arguments.takes_course() && !classroom.gradebook.has_toured();
+  return classroom;
 }
 
 void go_to_event(App& app, std::int64_t event) {
@@ -96,7 +109,12 @@ void go_to_event(App& app, std::int64_t event) {
 
 void run(const Arguments& arguments) {
   const std::optional<Size> size = parse_size(arguments.size);
-  App app{first_document(arguments.file), settings_for(arguments), arguments.is_interactive()};
+  Classroom classroom = classroom_for(arguments);
+  auto document = Document::open(
+      arguments.takes_course() ? classroom.gradebook.next_in(classroom.course).name() : arguments.file);
+  Settings settings = settings_for(arguments, document->sandbox().scenario());
+  App app{std::move(document), std::move(settings), std::move(classroom), arguments.is_interactive()};
+  if (arguments.stops_for_questions()) app.begin_study();
   if (arguments.event || !arguments.is_interactive()) app.work(kNotSoon);
   if (arguments.event) go_to_event(app, *arguments.event);
   if (!arguments.tab.empty()) app.show_tab(arguments.tab);

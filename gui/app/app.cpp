@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kBeatSeconds = 2;  // time to read a caption
 constexpr double kHurriedBeatSeconds = 0.25;
+constexpr double kLongestStepSeconds = 36;  // a step with many events plays faster
 constexpr int kMostHurriedBeats = 16;
 constexpr double kFirstSliceSeconds = 0.1;  // most runs end within it, and so are never seen half played
 constexpr std::size_t kMostLit = 2000;
@@ -24,8 +25,8 @@ std::size_t completed(std::span<const Record> records, std::size_t record) {
 
 }  // namespace
 
-App::App(std::unique_ptr<Document> document, Settings settings, bool remembers)
-    : settings_{std::move(settings)}, remembers_{remembers} {
+App::App(std::unique_ptr<Document> document, Settings settings, Classroom classroom, bool remembers)
+    : settings_{std::move(settings)}, classroom_{std::move(classroom)}, remembers_{remembers} {
   adopt(std::move(document), &App::go_to_opening);
 }
 
@@ -44,6 +45,8 @@ View App::view() const {
           .playhead = playhead_,
           .selection = selection_,
           .settings = settings_,
+          .classroom = classroom_,
+          .study = document_->study(),
           .language = settings_.language ? *settings_.language : locale_language()};
 }
 
@@ -117,12 +120,13 @@ void App::set_playing(bool playing) {
   if (playing && playhead_.now == view().stops().last()) go_to(view().stops().first());
   playhead_.playing = playing;
   playhead_.until.reset();
+  playhead_.longest_beat = kNotSoon;
   playhead_.arrived = -kNotSoon;  // the caption on show has been read
 }
 
 void App::tick() {
   if (!playhead_.playing) return;
-  const double beat = playhead_.until ? kHurriedBeatSeconds : kBeatSeconds / settings_.speed;
+  const double beat = std::min(playhead_.longest_beat, kBeatSeconds / settings_.speed);
   const std::size_t end = playhead_.until.value_or(view().stops().last());
   if (ui().now >= playhead_.arrived + beat) {
     go_to(std::min(end, view().stops().next_event(playhead_.now)));
@@ -140,6 +144,18 @@ void App::hurry_from(std::size_t record) {
   if (reached < end) return go_to(end);
   playhead_.playing = true;
   playhead_.until = end;
+  playhead_.longest_beat = kHurriedBeatSeconds;
+}
+
+void App::play_step(std::size_t step) {
+  light_up({});
+  seek(step_begin(view().records, static_cast<int>(step)));
+  const std::size_t end = step_last(view().records, static_cast<int>(step));
+  double beats = 1;
+  for (std::size_t at = playhead_.now; at < end; at = view().stops().next_event(at)) ++beats;
+  playhead_.playing = true;
+  playhead_.until = end;
+  playhead_.longest_beat = kLongestStepSeconds / beats / settings_.speed;
 }
 
 void App::select(std::size_t record) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gui/app/panel.h"
+#include "gui/course/classroom.h"
 
 namespace zksim::gui {
 
@@ -33,13 +34,15 @@ struct Errands {
 class App {
  public:
   /// Settings are kept between sessions only if `remembers`.
-  App(std::unique_ptr<Document> document, Settings settings, bool remembers);
+  App(std::unique_ptr<Document> document, Settings settings, Classroom classroom, bool remembers);
   ~App();
 
   // Moving about. A place past the end is the end.
   void seek(std::size_t record);
   void step_forward();
   void set_playing(bool playing);
+  /// Plays one top-level step at reading pace, and stops when it has settled.
+  void play_step(std::size_t step);
 
   // The selection.
   /// Goes to the record, and lights up its causes and effects.
@@ -56,6 +59,7 @@ class App {
   void edit(const std::function<void(Sandbox&)>& change);
 
   // Files. Those that would lose unsaved work ask first.
+  /// A folder is opened as a course.
   void open(const std::string& name);
   void open_scenario(const Scenario& scenario, const std::string& name);
   void reload();
@@ -63,6 +67,16 @@ class App {
   void quit();
   /// Carries out the intent once the user has saved or given up any unsaved work.
   void when_saved(const Intent& intent);
+
+  // The course.
+  /// If the open scenario is a lesson, shows it only up to its first question from step `revealed` on.
+  void begin_study(std::size_t revealed = 0);
+  /// Changes the study, and shows its run afresh. Whatever the user did to the old run is dropped.
+  void steer(const std::function<void(Study&)>& change, const Intent& arrival);
+  /// Goes on with the lessons in that folder, or with none named the bundled ones.
+  void open_course(const std::string& folder);
+  void finish_unit(Score score);
+  void set_touring(bool touring);
 
   // The window.
   void set(const std::function<void(Settings&)>& change);
@@ -87,6 +101,8 @@ class App {
 
  private:
   void adopt(std::unique_ptr<Document> document, const Intent& arrival);
+  void arrive_at(const std::string& name);
+  void tell_trouble();
   void start_run(const Intent& arrival);
   void go_to(std::size_t record);
   void go_to_opening();
@@ -95,6 +111,7 @@ class App {
   void remember(const std::string& path);
 
   Settings settings_;
+  Classroom classroom_;
   bool remembers_;
   std::unique_ptr<Document> document_;
   std::unique_ptr<Run> run_;

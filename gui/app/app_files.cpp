@@ -34,7 +34,9 @@ void App::when_saved(const Intent& intent) {
 }
 
 void App::open(const std::string& name) {
-  when_saved([name](App& app) { app.adopt(Document::open(name), &App::go_to_opening); });
+  std::error_code ignored;
+  if (std::filesystem::is_directory(name, ignored)) return open_course(name);
+  when_saved({&App::arrive_at, name});
 }
 
 void App::open_scenario(const Scenario& scenario, const std::string& name) {
@@ -43,7 +45,15 @@ void App::open_scenario(const Scenario& scenario, const std::string& name) {
 
 void App::reload() {
   if (!document_->is_file()) return;
-  when_saved([](App& app) { app.adopt(Document::open(app.document_->name()), app.same_place()); });
+  when_saved([](App& app) {
+    const Study* study = app.document_->study();
+    const std::optional revealed = study != nullptr ? std::optional{study->revealed()} : std::nullopt;
+    const Intent place = app.same_place();
+    app.adopt(Document::open(app.document_->name()), place);
+    if (!revealed) return;
+    app.begin_study(*revealed);
+    place.carry_out(app);
+  });
 }
 
 void App::save(const std::string& path) {

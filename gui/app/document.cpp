@@ -33,15 +33,24 @@ std::unique_ptr<Document> Document::open(const std::string& name) {
 }
 
 Document::Document(Scenario scenario, std::string name)
-    : name_{std::move(name)},
-      sandbox_{
-          std::move(scenario),
-          [this](History& history) { judges_[&history] = std::make_shared<Judge>(history); },
-          [this](History& history, std::uint64_t actions) { return judges_.at(&history)->play(actions); }} {
+    : name_{std::move(name)}, sandbox_{sandbox_for(std::move(scenario))} {
   const History& history = *sandbox_.history();
   while (history.records().empty() && sandbox_.play(1)) {
   }
   if (history.records().empty()) throw BadInput{name_, history.ending()->place, history.ending()->message};
+}
+
+Sandbox Document::sandbox_for(Scenario scenario) {
+  return Sandbox{
+      std::move(scenario), [this](History& history) { judges_[&history] = std::make_shared<Judge>(history); },
+      [this](History& history, std::uint64_t actions) { return judges_.at(&history)->play(actions); }};
+}
+
+void Document::begin_study() { study_ = std::make_unique<Study>(sandbox_.scenario()); }
+
+void Document::steer(const std::function<void(Study&)>& change) {
+  change(*study_);
+  sandbox_ = sandbox_for(study_->on_show());
 }
 
 std::unique_ptr<Run> Document::new_run() {

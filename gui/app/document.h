@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gui/app/run.h"
+#include "sim/course/study.h"
 #include "sim/sandbox/sandbox.h"
 #include "sim/scenario/reader.h"
 
@@ -25,6 +26,12 @@ class Document {
   [[nodiscard]] bool is_file() const { return !files_.empty(); }
   [[nodiscard]] Sandbox& sandbox() { return sandbox_; }
 
+  /// Null unless it is being taken as a lesson.
+  [[nodiscard]] const Study* study() const { return study_.get(); }
+  void begin_study();
+  /// Changes the study, and starts the sandbox again with what that has on show.
+  void steer(const std::function<void(Study&)>& change);
+
   /// That of the sandbox's history as it now is.
   [[nodiscard]] std::unique_ptr<Run> new_run();
 
@@ -37,10 +44,13 @@ class Document {
     std::string stamp;
   };
 
+  [[nodiscard]] Sandbox sandbox_for(Scenario scenario);
+
   std::string name_;
   std::vector<WatchedFile> files_;
   std::map<const History*, std::shared_ptr<Judge>> judges_;
   Sandbox sandbox_;
+  std::unique_ptr<Study> study_;
 };
 
 }  // namespace zksim::gui

@@ -25,6 +25,8 @@ class Panel {
   [[nodiscard]] virtual bool is_shown(const View& /*view*/) const { return true; }
   /// For a strip or a dialog.
   [[nodiscard]] virtual float height(const View& /*view*/, float /*width*/) const { return 0; }
+  /// For a dialog.
+  [[nodiscard]] virtual float width(const View& /*view*/) const { return 640; }
   /// Every frame, shown or not. It draws nothing.
   [[nodiscard]] virtual Intent update(const View& /*view*/) { return {}; }
   /// Down the current pane: see gui/draw/widgets.h.

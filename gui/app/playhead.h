@@ -15,7 +15,8 @@ struct Playhead {
   bool stepped = false;  // it came here by one step forward, so things may be seen to move
   bool playing = false;
   double arrived = 0;                // when, in Ui::now's seconds
-  std::optional<std::size_t> until;  // it is hurrying through what the user did, and stops here
+  std::optional<std::size_t> until;  // it is playing one step or what the user did, and stops here
+  double longest_beat = 0;           // in seconds, while it plays
 };
 
 /// The places in a run where the playhead stops.

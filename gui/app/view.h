@@ -14,7 +14,13 @@
 #include "sim/sandbox/offers.h"
 #include "sim/sandbox/sandbox.h"
 
+namespace zksim {
+class Study;
+}  // namespace zksim
+
 namespace zksim::gui {
+
+struct Classroom;
 
 /// Where the window's parts are.
 struct Regions {
@@ -49,6 +55,8 @@ struct View {
   const Playhead& playhead;
   const Selection& selection;
   const Settings& settings;
+  const Classroom& classroom;
+  const Study* study;  // null unless a lesson is being taken
   Language language;
   Regions regions;
   std::optional<Thing> menu_thing;  // for Slot::ThingMenu

@@ -9,15 +9,15 @@ namespace zksim::gui {
 Intent Dialog::closing(const Intent& then) { return Intent{&App::close_dialog} |= then; }
 
 Intent draw_dialog(Panel& dialog, const View& view) {
-  constexpr float kWidth = 640;
   constexpr float kPadding = 22;
   constexpr float kTitleHeight = 40;
   const Box& window = view.regions.window;
+  const float width = 2 * std::floor(std::min(dialog.width(view), window.width() - 4 * kPadding) / 2);
   const Layer layer{"dialog", window};
   fill(window, {Ink::Ground, 0.72F});
   const float height =
-      std::min(dialog.height(view, kWidth) + kTitleHeight + 1, window.height() - 4 * kPadding);
-  Box box = Box::around({std::round(window.centre().x), std::round(window.centre().y)}, kWidth,
+      std::min(dialog.height(view, width) + kTitleHeight + 1, window.height() - 4 * kPadding);
+  Box box = Box::around({std::round(window.centre().x), std::round(window.centre().y)}, width,
                         2 * std::ceil(height / 2));
   fill(box.inset(-kPadding, -kPadding), Ink::Card, kRadius);
   outline(box.inset(-kPadding, -kPadding), {Ink::Muted, 0.45F}, kRadius);

@@ -22,6 +22,8 @@ class Dialog : public Panel {
 using PathIntent = std::function<Intent(const std::string& path)>;
 
 [[nodiscard]] std::shared_ptr<Panel> open_dialog(const View& view);
+/// Asks for a scenario's file.
+[[nodiscard]] std::shared_ptr<Panel> pick_dialog(const View& view, std::string title, PathIntent use);
 /// Asks where to write a file with that extension (".svg"), and makes sure before replacing one.
 [[nodiscard]] std::shared_ptr<Panel> write_dialog(const View& view, std::string title, std::string extension,
                                                   PathIntent write);

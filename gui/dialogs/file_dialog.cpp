@@ -128,7 +128,12 @@ class FileDialog : public Dialog {
 
 std::shared_ptr<Panel> open_dialog(const View& view) {
   const auto open = [](const std::string& path) { return Intent{&App::open, path}; };
-  return std::make_shared<FileDialog>(FileRequest{tr("openTitle"), ".json", "", open}, first_folder(view));
+  return pick_dialog(view, tr("openTitle"), open);
+}
+
+std::shared_ptr<Panel> pick_dialog(const View& view, std::string title, PathIntent use) {
+  return std::make_shared<FileDialog>(FileRequest{std::move(title), ".json", "", std::move(use)},
+                                      first_folder(view));
 }
 
 std::shared_ptr<Panel> write_dialog(const View& view, std::string title, std::string extension,

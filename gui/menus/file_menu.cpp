@@ -31,7 +31,7 @@ class FileMenu : public Panel {
   }
 };
 
-/// Those that are built into the program, folder by folder.
+/// Those that are built into the program, folder by folder. The course has a menu of its own.
 class ScenariosMenu : public Panel {
  public:
   [[nodiscard]] std::string title(const View& /*view*/) const override { return tr("scenarios"); }
@@ -41,10 +41,11 @@ class ScenariosMenu : public Panel {
     Intent intent;
     std::string folder;
     for (const std::string& name : names_) {
+      if (scenario_of(name).lesson) continue;
       const std::size_t slash = name.rfind('/') + 1;
       if (std::exchange(folder, name.substr(0, slash)) != name.substr(0, slash)) menu_heading(folder);
       const std::string full = "scenarios/" + name + ".json";
-      if (menu_item(narration(title_of(name), view.language),
+      if (menu_item(narration(scenario_of(name).title, view.language),
                     {.note = name.substr(slash), .checked = view.name == full})) {
         intent |= {&App::open, name};
       }
@@ -53,13 +54,13 @@ class ScenariosMenu : public Panel {
   }
 
  private:
-  const Narration& title_of(const std::string& name) {
-    if (!titles_.contains(name)) titles_[name] = read_scenario(open_bundled(name)).title;
-    return titles_[name];
+  const Scenario& scenario_of(const std::string& name) {
+    if (!scenarios_.contains(name)) scenarios_[name] = read_scenario(open_bundled(name));
+    return scenarios_[name];
   }
 
   std::vector<std::string> names_ = bundled_scenarios();
-  std::map<std::string, Narration> titles_;
+  std::map<std::string, Scenario> scenarios_;
 };
 
 const Registered<FileMenu> file{Slot::LeftMenu, "file", 10};

@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "sim/cli/command.h"
+#include "sim/course/tutor.h"
+#include "sim/io/text.h"
+
+namespace zksim {
+namespace {
+
+class LearnCommand : public Command {
+ public:
+  std::vector<Option> options() override {
+    return {
+        {.name = "LESSON",
+         .target = &lesson_,
+         .help =
+             "Where to start: a number or a name, such as 3.1 or one-shot; else the first that is not done"},
+        {.name = "--list", .target = &list_, .help = "List the lessons, and show which are done"},
+        {.name = "--lessons",
+         .target = &folder_,
+         .help = "Teach the lessons in this folder",
+         .value = "FOLDER"}};
+  }
+
+  Exit run(const Context& context) override {
+    const Course course = folder_.empty() ? Course::bundled() : Course::in_folder(folder_);
+    Gradebook progress = Gradebook::of_user();
+    Dialogue dialogue{std::cin, context.out, context.language, {context.colour, terminal_width()}};
+    if (list_) {
+      list_course(course, progress, dialogue);
+    } else {
+      teach(course, lesson_.empty() ? progress.next_in(course) : chosen(course), progress, dialogue);
+    }
+    return Exit::Holds;
+  }
+
+ private:
+  [[nodiscard]] const Unit& chosen(const Course& course) const {
+    const Unit* unit = course.find(lesson_);
+    if (unit == nullptr) unit = course.find(lesson_ + ".1");
+    if (unit != nullptr) return *unit;
+    throw BadInput{
+        fmt::format("there is no lesson \"{}\"; --list shows them, and --lessons takes a folder of your own",
+                    printable(lesson_))};
+  }
+
+  std::string lesson_;
+  std::string folder_;
+  bool list_ = false;
+};
+
+const Registered<LearnCommand> registered{"learn",
+                                          "Take the course on watchers, with its questions and challenges"};
+
+}  // namespace
+}  // namespace zksim

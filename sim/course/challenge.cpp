@@ -1,0 +1,151 @@
+#include "sim/course/challenge.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "sim/check/expectations.h"
+#include "sim/explain/belief.h"
+#include "sim/explain/why.h"
+#include "sim/play/outcomes.h"
+#include "sim/sandbox/offers.h"
+
+namespace zksim {
+namespace {
+
+/// The calls and faults in a step, wherever they stand in it.
+void gather(const Step& step, std::vector<const Step*>& deeds) {
+  if (step.op < Op::Wait) {
+    deeds.push_back(&step);
+  } else {
+    for (const Step& inner : step.steps) gather(inner, deeds);
+  }
+  for (const ScheduleEntry& entry : step.schedule) {
+    if (entry.step) gather(*entry.step, deeds);
+  }
+}
+
+std::vector<const Step*> deeds_of(const Scenario& scenario) {
+  std::vector<const Step*> deeds;
+  for (const Step& step : scenario.steps) gather(step, deeds);
+  return deeds;
+}
+
+/// What the attempt does beyond the scene. Letting time pass is free.
+std::vector<const Step*> moves_in(const Scenario& attempt, const Scenario& scene) {
+  std::vector<const Step*> moves = deeds_of(attempt);
+  const auto key = [](const Step* step) {
+    return std::tie(step->op, step->client, step->server, step->path);
+  };
+  for (const Step* given : deeds_of(scene)) {
+    const auto same =
+        std::find_if(moves.begin(), moves.end(), [&](const Step* each) { return key(each) == key(given); });
+    if (same != moves.end()) moves.erase(same);
+  }
+  return moves;
+}
+
+bool is_allowed(const Challenge& challenge, const Step& move) {
+  if (challenge.allowed.empty()) return true;
+  const auto ops = challenge.allowed.find(names_server(move.op) ? move.server : move.client);
+  return ops != challenge.allowed.end() &&
+         std::find(ops->second.begin(), ops->second.end(), move.op) != ops->second.end();
+}
+
+bool hears(const Goal& goal, ClientId client, const History& history) {
+  const auto times =
+      std::count_if(history.records().begin(), history.records().end(), [&](const Record& record) {
+        return record.step >= 0 && record.event.kind == EventKind::CallbackStarted &&
+               record.event.client == client &&
+               callback_text(record.event, history.program().pool()) == goal.subject;
+      });
+  return goal.times ? times == *goal.times : times > 0;
+}
+
+/// The news will never come, and no read of the client's has made up for it.
+bool is_lost(const WhyAnswer& answer) {
+  return answer.fate > Fate::WriteFailed && answer.fate != Fate::TooLate && answer.catch_up != CatchUp::Will;
+}
+
+bool misses(const Goal& goal, ClientId client, const History& history) {
+  const Inquiry inquiry{history};
+  return std::any_of(inquiry.writes().begin(), inquiry.writes().end(), [&](std::size_t write) {
+    const PathId path = history.records()[write].event.path;
+    return path && history.program().pool()[path] == goal.subject && is_lost(inquiry.ask(write, client));
+  });
+}
+
+bool is_met(const Goal& goal, const History& history) {
+  const Program& program = history.program();
+  const World& world = history.state().world;
+  const ClientId client = program.clients(goal.client).first;
+  switch (goal.kind) {  // clang-format off
+    case GoalKind::Hears: return hears(goal, client, history);
+    case GoalKind::Misses: return misses(goal, client, history);
+    case GoalKind::Stale: return is_stale(program, world, client, program.pool().path(goal.subject));
+    default: return holds(goal.state, outcome_of(program, world, {.op = Op::Wait}, OutcomeKeys::of(goal.state)));
+  }  // clang-format on
+}
+
+/// The nodes that the scene has or speaks of.
+std::set<std::string> paths_in_play(const Scenario& scenario) {
+  std::set<std::string> paths;
+  for (const auto& [path, data] : scenario.tree) {
+    paths.insert(path);
+    if (path.rfind('/') > 0) paths.insert(path.substr(0, path.rfind('/')));
+  }
+  for (const Step* step : deeds_of(scenario)) {
+    if (step->path.starts_with('/') && !is_sequential(step->create_mode) &&
+        step->path.find('{') == std::string::npos) {
+      paths.insert(step->path);
+    }
+  }
+  return paths;
+}
+
+std::vector<Thing> things_in_play(const Program& program) {
+  std::vector<Thing> things;
+  const std::set<std::string> paths = paths_in_play(program.scenario());
+  for (const ClientSpec& spec : program.scenario().clients) {
+    const ClientId client = program.clients(spec.name).first;
+    for (const std::string& path : paths) {
+      things.push_back({.kind = Thing::Kind::Znode, .client = client, .path = program.pool().path(path)});
+    }
+    things.push_back({.kind = Thing::Kind::Client, .client = client});
+  }
+  for (std::size_t i = 0; i < program.scenario().servers; ++i) {
+    things.push_back({.kind = Thing::Kind::Server, .server = ServerId::at(i)});
+  }
+  return things;
+}
+
+}  // namespace
+
+bool Standing::won() const { return !foul && std::find(met.begin(), met.end(), false) == met.end(); }
+
+Standing assess(const Challenge& challenge, const Scenario& scene, const History& history) {
+  const std::vector<const Step*> moves = moves_in(history.program().scenario(), scene);
+  Standing standing{.moves = moves.size()};
+  for (const Goal& goal : challenge.goals) standing.met.push_back(is_met(goal, history));
+  for (const Step* move : moves) {
+    if (!standing.foul && !is_allowed(challenge, *move)) standing.foul = *move;
+  }
+  return standing;
+}
+
+std::vector<Step> open_moves(const Challenge& challenge, const History& history) {
+  std::vector<Step> moves;
+  for (const Thing& thing : things_in_play(history.program())) {
+    for (Offer& offer : offers(history.program(), history.state(), thing)) {
+      if (!offer.asks_path && is_allowed(challenge, offer.step)) moves.push_back(std::move(offer.step));
+    }
+  }
+  return moves;
+}
+
+Scenario with_moves(Scenario scene, std::span<const Step> moves) {
+  scene.steps.insert(scene.steps.end(), moves.begin(), moves.end());
+  return scene;
+}
+
+}  // namespace zksim

@@ -1,0 +1,110 @@
+#include "sim/course/course.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "sim/scenario/reader.h"
+
+namespace zksim {
+namespace {
+
+namespace fs = std::filesystem;
+using Scenarios = std::vector<std::shared_ptr<const Scenario>>;
+
+std::vector<std::string> scenario_files(const std::string& folder) {
+  std::vector<std::string> files;
+  std::error_code error;
+  for (fs::directory_iterator at{folder, error}; !error && at != fs::directory_iterator{};
+       at.increment(error)) {
+    const fs::path& path = at->path();
+    if (path.extension() == ".json" && !path.filename().string().starts_with('.')) files.push_back(path);
+  }
+  if (error) throw BadInput{folder, {}, "cannot read the folder: " + error.message()};
+  if (files.empty()) throw BadInput{folder, {}, "there is no lesson in this folder: no file ends in .json"};
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+Scenarios read_all(const std::vector<std::string>& names, Source (*open)(const std::string&)) {
+  Scenarios scenarios;
+  std::vector<Mistake> mistakes;
+  for (const std::string& name : names) {
+    try {
+      scenarios.push_back(std::make_shared<const Scenario>(read_scenario(open(name))));
+    } catch (const BadInput& bad) {
+      mistakes.insert(mistakes.end(), bad.mistakes().begin(), bad.mistakes().end());
+    }
+  }
+  if (!mistakes.empty()) throw BadInput{std::move(mistakes)};
+  return scenarios;
+}
+
+}  // namespace
+
+Course Course::bundled() {
+  Scenarios scenarios = read_all(bundled_scenarios(), open_bundled);
+  std::erase_if(scenarios, [](const auto& scenario) { return !scenario->lesson; });
+  return Course{std::move(scenarios)};
+}
+
+Course Course::in_folder(const std::string& folder) {
+  return Course{read_all(scenario_files(folder), open_source)};
+}
+
+Course::Course(Scenarios scenarios) {
+  std::stable_sort(scenarios.begin(), scenarios.end(),
+                   [](const auto& a, const auto& b) { return lesson_of(*a).order < lesson_of(*b).order; });
+  for (auto& scenario : scenarios) {
+    const Narration& title = lesson_of(*scenario).chapter;
+    if (chapters_.empty() || (!title.empty() && title != chapters_.back().title)) {
+      chapters_.push_back({.title = title});
+    }
+    std::vector<Unit>& units = chapters_.back().units;
+    units.push_back({fmt::format("{}.{}", chapters_.size(), units.size() + 1), std::move(scenario)});
+  }
+}
+
+std::vector<const Unit*> Course::units() const {
+  std::vector<const Unit*> all;
+  for (const Chapter& chapter : chapters_) {
+    for (const Unit& unit : chapter.units) all.push_back(&unit);
+  }
+  return all;
+}
+
+const Unit* Course::find(const std::string& typed) const {
+  const std::string ending = "/" + typed + ".json";
+  for (const Unit* unit : units()) {
+    if (unit->number == typed || unit->name() == typed || unit->name().ends_with(ending)) return unit;
+  }
+  return nullptr;
+}
+
+const Unit* Course::after(const Unit& unit) const {
+  const std::vector<const Unit*> all = units();
+  const auto place = std::find(all.begin(), all.end(), &unit);
+  return all.end() - place > 1 ? *(place + 1) : nullptr;
+}
+
+const Lesson& lesson_of(const Scenario& scenario) {
+  static const Lesson kNone;
+  return scenario.lesson ? *scenario.lesson : kNone;
+}
+
+Scenario first_steps(const Scenario& scenario, std::size_t count) {
+  Scenario shorter = scenario;
+  if (count >= shorter.steps.size()) return shorter;
+  shorter.steps.resize(count);
+  std::erase_if(shorter.properties,
+                [](const Property& each) { return each.quantifier != Quantifier::Always; });
+  return shorter;
+}
+
+std::size_t next_question(const Scenario& scenario, std::size_t from) {
+  while (from < scenario.steps.size() && !scenario.steps[from].ask) ++from;
+  return std::min(from, scenario.steps.size());
+}
+
+}  // namespace zksim

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/scenario/lesson.h"
+#include "sim/scenario/source.h"
+
+namespace zksim {
+
+/// A lesson, a challenge or an incident.
+struct Unit {
+  std::string number;  // "3.2"
+  std::shared_ptr<const Scenario> scenario;
+
+  /// It opens by this name.
+  [[nodiscard]] const std::string& name() const { return scenario->source; }
+};
+
+struct Chapter {
+  Narration title;  // empty if its first lesson gives none
+  std::vector<Unit> units;
+};
+
+/// Lessons in their order. Making one throws BadInput, which lists the mistakes of all its files.
+class Course {
+ public:
+  /// The bundled scenarios that have a "lesson".
+  [[nodiscard]] static Course bundled();
+  /// Every scenario that is directly in the folder.
+  [[nodiscard]] static Course in_folder(const std::string& folder);
+
+  /// None of them is empty, and there is at least one.
+  [[nodiscard]] const std::vector<Chapter>& chapters() const { return chapters_; }
+  [[nodiscard]] std::vector<const Unit*> units() const;
+
+  /// By its number, its name, or its file's name without ".json". Null if there is none.
+  [[nodiscard]] const Unit* find(const std::string& typed) const;
+  /// Null after the last.
+  [[nodiscard]] const Unit* after(const Unit& unit) const;
+
+ private:
+  explicit Course(std::vector<std::shared_ptr<const Scenario>> scenarios);
+
+  std::vector<Chapter> chapters_;
+};
+
+/// The scenario's "lesson", or an empty one.
+[[nodiscard]] const Lesson& lesson_of(const Scenario& scenario);
+
+/// The scenario as far as it goes before step `count`, from 0.
+[[nodiscard]] Scenario first_steps(const Scenario& scenario, std::size_t count);
+
+/// The first step from `from` on that asks a question, or else the number of steps.
+[[nodiscard]] std::size_t next_question(const Scenario& scenario, std::size_t from);
+
+}  // namespace zksim

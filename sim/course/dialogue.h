@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include "sim/course/played.h"
+#include "sim/report/story.h"
+
+namespace zksim {
+
+/// Talks with a learner in a terminal, a line at a time.
+class Dialogue {
+ public:
+  /// Thrown when the learner types q, or the input ends.
+  struct Left {};
+
+  Dialogue(std::istream& in, std::ostream& out, Language language, Terminal terminal)
+      : in_{in}, out_{out}, language_{language}, terminal_{terminal} {}
+
+  [[nodiscard]] Language language() const { return language_; }
+  [[nodiscard]] const Terminal& terminal() const { return terminal_; }
+
+  /// Wraps the text beside `margin`.
+  void say(const Text& text, Emphasis emphasis = Emphasis::Plain, std::string_view margin = "");
+  /// After an empty line.
+  void heading(std::string_view text, Phase phase = Phase::None);
+  /// Writes lines that are laid out already.
+  void write(std::string_view lines);
+
+  /// Shows the message of this key, and gives the reply without its spaces.
+  std::string ask(std::string_view key, std::size_t count = 0);
+  /// The place of the reply's number among `count`, which the learner counts from 1.
+  [[nodiscard]] static std::optional<std::size_t> pick(std::string_view reply, std::size_t count);
+
+ private:
+  std::istream& in_;
+  std::ostream& out_;
+  Language language_;
+  Terminal terminal_;
+};
+
+/// Gives a run's story in pieces, in order. The middle of a crowded step is left out.
+class Teller {
+ public:
+  Teller(const History& history, Detail detail, const Dialogue& dialogue);
+
+  /// The step's heading and narration, which give nothing away.
+  [[nodiscard]] std::string opening(std::size_t step);
+  [[nodiscard]] std::string rest(std::size_t step);
+  /// Both, for the run's last step alone.
+  [[nodiscard]] std::string last_step();
+
+ private:
+  [[nodiscard]] std::string tell(std::span<const Record> records);
+
+  const History& history_;
+  Language language_;
+  std::ostringstream text_;
+  Story story_;
+};
+
+}  // namespace zksim

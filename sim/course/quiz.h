@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/check/explore.h"
+#include "sim/course/played.h"
+#include "sim/explain/catalogue.h"
+#include "sim/scenario/lesson.h"
+
+namespace zksim {
+
+/// A step's question, with the answer that playing or exploring the step gives.
+class Quiz {
+ public:
+  /// `step` counts from 0, and has an "ask". Throws BadInput if no answer can be had.
+  Quiz(const Scenario& scenario, std::size_t step);
+
+  [[nodiscard]] const Question& question() const { return *question_; }
+  /// The question's own, and the true one if it was not among them.
+  [[nodiscard]] const std::vector<Names>& options() const { return options_; }
+  [[nodiscard]] std::size_t answer() const { return answer_; }
+
+  [[nodiscard]] std::string prompt(Language language) const;
+  [[nodiscard]] std::string label(std::size_t option, Language language) const;
+
+  /// The lesson's run up to the end of this step, and this step's part of it.
+  [[nodiscard]] const History& history() const { return *history_; }
+  [[nodiscard]] std::span<const Record> records() const { return records_of_step(*history_, step_); }
+  /// For Topic::Often, with its runs in which the claim holds and fails.
+  [[nodiscard]] const HowOften& explored() const { return explored_; }
+
+ private:
+  void explore_claim(Scenario scenario);
+  void choose(const Callbacks& truth);
+
+  std::shared_ptr<const Question> question_;
+  std::size_t step_;
+  std::unique_ptr<History> history_;
+  std::vector<Names> options_;
+  std::size_t answer_ = 0;
+  HowOften explored_;
+};
+
+}  // namespace zksim

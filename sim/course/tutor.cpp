@@ -1,0 +1,141 @@
+#include "sim/course/tutor.h"
+
+#include <fmt/core.h>
+
+#include "sim/course/why_not.h"
+#include "sim/course/wording.h"
+
+namespace zksim {
+namespace {
+
+class Tutor {
+ public:
+  Tutor(const Scenario& scenario, Dialogue& dialogue) : scenario_{scenario}, dialogue_{dialogue} {}
+
+  Score play_steps() {
+    const auto history = played(scenario_);
+    Teller teller{*history, detail_for(lesson_), dialogue_};
+    Score score;
+    for (std::size_t step = 0; step < scenario_.steps.size(); ++step) {
+      dialogue_.ask("course.prompt.goOn");
+      dialogue_.write(teller.opening(step));
+      if (!scenario_.steps[step].ask) {
+        dialogue_.write(teller.rest(step));
+        continue;
+      }
+      const Quiz quiz{scenario_, step};
+      const std::size_t guess = put(quiz);
+      dialogue_.write("\n" + teller.rest(step));
+      mark(quiz, guess);
+      score.right += guess == quiz.answer() ? 1U : 0U;
+    }
+    return score;
+  }
+
+  void close() {
+    if (!lesson_.rule.empty()) {
+      dialogue_.heading(words("course.rule"));
+      dialogue_.say({spoken(lesson_.rule, language_)}, Emphasis::Plain, "  ");
+    }
+    show(lesson_.wrong, words("course.wrongWay"), Phase::Fault);
+    show(lesson_.right, words(lesson_.wrong.java.empty() ? "course.java" : "course.rightWay"),
+         Phase::Session);
+    if (lesson_.agreed.empty()) return;
+    dialogue_.write("\n");
+    dialogue_.say({agreement(lesson_, language_)}, Emphasis::Faint);
+  }
+
+ private:
+  [[nodiscard]] std::string words(std::string_view key) const { return phrase(language_, key); }
+
+  std::size_t put(const Quiz& quiz) {
+    dialogue_.heading(quiz.prompt(language_), Phase::Trigger);
+    const std::size_t count = quiz.options().size();
+    for (std::size_t i = 0; i < count; ++i) {
+      dialogue_.say({quiz.label(i, language_)}, Emphasis::Plain, fmt::format("  {}) ", i + 1));
+    }
+    std::optional<std::size_t> guess;
+    while (!guess) guess = Dialogue::pick(dialogue_.ask("course.prompt.answer", count), count);
+    return *guess;
+  }
+
+  void mark(const Quiz& quiz, std::size_t guess) {
+    const bool right = guess == quiz.answer();
+    dialogue_.heading(phrase(language_, right ? "course.right" : "course.wrong",
+                             {{"answer", Text{quiz.label(quiz.answer(), language_)}}}),
+                      right ? Phase::Session : Phase::Fault);
+    if (!quiz.question().then.empty())
+      dialogue_.say({spoken(quiz.question().then, language_)}, Emphasis::Plain, "  ");
+    if (right) return;
+    dialogue_.heading(phrase(language_, "course.whyNot", {{"guess", Text{quiz.label(guess, language_)}}}));
+    for (const Objection& objection : why_not(quiz, guess, language_)) {
+      dialogue_.say(objection.text, Emphasis::Plain, "  ");
+      if (objection.run)
+        dialogue_.write(Teller{*played(*objection.run), Detail::Brief, dialogue_}.last_step());
+    }
+  }
+
+  void show(const Approach& approach, const std::string& heading, Phase phase) {
+    if (approach.java.empty()) return;
+    dialogue_.heading(heading, phase);
+    for (const Narration& line : approach.java) dialogue_.write("  " + spoken(line, language_) + '\n');
+    if (approach.recipe.empty()) return;
+    dialogue_.say(message(language_, "course.explore", {{"recipe", approach.recipe}}), Emphasis::Faint, "  ");
+  }
+
+  const Scenario& scenario_;
+  const Lesson& lesson_ = lesson_of(scenario_);
+  Dialogue& dialogue_;
+  Language language_ = dialogue_.language();
+};
+
+void tell_trouble(const Gradebook& progress, Dialogue& dialogue) {
+  if (progress.trouble().empty()) return;
+  dialogue.say(message(dialogue.language(), "course.trouble", {{"trouble", progress.trouble()}}));
+}
+
+void teach_unit(const Unit& unit, Gradebook& progress, Dialogue& dialogue) {
+  const Scenario& scenario = *unit.scenario;
+  dialogue.heading(unit_label(unit, dialogue.language()), Phase::Register);
+  if (!scenario.say.empty()) dialogue.say({spoken(scenario.say, dialogue.language())});
+  Tutor tutor{scenario, dialogue};
+  std::optional<Score> score = tutor.play_steps();
+  if (const auto& challenge = lesson_of(scenario).challenge) score = referee(scenario, *challenge, dialogue);
+  const bool was_troubled = !progress.trouble().empty();
+  if (score) progress.finish(unit.name(), *score);
+  if (!was_troubled) tell_trouble(progress, dialogue);
+  dialogue.ask("course.prompt.goOn");
+  tutor.close();
+}
+
+}  // namespace
+
+void list_course(const Course& course, const Gradebook& progress, Dialogue& dialogue) {
+  const Language language = dialogue.language();
+  tell_trouble(progress, dialogue);
+  for (const Chapter& chapter : course.chapters()) {
+    dialogue.heading(fmt::format("{}  ({}/{})", chapter_label(chapter, language), progress.done_in(chapter),
+                                 chapter.units.size()));
+    for (const Unit& unit : chapter.units) {
+      const auto score = progress.score(unit.name());
+      const std::string note = score ? score_label(*unit.scenario, *score, language) : "";
+      dialogue.say({unit_label(unit, language) + (note.empty() ? "" : "  (" + note + ")")}, Emphasis::Plain,
+                   score ? " ✓ " : "   ");
+    }
+  }
+}
+
+void teach(const Course& course, const Unit& first, Gradebook& progress, Dialogue& dialogue) {
+  tell_trouble(progress, dialogue);
+  try {
+    for (const Unit* unit = &first; unit != nullptr; unit = course.after(*unit)) {
+      if (unit != &first) dialogue.ask("course.prompt.next");
+      teach_unit(*unit, progress, dialogue);
+    }
+    dialogue.heading(phrase(dialogue.language(), "course.end"));
+  } catch (const Dialogue::Left&) {
+    dialogue.say(message(dialogue.language(), "course.left"), Emphasis::Faint);
+  }
+}
+
+}  // namespace zksim
