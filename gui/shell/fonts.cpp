@@ -37,7 +37,10 @@ void Fonts::add(Face face, ImWchar character) {
   if (loaded.asked[character]) return;
   loaded.asked.set(character);
   const FontFile* file = finder_.find(spec(face), character);
-  if (file == nullptr) return;
+  if (file == nullptr) {
+    missing_.insert(character);
+    return;
+  }
   auto part = std::ranges::find(loaded.parts, file, &FontPart::file);
   if (part == loaded.parts.end()) part = loaded.parts.insert(part, {.file = file});
   part->characters.push_back(character);

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <bitset>
+#include <cstdint>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +26,8 @@ class Fonts {
 
   /// A frame that leaves the atlas stale is drawn again and never shown.
   [[nodiscard]] bool stale() const { return stale_; }
+  /// The characters asked for so far that no installed font can draw.
+  [[nodiscard]] const std::set<std::uint32_t>& missing() const { return missing_; }
   /// Between frames.
   void rebuild();
 
@@ -38,6 +42,7 @@ class Fonts {
 
   FontFinder finder_;
   std::array<Loaded, kFaces.size()> faces_;
+  std::set<std::uint32_t> missing_;
   float scale_ = 1;
   bool stale_ = true;
 };

@@ -15,7 +15,8 @@ namespace {
 std::vector<const Unit*> units_in(std::string_view folder) {
   static const Course kCourse = Course::bundled();
   std::vector<const Unit*> units = kCourse.units();
-  std::erase_if(units, [&](const Unit* unit) { return !unit->name().starts_with("scenarios/" + std::string{folder}); });
+  std::erase_if(
+      units, [&](const Unit* unit) { return !unit->name().starts_with("scenarios/" + std::string{folder}); });
   return units;
 }
 
@@ -87,7 +88,8 @@ TEST_CASE("every step speaks, and all but the challenges close with a rule and J
   for (const Unit* unit : units_in("")) {
     INFO(unit->name());
     const Scenario& scenario = *unit->scenario;
-    CHECK(std::none_of(scenario.steps.begin(), scenario.steps.end(), [](const Step& step) { return step.say.empty(); }));
+    CHECK(std::none_of(scenario.steps.begin(), scenario.steps.end(),
+                       [](const Step& step) { return step.say.empty(); }));
     CHECK(!scenario.lesson->rule.empty());
     CHECK(scenario.lesson->right.java.empty() == scenario.lesson->challenge.has_value());
   }
@@ -105,7 +107,8 @@ TEST_CASE("nothing in the course lacks a translation") {
   }
 }
 
-TEST_CASE("every lesson asks, the truth is among its options, and each wrong option gets a reason from the run") {
+TEST_CASE(
+    "every lesson asks, the truth is among its options, and each wrong option gets a reason from the run") {
   const Language language = GENERATE(Language::English, Language::TraditionalChinese);
   const Text shrug = message(language, "course.not.happened");
   for (const Unit* unit : units_in("lessons")) {

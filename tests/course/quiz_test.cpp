@@ -17,8 +17,8 @@ constexpr std::string_view kWrite = R"({"client": "bob", "op": "setData", "path"
 
 /// alice watches /a, and then come the steps.
 Scenario lesson(const std::string& steps, const std::string& keys = "") {
-  return parse_scenario(R"({"tree": {"/a": "v1"}, "clients": {"alice": {}, "bob": {}}, )" + keys + R"("steps": [)" +
-                        std::string{kWatch} + (steps.empty() ? "" : ", ") + steps + "]}");
+  return parse_scenario(R"({"tree": {"/a": "v1"}, "clients": {"alice": {}, "bob": {}}, )" + keys +
+                        R"("steps": [)" + std::string{kWatch} + (steps.empty() ? "" : ", ") + steps + "]}");
 }
 
 std::string asking(std::string_view step, const std::string& question) {
@@ -30,7 +30,8 @@ std::string answer_to(const Scenario& scenario) {
   return quiz.label(quiz.answer(), kEnglish);
 }
 
-const std::string kHears = R"("about": "hears", "client": "alice", "options": [[], ["w NodeDataChanged /a"]])";
+const std::string kHears =
+    R"("about": "hears", "client": "alice", "options": [[], ["w NodeDataChanged /a"]])";
 
 TEST_CASE("the same question has another answer when the steps before it differ") {
   CHECK(answer_to(lesson(asking(kWrite, kHears))) == "w: NodeDataChanged /a");
@@ -38,7 +39,8 @@ TEST_CASE("the same question has another answer when the steps before it differ"
 }
 
 TEST_CASE("a wrong expect does not sway the answer") {
-  const std::string_view write = R"({"client": "bob", "op": "setData", "path": "/a", "expect": {"callbacks": {}}})";
+  const std::string_view write =
+      R"({"client": "bob", "op": "setData", "path": "/a", "expect": {"callbacks": {}}})";
   CHECK(answer_to(lesson(asking(write, kHears))) == "w: NodeDataChanged /a");
 }
 
@@ -83,14 +85,19 @@ TEST_CASE("a guess at news that never came is told why it did not") {
 }
 
 TEST_CASE("against always and never, a race that goes either way shows an order of each kind") {
-  const std::string race = R"({"op": "race", "steps": [{"client": "alice", "op": "getData", "path": "/a"}, )" +
-                           std::string{kWrite} + "]}";
+  const std::string race =
+      R"({"op": "race", "steps": [{"client": "alice", "op": "getData", "path": "/a"}, )" +
+      std::string{kWrite} + "]}";
   const Quiz quiz{
-      lesson(asking(race, R"("about": "often", "say": "She reads v2.", "claim": {"lastRead": {"alice": {"/a": "v2"}}})")), 1};
+      lesson(asking(
+          race,
+          R"("about": "often", "say": "She reads v2.", "claim": {"lastRead": {"alice": {"/a": "v2"}}})")),
+      1};
   CHECK(quiz.label(quiz.answer(), kEnglish) == "sometimes");
   const auto read_in = [&](std::size_t option) {
     Scenario run = *why_not(quiz, option, kEnglish).front().run;
-    run.steps.back().ask = std::make_shared<Question>(Question{.about = Topic::LastRead, .client = "alice", .path = "/a"});
+    run.steps.back().ask =
+        std::make_shared<Question>(Question{.about = Topic::LastRead, .client = "alice", .path = "/a"});
     return answer_to(run);
   };
   CHECK(read_in(0) == "\"v1\"");
@@ -106,7 +113,8 @@ TEST_CASE("a question that cannot be asked is refused with its reason") {
       {R"("about": "watches", "options": [1, 1])", "listed twice"},
       {R"("about": "watches", "options": [0, 1], "answer": 1)", "answer"},
       {R"("about": "often", "say": "?", "claim": {})", "only a race"},
-      {R"("about": "first", "client": "alice", "options": ["x", "y"])", "none of this question's options happens"},
+      {R"("about": "first", "client": "alice", "options": ["x", "y"])",
+       "none of this question's options happens"},
   }));
   CHECK_THROWS_WITH(Study{lesson(asking(kWrite, question))}, Contains(complaint));
 }
