@@ -121,6 +121,12 @@ void App::set_playing(bool playing) {
   playhead_.playing = playing;
   playhead_.until.reset();
   playhead_.longest_beat = kNotSoon;
+  // A guess is marked at the end of its step, which must not slip by.
+  const int step = view().record().step;
+  const bool guessed =
+      document_->study() != nullptr && document_->study()->guess(static_cast<std::size_t>(step));
+  if (const std::size_t end = step_last(view().records, step); playing && guessed && playhead_.now < end)
+    playhead_.until = end;
   playhead_.arrived = -kNotSoon;  // the caption on show has been read
 }
 

@@ -37,6 +37,14 @@ Intent going_back(const View& view) {
   };
 }
 
+/// In large type, if that leaves `spare` for what follows.
+void narrate(const std::string& text, float spare) {
+  const Box room = free_space();
+  const bool fits =
+      paragraph_height(plain(text), room.width(), Face::Caption) + kParagraphGap + spare < room.height();
+  passage(text, {fits ? Face::Caption : Face::Body});
+}
+
 /// The narrator: one sentence and one button at a time.
 class LessonTab : public Panel {
  public:
@@ -99,7 +107,7 @@ class LessonTab : public Panel {
     const Unit* unit = view.classroom.course.find(view.name);
     passage(unit != nullptr ? unit_label(*unit, view.language) : title_of(scenario, view.language),
             {Face::Title});
-    passage(spoken(scenario.say, view.language));
+    narrate(spoken(scenario.say, view.language), line_height(Face::Body) + kParagraphGap);
     if (view.study->is_revealed() || !link(course_words("skipQuestions"))) return {};
     return [](App& app) { app.steer([](Study& study) { study.reveal(SIZE_MAX); }, {&App::play_step, 0}); };
   }
@@ -109,7 +117,8 @@ class LessonTab : public Panel {
     const Quiz* quiz = view.study->quiz(step);
     if (quiz != nullptr && beat_ == Beat::Settled) return draw_verdict(view, step);
     const Step& shown = view.study->scenario().steps[step];
-    passage(shown.say.empty() ? step_label(shown, view.language) : spoken(shown.say, view.language));
+    narrate(step_words(shown, view.language),
+            view.study->guess(step) ? 2 * line_height(Face::Body) + kParagraphGap : 0);
     if (const auto guess = view.study->guess(step)) {
       passage(course_words("guessed", {{"guess", Text{quiz->label(*guess, view.language)}}}),
               {Face::Bold, Ink::Trigger});

@@ -18,6 +18,11 @@ inline constexpr float kParagraphGap = 8;
   return phrase(ui().language, "course." + std::string{key}, arguments);
 }
 
+/// Its narration, or else what it does.
+[[nodiscard]] inline std::string step_words(const Step& step, Language language) {
+  return step.say.empty() ? step_label(step, language) : spoken(step.say, language);
+}
+
 /// A paragraph with room after it; nothing for no text.
 inline void passage(std::string_view text, const Pen& pen = {}) {
   if (text.empty()) return;

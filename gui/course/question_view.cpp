@@ -59,7 +59,7 @@ Intent draw_question(const View& view) {
   const std::size_t step = view.study->revealed();
   const Step& asking = view.study->scenario().steps[step];
   const Quiz& quiz = *view.study->quiz(step);
-  passage(asking.say.empty() ? step_label(asking, view.language) : spoken(asking.say, view.language));
+  passage(step_words(asking, view.language));
   passage(quiz.prompt(view.language), {Face::Bold, Ink::Trigger});
   Intent intent;
   for (std::size_t option = 0; option < quiz.options().size(); ++option) {

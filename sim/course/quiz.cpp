@@ -56,7 +56,9 @@ std::string callbacks_label(Names callbacks, const Quiz& quiz, Language language
   for (std::string& callback : callbacks) {
     if (callback.starts_with(prefix)) {
       callback.erase(0, prefix.size());
-    } else if (const std::size_t space = callback.find(" No"); space != std::string::npos) {
+    } else if (const std::size_t space = callback.find(' '); space != std::string::npos &&
+                                                             !from_word<Op>(callback.substr(0, space)) &&
+                                                             !callback.starts_with("async ")) {
       callback.insert(space, ":");
     }
   }
@@ -123,7 +125,7 @@ std::string Quiz::label(std::size_t option, Language language) const {
   switch (topic) {  // clang-format off
     case Topic::Hears: return callbacks_label(value, *this, language);
     case Topic::LastRead:
-    case Topic::Data: return data_label(value.front());
+    case Topic::Data: return value.front().empty() ? data_label("") : printable(value.front());
     case Topic::Time: return duration_label(parse_duration(value.front()).value_or(0));
     case Topic::Often: return phrase(language, "course." + value.front());
     case Topic::First:

@@ -51,12 +51,23 @@ class Rebuttal {
 
   std::vector<Objection> objections() && {
     for (const std::string& client : supposedly_told()) add_silence(program_.clients(client).first);
-    if (found_.empty() || (question_.about == Topic::Who && !overlooked_.empty())) add_events();
+    if (question_.about == Topic::Result || question_.about == Topic::LastRead) {
+      add_reading();
+    } else if (is_about_hearing() && !overlooked_.empty()) {
+      add_hearing();
+    } else if (found_.empty()) {
+      add_events();
+    }
     if (found_.empty()) found_.push_back({message(language_, "course.not.happened")});
+    found_.resize(std::min(found_.size(), kMostObjections));
     return std::move(found_);
   }
 
  private:
+  [[nodiscard]] bool is_about_hearing() const {
+    return question_.about == Topic::Hears || question_.about == Topic::Who;
+  }
+
   /// The clients that the guess credits with news which they did not get.
   [[nodiscard]] Names supposedly_told() const {
     const auto is_news = [](const std::string& callback) {
@@ -69,56 +80,124 @@ class Rebuttal {
     return {};
   }
 
-  /// The step's first write that the client was not told of, or else the last write before the step.
+  /// Why the client was not told of the step's first such write, or else of the last write before the step.
   void add_silence(ClientId client) {
+    const World& world = history_.state().world;
+    if (world.clients[client].paused || world.clients[client].link != Link::Up) {
+      return add(latest(EventKind::ClientFault, step_.back(),
+                        [&](const Event& event) { return event.client == client; }),
+                 With::Lesson);
+    }
     const Inquiry inquiry{history_};
     const auto writes = inquiry.writes();
     auto write = std::lower_bound(writes.begin(), writes.end(), place_of(step_.front()));
     if (write == writes.end() && write != writes.begin()) --write;
-    for (; write != writes.end() && found_.size() < kMostObjections; ++write) {
+    for (; write != writes.end(); ++write) {
       const WhyAnswer answer = inquiry.ask(*write, client);
       if (was_told(answer.fate)) continue;
-      found_.push_back(
-          {explain(inquiry, answer, history_.state().world, language_).answer, answer.responsible});
+      found_.push_back({explain(inquiry, answer, world, language_).answer, answer.responsible});
       return;
     }
   }
 
-  /// The first and the last of the step's events that bear on the question, and what follows from the last.
+  /// A callback that the guess left out, and the registration that it goes back to.
+  void add_hearing() {
+    const Record* heard = latest(EventKind::CallbackStarted, step_.back(), [&](const Event& event) {
+      return is_clients(event) && was_overlooked(event);
+    });
+    if (heard == nullptr) return;
+    const Event& callback = heard->event;
+    add(latest(EventKind::WatcherStored, *heard, [&](const Event& event) {
+      return found_.empty() && event.handle == callback.handle && event.watcher == callback.watcher;
+    }));
+    add(heard);
+  }
+
+  /// The call that gave the value, and the change that it showed or the lag that hid one.
+  void add_reading() {
+    const bool is_result = question_.about == Topic::Result;
+    const Record* read = latest(EventKind::ReplySent, step_.back(), [&](const Event& event) {
+      return is_result ? is_steps_own(event)
+                       : is_clients(event) && is_paths(event) && event.op == Op::GetData;
+    });
+    if (read == nullptr || (is_result && read->step != step_.back().step)) return add_events();
+    const Event& reply = read->event;
+    const auto is_servers = [&](const Event& event) { return event.server == reply.server; };
+    const auto shows = [&](const Event& event) {
+      const bool lists = reply.op == Op::GetChildren && program_.pool().is_below(event.path, reply.path);
+      return is_servers(event) && is_read(reply.op) && (event.path == reply.path || lists);
+    };
+    const Record* change = latest(EventKind::NodeChanged, *read, shows);
+    add(change != nullptr ? change : latest(EventKind::ServerFault, *read, is_servers));
+    add(read);
+    if (read->step == step_.back().step) return;
+    add(latest(EventKind::NotificationReceived, step_.back(),
+               [&](const Event& event) { return is_clients(event); }),
+        With::Lesson);
+  }
+
+  /// The first and the last of the step's events that bear on the question.
   void add_events() {
     const auto bears = [&](const Record& record) { return bears_on(record.event); };
     const auto first = std::find_if(step_.begin(), step_.end(), bears);
     if (first == step_.end()) return;
     const Record& last = *std::find_if(step_.rbegin(), step_.rend(), bears);
-    const bool only_the_end_counts = question_.about == Topic::LastRead || question_.about == Topic::Data;
-    if (&*first != &last && !only_the_end_counts) add_caption(*first);
-    add_caption(last);
+    const Topic topic = question_.about;
+    const bool teaches = topic == Topic::Watches || topic == Topic::ServerWatches || topic == Topic::Time ||
+                         topic == Topic::First || last.event.reason == Reason::CatchUp;
+    if (&*first != &last) add(&*first);
+    add(&last, teaches ? With::Lesson : With::Nothing);
   }
 
-  void add_caption(const Record& record) {
-    Text sentence = caption(record.event, program_, language_).sentence;
-    const auto same = [&](const Objection& each) { return each.text == sentence; };
-    if (std::none_of(found_.begin(), found_.end(), same))
-      found_.push_back({std::move(sentence), place_of(record)});
+  enum class With : std::uint8_t { Nothing, Lesson };
+
+  void add(const Record* record, With with = With::Nothing) {
+    if (record == nullptr) return;
+    const Caption told = caption(record->event, program_, language_);
+    Text text = told.sentence;
+    if (with == With::Lesson)
+      text = message(language_, "course.sentences", {{"a", text}, {"b", told.lesson}});
+    const auto same = [&](const Objection& each) { return each.text == text; };
+    if (std::none_of(found_.begin(), found_.end(), same)) found_.push_back({text, place_of(*record)});
+  }
+
+  /// The last record of that kind that fits, between the start-up and `until`.
+  template <class Test>
+  [[nodiscard]] const Record* latest(EventKind kind, const Record& until, Test fits) const {
+    const auto records = history_.records();
+    for (std::size_t at = place_of(until); at > 0 && records[at].step >= 0; --at) {
+      if (records[at].event.kind == kind && fits(records[at].event)) return &records[at];
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] bool is_catching_up() const { return program_.scenario().steps.back().op == Op::Reconnect; }
+  [[nodiscard]] bool is_clients(const Event& event) const {
+    return question_.client.empty() || (event.client && program_.name(event.client) == question_.client);
+  }
+  [[nodiscard]] bool is_paths(const Event& event) const {
+    return question_.path.empty() || (event.path && program_.pool()[event.path] == question_.path);
+  }
+  /// Whether it is about the step's call, and the caller learnt of it.
+  [[nodiscard]] bool is_steps_own(const Event& event) const {
+    const Step& step = program_.scenario().steps.back();
+    return !step.lose_reply && event.op == step.op && program_.name(event.client) == step.client;
   }
 
   [[nodiscard]] bool bears_on(const Event& event) const {
     const auto is = [&](auto... kinds) { return ((event.kind == kinds) || ...); };
-    const bool clients =
-        question_.client.empty() || (event.client && program_.name(event.client) == question_.client);
-    const bool paths =
-        question_.path.empty() || (event.path && program_.pool()[event.path] == question_.path);
-    if (!clients || !paths) return false;
+    const bool found_nobody = is(EventKind::WatchersLookedUp) && event.amount == 0;
+    if (!is_clients(event) || !is_paths(event)) return false;
     switch (question_.about) {  // clang-format off
       case Topic::Hears:
-      case Topic::Who: return is(EventKind::CallbackStarted) && (overlooked_.empty() || was_overlooked(event));
-      case Topic::Result: return is(EventKind::CallFinished) ? event.async : is(EventKind::CallReturned);
-      case Topic::LastRead: return is(EventKind::CallReturned) && event.op == Op::GetData;
+      case Topic::Who: return is(EventKind::NotificationReceived) || (is(EventKind::EventQueued) && !is_catching_up());
+      case Topic::Result:
+      case Topic::LastRead: return is(EventKind::CallFinished);
       case Topic::Data: return is(EventKind::NodeChanged);
       case Topic::ServerWatches:
-      case Topic::Watches: return is(EventKind::WatchAdded, EventKind::WatchRemoved, EventKind::WatcherRemoved);
+      case Topic::Watches: return is(EventKind::WatchAdded, EventKind::WatchRemoved) || (is(EventKind::CallMade) && event.op == Op::RemoveWatches);
       case Topic::Notifications: return is(EventKind::WatchersLookedUp, EventKind::EventQueued);
-      case Topic::CallbacksRun: return is(EventKind::WatchersLookedUp, EventKind::EventQueued) && event.amount > 0;
+      case Topic::CallbacksRun: return is(EventKind::EventQueued) || found_nobody;
       case Topic::Requests: return is(EventKind::CallMade);
       case Topic::First: return contains(guess_, happening(event, program_.pool())) || was_overlooked(event);
       default: return is(EventKind::CallbackStarted);

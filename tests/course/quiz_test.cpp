@@ -51,9 +51,9 @@ TEST_CASE("each topic is answered from the run, even if no option is true") {
       {R"("about": "hears", "client": "alice", "watcher": "w", "options": [[], ["w NodeDeleted /a"]])",
        "NodeDataChanged /a"},
       {R"("about": "result", "options": ["NONODE", "BADVERSION"])", "OK"},
-      {R"("about": "lastRead", "client": "alice", "path": "/a", "options": ["v2", ""])", "\"v1\""},
+      {R"("about": "lastRead", "client": "alice", "path": "/a", "options": ["v2", ""])", "v1"},
       {R"("about": "lastRead", "client": "bob", "path": "/a", "options": ["v1", "v2"])", "nothing"},
-      {R"("about": "data", "path": "/a", "options": ["v1", ""])", "\"v2\""},
+      {R"("about": "data", "path": "/a", "options": ["v1", ""])", "v2"},
       {R"("about": "serverWatches", "path": "/a", "options": [["alice"], ["bob"]])", "nobody"},
       {R"("about": "notifications", "options": [0, 2])", "1"},
       {R"("about": "requests", "options": [0, 2])", "1"},
@@ -81,7 +81,7 @@ TEST_CASE("a guess at news that never came is told why it did not") {
   const Quiz quiz{lesson(std::string{kWrite} + ", " + asking(kWrite, kHears)), 2};
   const Objection objection = why_not(quiz, 1, kEnglish).front();
   CHECK_THAT(objection.text.plain, Contains("spent"));
-  CHECK(quiz.history().records()[objection.record.value_or(0)].event.kind == EventKind::WatchRemoved);
+  CHECK(quiz.history().records()[objection.record.value_or(0)].step == 1);
 }
 
 TEST_CASE("against always and never, a race that goes either way shows an order of each kind") {
@@ -100,8 +100,8 @@ TEST_CASE("against always and never, a race that goes either way shows an order 
         std::make_shared<Question>(Question{.about = Topic::LastRead, .client = "alice", .path = "/a"});
     return answer_to(run);
   };
-  CHECK(read_in(0) == "\"v1\"");
-  CHECK(read_in(2) == "\"v2\"");
+  CHECK(read_in(0) == "v1");
+  CHECK(read_in(2) == "v2");
 }
 
 TEST_CASE("a question that cannot be asked is refused with its reason") {

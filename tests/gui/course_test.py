@@ -47,7 +47,7 @@ class Course(DesktopTest):
         reach_question(window, "What does alice hear?")
         answer(window, "w: NodeDataChanged /config")
         window.click("Show me")
-        window.expect(kind="WatchRemoved", step=2)
+        window.expect(step=2)
 
     def test_a_wrong_always_leads_to_another_order_and_back(self) -> None:
         window = self.open("keep-a-configuration")
