@@ -18,7 +18,7 @@ namespace zksim {
 struct GuaranteeChecker::Checks {
   explicit Checks(const Program& program) : findings{program} {}
 
-  void hear(const Event& event, const World& world);
+  [[gnu::always_inline]] inline void hear(EventKind kind, const Event& event, const World& world);
   void settled(const Event& event, const World& world);
 
   Findings findings;
@@ -68,8 +68,9 @@ void GuaranteeChecker::Checks::settled(const Event& event, const World& world) {
 }
 
 // clang-format off
-void GuaranteeChecker::Checks::hear(const Event& event, const World& world) {
-  switch (event.kind) {
+void GuaranteeChecker::Checks::hear(EventKind kind, const Event& event, const World& world) {
+  findings.now = world.now;
+  switch (kind) {
     case StepStarted:          findings.step = event; break;
     case Settled:              settled(event, world); break;
     case OrderForced:          timers.order_forced(); break;
@@ -105,9 +106,10 @@ void GuaranteeChecker::Checks::hear(const Event& event, const World& world) {
     case ServingStopped:       timers.serving_stopped(event); break;
     case LeaderElected:        timers.leader_elected(event); break;
     case ServingStarted:       replicas.serving_started(event); break;
-    default:                   return;
+    default:                   break;
   }
-  ++needed;
+  ++findings.event;
+  if ((kNeeded & event_kinds({kind})) != 0) ++needed;
 }
 // clang-format on
 
@@ -118,10 +120,17 @@ GuaranteeChecker::~GuaranteeChecker() = default;
 
 EventKinds GuaranteeChecker::interests() const { return hears_ == Hears::All ? kAllEvents : kNeeded; }
 
-void GuaranteeChecker::on(const Event& event, const World& world) {
-  checks_->findings.now = world.now;
-  checks_->hear(event, world);
-  ++checks_->findings.event;
+void GuaranteeChecker::on(const Event& event, const World& world) { checks_->hear(event.kind, event, world); }
+
+// One function a kind, from each of which the switch falls away.
+Observer::Listener GuaranteeChecker::listener(EventKind kind) const {
+  static constexpr auto kListeners = []<std::size_t... Kind>(std::index_sequence<Kind...>) {
+    return std::array<Listener, sizeof...(Kind)>{[](Observer& self, const Event& event, const World& world) {
+      static_cast<GuaranteeChecker&>(self).checks_->hear(static_cast<EventKind>(Kind), event, world);
+    }...};
+  }
+  (std::make_index_sequence<kWords<EventKind>.size()>{});
+  return kListeners[static_cast<std::size_t>(kind)];
 }
 
 const std::vector<Violation>& GuaranteeChecker::violations() const { return checks_->findings.violations; }

@@ -50,6 +50,7 @@ class GuaranteeChecker : public Observer {
 
   [[nodiscard]] EventKinds interests() const override;
   void on(const Event& event, const World& world) override;
+  [[nodiscard]] Listener listener(EventKind kind) const override;
 
   /// The first of each guarantee, in the order they happened.
   [[nodiscard]] const std::vector<Violation>& violations() const;

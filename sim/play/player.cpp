@@ -184,7 +184,7 @@ void Player::check_limits() {
   if (world.bytes() + program_->pool().bytes() > limits_.bytes)
     return stop(limits_.bytes / 1'000'000, "MB of simulated state");
   // Weighing the world takes time by its size, so it is done in step with that.
-  const std::uint64_t interval = 256 + 2 * (world.handles.size() + world.connections.size());
+  const std::uint64_t interval = 256 + 16 * (world.handles.size() + world.connections.size());
   next_check_ = std::min({actions_ + interval, limits_.actions, settled_at_ + limits_.unsettled_actions});
 }
 
