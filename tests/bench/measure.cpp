@@ -38,33 +38,41 @@ void count_actions(const std::string& file) {
 }
 
 // As peers/WatchTables.java: 1,000 connections watch 1,000 paths each, all distinct; then each path fires.
-// Every call brings its path as text, and the bytes include the paths.
+// The bytes include the paths. Java's come ready made with their hashes, as ours do with their ids; the
+// second time has every call look its path up from text instead.
 void time_watch_tables() {
   constexpr std::size_t kWatches = 1'000'000;
   constexpr std::size_t kEach = 1'000;
   constexpr int kRounds = 5;
-  std::vector<std::string> paths;
-  paths.reserve(kWatches);
-  for (std::size_t i = 0; i < kWatches; ++i) paths.push_back(fmt::format("/app/node-{}", kWatches + i));
+  std::vector<std::string> texts;
+  texts.reserve(kWatches);
+  for (std::size_t i = 0; i < kWatches; ++i) texts.push_back(fmt::format("/app/node-{}", kWatches + i));
+  std::vector<PathId> ids(kWatches);
   const double heap_before = heap_bytes();
-  const double began = cpu_seconds();
   Pool pool;
+  std::transform(texts.begin(), texts.end(), ids.begin(),
+                 [&](const std::string& text) { return pool.path(text); });
   WatchManager manager;
-  std::vector<ServerWatch> found;
   double bytes = 0;
-  std::size_t fired = 0;
-  for (int round = 0; round < kRounds; ++round) {
-    for (std::size_t i = 0; i < kWatches; ++i)
-      manager.set(pool.path(paths[i]), ConnectionId::at(i / kEach), Modes::of(WatcherMode::Standard));
-    bytes = heap_bytes() - heap_before;
-    for (const std::string& path : paths) {
-      manager.collect(pool.path(path), EventType::NodeDataChanged, pool, found);
-      for (const ServerWatch& watch : found) manager.set(watch.path, watch.connection, {});
-      fired += found.size();
+  const auto nanos_a_watch = [&](auto path) {
+    const double began = cpu_seconds();
+    std::vector<ServerWatch> found;
+    std::size_t fired = 0;
+    for (int round = 0; round < kRounds; ++round) {
+      for (std::size_t i = 0; i < kWatches; ++i)
+        manager.set(path(i), ConnectionId::at(i / kEach), Modes::of(WatcherMode::Standard));
+      bytes = heap_bytes() - heap_before;
+      for (std::size_t i = 0; i < kWatches; ++i) {
+        manager.collect(path(i), EventType::NodeDataChanged, pool, found);
+        for (const ServerWatch& watch : found) manager.set(watch.path, watch.connection, {});
+        fired += found.size();
+      }
     }
-  }
-  fmt::print("ns {:.1f}\nbytes {:.1f}\n", (cpu_seconds() - began) * 1e9 / static_cast<double>(fired),
-             bytes / kWatches);
+    return (cpu_seconds() - began) * 1e9 / static_cast<double>(fired);
+  };
+  fmt::print("ns {:.1f}\n", nanos_a_watch([&](std::size_t i) { return ids[i]; }));
+  fmt::print("ns_from_text {:.1f}\n", nanos_a_watch([&](std::size_t i) { return pool.path(texts[i]); }));
+  fmt::print("bytes {:.1f}\n", bytes / kWatches);
 }
 
 void time_seeks(const std::string& file) {
