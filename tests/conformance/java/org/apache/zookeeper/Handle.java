@@ -3,8 +3,9 @@ package org.apache.zookeeper;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.jute.Record;
 import org.apache.zookeeper.ZooDefs.OpCode;
@@ -32,7 +33,8 @@ public final class Handle {
     public final Wire wire;
     public final AtomicInteger awaitedResults = new AtomicInteger();
     private final EventQueue events;
-    private final Set<RequestHeader> doomed = ConcurrentHashMap.newKeySet();
+    /** No set: the headers of two calls are equal until they are sent and get their xids. */
+    private final Queue<RequestHeader> doomed = new ConcurrentLinkedQueue<>();
 
     public Handle(Link link, Gate gate, Settings settings, Watcher defaultWatcher) throws IOException {
         ZKClientConfig config = new ZKClientConfig();
