@@ -26,6 +26,12 @@ class ConsoleTab : public Panel {
     return phrase(view.language, "console.tab");
   }
 
+  /// Whoever turns to the tab wants to type, and the letters would otherwise be the window's shortcuts.
+  Intent update(const View& view) override {
+    if (view.selection.tab != "console") focus_ = true;
+    return {};
+  }
+
   Intent draw(const View& view) override {
     if (sandbox_ != &view.sandbox || name_ != view.name)
       return {&App::edit, [this, name = view.name](Sandbox& sandbox) { start(sandbox, name); }};
@@ -58,7 +64,6 @@ class ConsoleTab : public Panel {
     if (text.plain.starts_with('\t')) text = plain("    " + text.plain.substr(1));
     rows_.push_back({std::move(text), pen});
     if (rows_.size() > kMostRows) rows_.pop_front();
-    follow_ = true;
   }
 
   void add(const ConsoleLine& line) {
@@ -94,15 +99,19 @@ class ConsoleTab : public Panel {
 
   void draw_log(const View& view, const Box& box) {
     const Pane pane{"log", box};
+    if (hovered(box) && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) focus_ = true;
     if (rows_.empty())
       prose(phrase(view.language, "console.welcome", {{"release", word(view.scenario().release)}}), kMuted);
     const float width = free_space().width();
+    bool measured = false;  // for a new row, or anew when the scroll bar has come
     for (Row& row : rows_) {
-      if (std::exchange(row.width, width) != width)
+      if (std::exchange(row.width, width) != width) {
         row.height = paragraph_height(row.text, width, row.pen.face);
+        measured = true;
+      }
       if (const Box place = next_row(row.height); in_view(place)) paragraph(place, row.text, row.pen);
     }
-    if (std::exchange(follow_, false)) {
+    if (measured) {
       ImGui::SetScrollHereY(1);
       wake_in(0);
     }
@@ -174,7 +183,6 @@ class ConsoleTab : public Panel {
   std::string typed_;
   std::string pasted_;
   std::size_t recalled_ = 0;
-  bool follow_ = false;
   bool focus_ = false;
 };
 

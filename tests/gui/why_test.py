@@ -49,10 +49,10 @@ class Why(DesktopTest):
 
 class Console(DesktopTest):
     def test_commands_act_on_the_picture_with_completion_and_history(self) -> None:
-        window = self.open(self.scenario("two-clients", steps=[WATCH]), "--tab", "console")
+        window = self.open(self.scenario("two-clients", steps=[WATCH]))
         window.press("End")
         window.expect(step=1, kind="Settled")
-        window.click("command")
+        window.click("Console")
         type_in(window, "bob: set /con", "Tab", " <b>%s##x", "Return")
         window.expect("> bob: set /config <b>%s##x", "WATCHER:: w", step=2, unsaved=True)
         type_in(window, "Up", "Return")
