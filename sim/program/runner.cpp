@@ -23,6 +23,33 @@ Action strand_action(const Program& program, const State& state, StrandId id) {
   return {.kind = Kind::Strand, .client = lane ? program[lane].client : ClientId{}, .subject = id.index};
 }
 
+void list_all_but_strands(const Program& program, const State& state, ClientId client,
+                          std::vector<Action>& out) {
+  list_enabled(state.world, program.setup(), client, out);
+  if (state.processes.has(client)) list_choices(state, client, out);
+}
+
+template <class Wanted>
+void list_strands(const Program& program, const State& state, std::vector<Action>& out, Wanted wanted) {
+  const auto first = static_cast<std::ptrdiff_t>(out.size());
+  for (const StrandId id : state.strands.ids()) {
+    const Action action = strand_action(program, state, id);
+    if (!wanted(action.client) || !is_enabled(program, state, action)) continue;
+    out.push_back(action);
+    if (starts_open_expiry(program, state.strands[id]))
+      out.push_back({Kind::OwnEvents, action.client, id.index});
+  }
+  // By lane, since which slot a strand has depends on the past.
+  std::sort(out.begin() + first, out.end(), [&](Action a, Action b) {
+    return std::pair{state.strands[StrandId{a.subject}].lane, a.kind} <
+           std::pair{state.strands[StrandId{b.subject}].lane, b.kind};
+  });
+}
+
+void list_settle(const Program& program, const State& state, std::vector<Action>& out) {
+  if (is_enabled(program, state, {.kind = Kind::Settle})) out.push_back({.kind = Kind::Settle});
+}
+
 // Whoever has an action pending may not be quiet; with a new leader, anyone.
 template <class Work>
 void stirring(const Program& program, State& state, Sink& sink, Work work) {
@@ -83,27 +110,20 @@ Millis due(const Program& program, const State& state, Action action) {
 }
 
 void list_enabled(const Program& program, const State& state, ClientId client, std::vector<Action>& out) {
-  list_enabled(state.world, program.setup(), client, out);
-  if (state.processes.has(client)) list_choices(state, client, out);
-  const auto first_strand = static_cast<std::ptrdiff_t>(out.size());
-  for (const StrandId id : state.strands.ids()) {
-    const Action action = strand_action(program, state, id);
-    if (action.client != client || !is_enabled(program, state, action)) continue;
-    out.push_back(action);
-    if (starts_open_expiry(program, state.strands[id])) out.push_back({Kind::OwnEvents, client, id.index});
-  }
-  // By lane, since which slot a strand has depends on the past.
-  std::sort(out.begin() + first_strand, out.end(), [&](Action a, Action b) {
-    return std::pair{state.strands[StrandId{a.subject}].lane, a.kind} <
-           std::pair{state.strands[StrandId{b.subject}].lane, b.kind};
-  });
-  if (!client && is_enabled(program, state, {.kind = Kind::Settle})) out.push_back({.kind = Kind::Settle});
+  list_all_but_strands(program, state, client, out);
+  list_strands(program, state, out, [&](ClientId whose) { return whose == client; });
+  if (!client) list_settle(program, state, out);
 }
 
+// The strands are gone through once, as a group's race has one for each client.
 std::vector<Action> enabled(const Program& program, const State& state) {
   std::vector<Action> actions;
-  for (const ClientId client : state.world.clients.ids()) list_enabled(program, state, client, actions);
-  list_enabled(program, state, {}, actions);
+  for (const ClientId client : state.world.clients.ids())
+    list_all_but_strands(program, state, client, actions);
+  list_all_but_strands(program, state, {}, actions);
+  list_strands(program, state, actions, [](ClientId /*whose*/) { return true; });
+  std::stable_sort(actions.begin(), actions.end(), [](Action a, Action b) { return a.client < b.client; });
+  list_settle(program, state, actions);
   return actions;
 }
 
