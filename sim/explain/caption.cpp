@@ -72,6 +72,8 @@ std::string_view variant_of(const Event& event) {
       return event.type == EventType::None ? "state" : event.amount == 0 ? "nobody" : "";
     case CallbackStarted:
       return event.async ? "async" : event.type == EventType::None ? word(event.state) : "";
+    case CallbackThrew:
+      return event.watcher || event.reason != Reason::None ? word(event.reason) : "async";
     case CallbackEnded:
       return event.async ? "async" : "";
     case ConnectSent:

@@ -66,6 +66,20 @@ TEST_CASE("a caption names the watch, colours it, and says where ZooKeeper does 
             .sentence.plain == "alice's create /a/n- returns OK /a/n-0000000000.");
 }
 
+TEST_CASE("a connection that is closed for an expiry says so") {
+  const Lab lab{R"({"clients": {"alice": {}}, "steps": [{"client": "alice", "op": "expire"}]})"};
+  CHECK(first_told(lab, EventKind::ConnectionClosed) ==
+        "The server closes the connection of alice's expired session.");
+}
+
+TEST_CASE("an asynchronous result's callback that throws is not called a watcher") {
+  const Lab lab{R"json({"clients": {"alice": {}},
+    "script": ["function go() zk.async.exists('/a', function() error('no') end) end"],
+    "steps": [{"client": "alice", "op": "run", "function": "go"}]})json"};
+  CHECK(first_told(lab, EventKind::CallbackThrew) ==
+        "alice's callback for an asynchronous call throws an exception.");
+}
+
 TEST_CASE("in an ensemble a caption says which server") {
   const Lab lab{R"({"servers": 3, "clients": {"alice": {"server": "s2"}}, "steps": [
     {"client": "alice", "op": "exists", "path": "/a", "watch": true}]})"};
