@@ -1,5 +1,6 @@
 #include "sim/sandbox/transcript.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "sim/explain/caption.h"
@@ -94,12 +95,14 @@ class Transcript::Printer {
   [[nodiscard]] Result result_at(std::size_t record) const {
     const auto records = history_.records();
     const ClientId client = records[record].event.client;
-    const bool called_again = std::any_of(
-        records.begin() + static_cast<std::ptrdiff_t>(record), records.end(), [&](const Record& later) {
-          return later.event.kind == EventKind::CallMade && later.event.client == client &&
-                 !later.event.on_event_thread;
-        });
-    if (called_again) return history_.state_at(record).world.clients[client].application.result;
+    const auto replaces_result = [&](const Record& later) {
+      const Event& event = later.event;
+      const bool calls = event.kind == EventKind::CallMade && !event.on_event_thread;
+      return event.client == client &&
+             (calls || (event.kind == EventKind::ClientFault && event.op == Op::Kill));
+    };
+    if (std::any_of(records.begin() + static_cast<std::ptrdiff_t>(record), records.end(), replaces_result))
+      return history_.state_at(record).world.clients[client].application.result;
     return history_.state().world.clients[client].application.result;
   }
 
@@ -109,7 +112,7 @@ class Transcript::Printer {
     if (event.op == Op::Create) {
       transcript_.without_data_.erase(pool[result.created]);
       if (errand.without_data) transcript_.without_data_.insert(pool[result.created]);
-      add(Kind::Output, event, "Created " + pool[pool.to_client(chroot, result.created)]);
+      add(Kind::Output, event, "Created " + pool.created_path(chroot, result.created));
     } else if (event.op == Op::GetData) {
       const bool is_null = result.data == kEmptyText && result.stat.version == 0 &&
                            transcript_.without_data_.contains(pool[pool.to_server(chroot, event.path)]);
@@ -128,11 +131,7 @@ class Transcript::Printer {
     const auto time_of = [&](Zxid zxid) {
       return transcript_.reading_.txn_times[static_cast<std::size_t>(zxid)];
     };
-    const PathId path = program_.pool().to_server(program_.setup().clients[event.client].chroot, event.path);
-    const std::size_t length =
-        program_.pool()[transcript_.reading_.data[{result.stat.mzxid, path}].value_or(kEmptyText)].size();
-    for (const std::string& line : zk_cli::stat_lines(result.stat, length, time_of))
-      add(Kind::Output, event, line);
+    for (const std::string& line : zk_cli::stat_lines(result.stat, time_of)) add(Kind::Output, event, line);
   }
 
   Transcript& transcript_;
@@ -168,8 +167,6 @@ Zxid Transcript::read(const Record& record) {
   const Event& event = record.event;
   if (event.kind == EventKind::TxnOrdered) {
     reading_.txn_times.resize(static_cast<std::size_t>(event.zxid) + 1, record.time);
-  } else if (event.kind == EventKind::ChangeOrdered && event.data) {
-    reading_.data[{event.zxid, event.path}] = event.data;
   } else if (event.kind == EventKind::NotificationReceived) {
     reading_.notified = event.zxid;
   } else if (event.kind == EventKind::CallbackQueued) {

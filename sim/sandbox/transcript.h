@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -53,9 +52,8 @@ class Transcript {
   struct Reading {
     std::weak_ptr<History> history;
     std::size_t records = 0;
-    std::vector<Millis> txn_times{0};                               // by zxid
-    std::map<std::pair<Zxid, PathId>, std::optional<TextId>> data;  // as each change left it
-    Zxid notified = Zxid::None;                                     // of the notification being queued
+    std::vector<Millis> txn_times{0};  // by zxid
+    Zxid notified = Zxid::None;        // of the notification being queued
     IdVector<HandleId, Fifo<Zxid>> queued;
   };
   class Printer;

@@ -83,7 +83,7 @@ std::string list_text(Names names) {
   return fmt::format("[{}]", fmt::join(names, ", "));
 }
 
-Names stat_lines(const Stat& stat, std::size_t data_length, const std::function<Millis(Zxid)>& time_of) {
+Names stat_lines(const Stat& stat, const std::function<Millis(Zxid)>& time_of) {
   const auto hex = [](Zxid zxid) { return fmt::format("{:#x}", static_cast<int>(zxid)); };
   return {"cZxid = " + hex(stat.czxid),
           "ctime = " + date_text(time_of(stat.czxid)),
@@ -94,7 +94,7 @@ Names stat_lines(const Stat& stat, std::size_t data_length, const std::function<
           "dataVersion = " + std::to_string(stat.version),
           "aclVersion = 0",
           "ephemeralOwner = " + session_text(stat.ephemeral_owner),
-          "dataLength = " + std::to_string(data_length),
+          "dataLength = " + std::to_string(stat.data_length),
           "numChildren = " + std::to_string(stat.num_children)};
 }
 

@@ -24,8 +24,7 @@ namespace zksim::zk_cli {
 /// `[a, b]`
 [[nodiscard]] std::string list_text(Names names);
 /// Z5. The simulated clock starts at the epoch.
-[[nodiscard]] Names stat_lines(const Stat& stat, std::size_t data_length,
-                               const std::function<Millis(Zxid)>& time_of);
+[[nodiscard]] Names stat_lines(const Stat& stat, const std::function<Millis(Zxid)>& time_of);
 /// `word` is wchs, wchc or wchp (Z7, Z8).
 [[nodiscard]] Names watch_report(std::string_view word, const World& world, ServerId server,
                                  const Pool& pool);

@@ -78,6 +78,7 @@ TEST_CASE("ls -R and deleteall walk the tree, and each is undone at once") {
   Desk type;
   type("create /a\ncreate /a/c\ncreate /a/b\ncreate /a/b/d");
   CHECK(type("ls -R /a") == Names{"/a", "/a/b", "/a/c", "/a/b/d"});
+  CHECK(type("ls -R /").back() == "/zookeeper/quota");
   CHECK(type("deleteall /a -b 3\nls /") == Names{"[zookeeper]"});
   CHECK(type("undo\nundo\nls /a") == Names{"[b, c]"});
   CHECK(type("deleteall /x\nls -R /x") == Names(2, "Node does not exist: /x"));
@@ -156,6 +157,13 @@ TEST_CASE("commands in the past make one branch between them") {
   CHECK(missing.lines[0].text.plain == "Node does not exist: /a");
   CHECK(type.console.execute("ls /", missing.settled).lines[0].text.plain == "[zookeeper]");
   CHECK(type.sandbox.branches() == 2);
+}
+
+TEST_CASE("a command in the past has its own result, whatever becomes of the client later") {
+  const std::string later = GENERATE("kill", "get /zookeeper", "close", "kill\nconnect");
+  Desk type;
+  type(later);
+  CHECK(type.console.execute("ls /", 0).lines.at(0).text.plain == "[zookeeper]");
 }
 
 TEST_CASE("completion knows commands, paths, clients and modes") {
