@@ -107,6 +107,11 @@ class Rebuttal {
     });
     if (heard == nullptr) return;
     const Event& callback = heard->event;
+    if (callback.type == EventType::None) {
+      return add(latest(EventKind::EventQueued, *heard,
+                        [&](const Event& event) { return event.handle == callback.handle; }),
+                 With::Lesson);
+    }
     add(latest(EventKind::WatcherStored, *heard, [&](const Event& event) {
       return found_.empty() && event.handle == callback.handle && event.watcher == callback.watcher;
     }));

@@ -65,6 +65,7 @@ class Course(DesktopTest):
         window.choose("bob's link", "Cut the link")
         window.expect("This challenge does not allow*")
         window.click("Undo")
+        window.expect("0 moves, par 2")
         window.choose("Make a move", "pause alice")
         window.expect("1 move, par 2", "goal not met")
         window.choose("Make a move", "expire alice's session")
