@@ -53,7 +53,7 @@ class LessonTab : public Panel {
 
   Intent update(const View& view) override {
     if (view.study == nullptr) return {};
-    if (!is_at_end(view) || std::exchange(revision_, view.revision) != view.revision) verdict_read_ = false;
+    if (!is_at_end(view) || std::exchange(revision_, view.revision) != view.revision) words_read_ = false;
     const Beat now = beat(view);
     const bool arrived = std::exchange(beat_, now) != now;
     if (now == Beat::Challenge) return challenge_.update(view);
@@ -86,8 +86,8 @@ class LessonTab : public Panel {
     if (study.lesson().challenge && study.is_revealed() && (changed || (is_last && settled)))
       return Beat::Challenge;
     if (changed || study.is_on_detour()) return Beat::Astray;
-    const bool has_verdict = step >= 0 && study.quiz(step_on_show(view)) != nullptr;
-    if (is_at_end(view) && !study.is_revealed() && (verdict_read_ || !has_verdict)) return Beat::Asking;
+    const bool has_words = step < 0 || study.quiz(step_on_show(view)) != nullptr;
+    if (is_at_end(view) && !study.is_revealed() && (words_read_ || !has_words)) return Beat::Asking;
     if (step < 0) return Beat::Opening;
     return settled ? Beat::Settled : Beat::Playing;
   }
@@ -150,13 +150,14 @@ class LessonTab : public Panel {
     if (beat_ == Beat::Playing) return {"skipAhead", {&App::seek, step_last(view.records, step)}};
     if (!is_at_end(view))
       return {step < 0 ? "start" : "goOn", {&App::play_step, static_cast<std::size_t>(step + 1)}};
-    if (!view.study->is_revealed()) return {"goOn", [this](App&) { verdict_read_ = true; }};
+    if (!view.study->is_revealed())
+      return {step < 0 ? "start" : "goOn", [this](App&) { words_read_ = true; }};
     return {"toRule", {&App::show_dialog, rule_dialog(view.study->score())}};
   }
 
   std::uint64_t revision_ = 0;
   Beat beat_{};
-  bool verdict_read_ = false;  // that of the last step on show, so that the next question may take its place
+  bool words_read_ = false;  // the opening or a verdict, so that the next question may take their place
   bool finished_ = false;
   ChallengeView challenge_;
 };

@@ -9,8 +9,9 @@ constexpr float kOptionPadding = 5;
 
 bool option_button(std::size_t place, const std::string& text) {
   const Text words = plain(text);
-  const float height = paragraph_height(words, free_space().width() - kKeyWidth - kOptionPadding, Face::Body);
-  const Box box = next_row(height + 2 * kOptionPadding);
+  const float height =
+      paragraph_height(words, free_space().width() - 2 - kKeyWidth - kOptionPadding, Face::Body);
+  const Box box = next_row(height + 2 * kOptionPadding).inset(1, 0);
   next_row(4);
   fill(box, {Ink::Trigger, hovered(box) ? 0.26F : 0.1F}, 6);
   outline(box, {Ink::Trigger, 0.55F}, 6);
@@ -59,6 +60,7 @@ Intent draw_question(const View& view) {
   const std::size_t step = view.study->revealed();
   const Step& asking = view.study->scenario().steps[step];
   const Quiz& quiz = *view.study->quiz(step);
+  prose(course_words("comingUp", {{"n", step + 1}}), kMuted);
   passage(step_words(asking, view.language));
   passage(quiz.prompt(view.language), {Face::Bold, Ink::Trigger});
   Intent intent;

@@ -25,6 +25,7 @@ float code_height(const Listing& java) {
 }
 
 void draw_code(const Listing& java, Box box, Ink ink) {
+  box = box.inset(1, 0);
   fill(box, Ink::Ground, 6);
   outline(box, {ink, 0.5F}, 6);
   box = box.inset(kCodePadding, kCodePadding);

@@ -71,7 +71,7 @@ class Tutor {
     for (const Objection& objection : why_not(quiz, guess, language_)) {
       dialogue_.say(objection.text, Emphasis::Plain, "  ");
       if (objection.run)
-        dialogue_.write(Teller{*played(*objection.run), Detail::Brief, dialogue_}.last_step());
+        dialogue_.write(Teller{*played(*objection.run), Detail::Normal, dialogue_}.last_step());
     }
   }
 

@@ -51,6 +51,7 @@ class Course(DesktopTest):
 
     def test_a_wrong_always_leads_to_another_order_and_back(self) -> None:
         window = self.open("keep-a-configuration")
+        window.click("Start")
         answer(window, "never")
         window.click("Play that order")
         window.until(lambda frame: frame["playing"], "the other order")
