@@ -1,4 +1,4 @@
--- Three locks. Each client takes the lock once, works, and lets go.
+-- Three locks. Each client takes the lock once, works, and lets go. In a queue, each watches only the one ahead.
 
 local function hold(path)
   zk.publish("lock", path)
@@ -15,17 +15,27 @@ local function awaitDeletion(path)
   woken = zk.wait(gone).type == NodeDeleted
 end
 
--- The paths of those in line, and the place of the first that starts with `prefix`.
-local function line(prefix)
+-- The first node in line that starts with `prefix`, and the one ahead of it.
+local function find(prefix)
   local code, nodes = zk.getChildren("/lock")
   if code ~= OK then return code end
-  local place
   table.sort(nodes, function(a, b) return a:sub(-10) < b:sub(-10) end)
-  for i = #nodes, 1, -1 do
-    nodes[i] = "/lock/" .. nodes[i]
-    if nodes[i]:sub(1, #prefix) == prefix then place = i end
+  local ahead
+  for _, node in ipairs(nodes) do
+    local path = "/lock/" .. node
+    if path:sub(1, #prefix) == prefix then return code, path, ahead end
+    ahead = path
   end
-  return code, nodes, place
+  return code
+end
+
+-- Waits until the client's node is first in line, and gives it; nothing if it has no node.
+local function awaitTurn(prefix)
+  for _ in zk.loop() do
+    local code, mine, ahead = zk.retry(find, prefix)
+    if not ahead then return code, mine end
+    awaitDeletion(ahead)
+  end
 end
 
 -- Wrong: all watch the one node, so a release wakes all, and all but one lose again.
@@ -38,29 +48,24 @@ end
 
 -- Wrong: a create that got CONNECTIONLOSS may have worked. Its node then stands ahead of the retry's.
 function blindRetry()
-  local _, mine = zk.retry(zk.create, "/lock/node-", "", EPHEMERAL_SEQUENTIAL)
   for _ in zk.loop() do
-    local _, paths, place = zk.retry(line, mine)
-    if place == 1 then return hold(mine) end
-    awaitDeletion(paths[place - 1])
+    local code, mine = zk.retry(zk.create, "/lock/node-", "", EPHEMERAL_SEQUENTIAL)
+    if code == OK and awaitTurn(mine) == OK then return hold(mine) end
+    zk.connect() -- the session has expired
   end
 end
 
--- Right: the node's name says whose it is, so look before creating. Each watches only the one ahead.
+-- Right: the node's name says whose it is, so whatever the create answers, the line shows if it worked.
 function queue()
   local session = 1
   for _ in zk.loop() do
     local prefix = "/lock/" .. me .. "." .. session .. "-"
-    local code, paths, place = zk.retry(line, prefix)
+    zk.create(prefix, "", EPHEMERAL_SEQUENTIAL)
+    local code, mine = awaitTurn(prefix)
+    if mine then return hold(mine) end
     if code == SESSIONEXPIRED then
       session = session + 1
       zk.connect()
-    elseif not place then
-      zk.create(prefix, "", EPHEMERAL_SEQUENTIAL)
-    elseif place > 1 then
-      awaitDeletion(paths[place - 1])
-    else
-      return hold(paths[1])
     end
   end
 end

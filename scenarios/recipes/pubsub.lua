@@ -3,7 +3,7 @@
 local versions, callbacks = {}, 0
 
 local function read(path, watcher)
-  local code, message, node = zk.getData(path, watcher)
+  local code, message, node = zk.retry(zk.getData, path, watcher)
   if code ~= OK then return end
   if node.version < (versions[path] or 0) then zk.publish("wentBack", path) end
   versions[path] = node.version
@@ -28,26 +28,19 @@ end
 
 -- One Watcher object, however often it is registered, is called once.
 local onMessage = newWatcher()
-local function readAll()
-  local code, topics = zk.getChildren("/topics", true)
-  if code == SESSIONEXPIRED then zk.connect() end
+local function onTopics(event)
+  if event and event.type ~= NodeChildrenChanged then return end
+  local _, topics = zk.retry(zk.getChildren, "/topics", onTopics)
   for _, topic in ipairs(topics or {}) do read("/topics/" .. topic, onMessage) end
 end
 
--- Wrong: a new handle has seen no zxid, so no server refuses it for being behind.
+-- Wrong for a new session: its handle has seen no zxid, so no server refuses it for being behind.
 function unsynced()
-  zk.register(function(event)
-    if event.state == SyncConnected then readAll() end
-    if event.state == Expired then zk.connect() end
-  end)
-  readAll()
+  onTopics()
 end
 
 -- Right: sync makes the server catch up before the first read.
 function synced()
-  zk.register(function(event)
-    if event.state == SyncConnected and zk.sync("/topics") == OK then readAll() end
-    if event.state == Expired then zk.connect() end
-  end)
-  readAll()
+  zk.retry(zk.sync, "/topics")
+  onTopics()
 end

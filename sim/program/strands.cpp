@@ -88,7 +88,12 @@ void start_race(Run& run, StrandId id, const Instruction& race, std::int32_t ite
   }
 }
 
-// Outside a race the client's state is known, so a step that cannot work is the scenario's mistake.
+bool follows_schedule(const Run& run) {
+  return !run.program.scenario().steps[static_cast<std::size_t>(run.state.top_level_step())].schedule.empty();
+}
+
+// Outside a race or a schedule the client's state is known, so a step that cannot work is the scenario's
+// mistake.
 void check_plain_step(const Run& run, const Instruction& step, ClientId id) {
   const Client& client = run.state.world.clients[id];
   const Op op = step.source->op;
@@ -114,7 +119,7 @@ void start_for_clients(Run& run, StrandId id, StepId step_id, std::int32_t itera
              {.op = step.source->op, .client = client, .own_events = own_events || step.source->own_events});
       continue;
     }
-    if (id == kMainStrand) check_plain_step(run, step, client);
+    if (id == kMainStrand && !follows_schedule(run)) check_plain_step(run, step, client);
     add_job(run, client, {.step = step_id, .iteration = iteration, .strand = id});
   }
 }
