@@ -114,6 +114,11 @@ void Sandbox::add_clients(const Names& names) {
   change([&](Scenario& scenario) { declare(scenario, names); });
 }
 
+void Sandbox::fork(Scenario run) {
+  commit({.line = lines_.size(), .after = {{.parent = current_}, version_of(std::move(run))}});
+  open();
+}
+
 void Sandbox::change(const std::function<void(Scenario&)>& edit) {
   Scenario scenario = scenario_of(current_);
   edit(scenario);

@@ -59,6 +59,9 @@ class Sandbox {
   /// Likewise for other settings, such as the release or the number of servers.
   void change(const std::function<void(Scenario&)>& edit);
 
+  /// Makes a branch of another run of the scenario, such as one that the explorer has found. It has no cause.
+  void fork(Scenario run);
+
   [[nodiscard]] std::size_t branches() const { return lines_.size(); }
   [[nodiscard]] const Branch& branch(std::size_t place) const { return lines_[place].branch; }
   [[nodiscard]] std::size_t current() const { return current_; }

@@ -28,6 +28,12 @@ int spend(lua_State* thread) {
   return Machine::of(thread).yield(thread, {.kind = kind, .amount = millis_argument(thread, 1)});
 }
 
+// Calls a function so that it cannot end the turn.
+int at_once(lua_State* thread) {
+  lua_call(thread, lua_gettop(thread) - 1, LUA_MULTRET);
+  return lua_gettop(thread);
+}
+
 int block(lua_State* thread) {
   const Millis timeout = lua_isnoneornil(thread, 2) ? kNever : millis_argument(thread, 2);
   Machine::of(thread).await(thread, 1);
@@ -120,9 +126,9 @@ void open_zk(Machine& machine) {
   set_calls(thread, true);
   lua_setfield(thread, -2, "async");
   lua_setfield(thread, -2, "zk");
-  for (const lua_CFunction helper : {block, exchange<Kind::Fetch>, exchange<Kind::Share>, suggest})
+  for (const lua_CFunction helper : {at_once, block, exchange<Kind::Fetch>, exchange<Kind::Share>, suggest})
     lua_pushcfunction(thread, helper);
-  machine.interpreter().call(5);
+  machine.interpreter().call(6);
   lua_pop(thread, 1);
 }
 

@@ -1,5 +1,5 @@
 -- The parts of `zk` that are made of simpler ones.
-local G, block, fetch, share, suggest = ...
+local G, atOnce, block, fetch, share, suggest = ...
 local zk, pack, unpack, concat = G.zk, table.pack, table.unpack, table.concat
 local assert, select, setmetatable, tostring, type = assert, select, setmetatable, tostring, type
 local loop, publish = zk.loop, zk.publish
@@ -16,7 +16,7 @@ end
 function zk.wait(condition, millis)
   assert(type(condition) == "function", "zk.wait takes a function: a condition, or a zk.latch()")
   while true do
-    local answer = pack(condition())
+    local answer = pack(atOnce(condition))
     if answer[1] then return unpack(answer, 1, answer.n) end
     local timedOut = block(condition, millis)
     if timedOut then return nil end
@@ -33,7 +33,7 @@ end
 
 function zk.update(name, change)
   assert(type(change) == "function", "zk.update takes a name, and a function from the old value to the new")
-  local value = change((fetch(name)))
+  local value = atOnce(change, (fetch(name)))
   share(name, value)
   return value
 end
