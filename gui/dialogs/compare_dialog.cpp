@@ -89,7 +89,8 @@ class CompareDialog : public Dialog {
 
 std::string branch_name(const View& view, std::size_t branch) {
   const Branch& future = view.sandbox.branch(branch);
-  if (!future.cause) return tr("branch.first");
+  if (!future.parent) return tr("branch.first");
+  if (!future.cause) return phrase(view.language, "code.explore.branch", {{"n", branch + 1}});
   return tr("branch.name", {{"n", branch + 1},
                             {"step", step_label(*future.cause, view.language)},
                             {"time", time_label(future.forked_at)}});
