@@ -77,7 +77,7 @@ Layer::Layer(const char* name, const Box& box, Kind kind) {
                            ImGuiWindowFlags_NoNav;
   if (kind == Kind::Ground) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus;
   const bool on_top = kind == Kind::Toast || kind == Kind::Tip;
-if (on_top) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
+  if (on_top) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
   if (kind == Kind::Glass || kind == Kind::Tip) flags |= ImGuiWindowFlags_NoInputs;
   ImGui::SetNextWindowPos({box.left, box.top});
   ImGui::SetNextWindowSize({box.width() + 1, box.height() + 1});  // ImGui rounds it down
@@ -116,7 +116,7 @@ void scroll_to(const Box& box) {
   const float above = box.top - ImGui::GetWindowPos().y;
   const float below = box.bottom - ImGui::GetWindowPos().y - ImGui::GetWindowHeight();
   if (above < 0 || below > 0)
-    ImGui::SetScrollY(ImGui::GetScrollY() + (above < 0 ? above : std::min(above, below)));
+    ImGui::SetScrollY(std::max(0.F, ImGui::GetScrollY() + (above < 0 ? above : std::min(above, below))));
 }
 
 void list(const char* id, const Box& box, std::size_t count, float row_height,
@@ -127,7 +127,8 @@ void list(const char* id, const Box& box, std::size_t count, float row_height,
     const auto top = static_cast<float>(all.top + static_cast<double>(place) * row_height);
     return Box{all.left, top, all.right, top + row_height};
   };
-  if (changed_in_pane(focus.value_or(count)) && focus) scroll_to(row(*focus));
+  const float context = std::clamp(std::floor((box.height() / row_height - 1) / 2), 0.F, 2.F) * row_height;
+  if (changed_in_pane(focus.value_or(count)) && focus) scroll_to(row(*focus).inset(0, -context));
   auto place = static_cast<std::size_t>(ImGui::GetScrollY() / row_height);
   for (; place < count && row(place).top < box.bottom - 1; ++place) draw_row(place, row(place));
 }

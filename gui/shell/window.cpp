@@ -127,7 +127,8 @@ float Window::scale(float zoom) const {
   float density = 1;
   if (!hidden_size_) glfwGetWindowContentScale(window_.get(), &density, nullptr);
   const float natural = std::max(fitting({kDesigned.width, kDesigned.height}), density * 0.9F);
-  return std::round(std::min(natural * zoom, fitting(kFewestPoints)) * 20) / 20;  // each scale needs an atlas
+  constexpr float kSteps = 20;  // few, since each scale needs an atlas
+  return std::min(std::round(natural * zoom * kSteps), std::floor(fitting(kFewestPoints) * kSteps)) / kSteps;
 }
 
 FrameInput Window::begin_frame(float zoom) {

@@ -1,7 +1,9 @@
 """Runs the real zksim-gui on an X server of its own, and sees what it shows through --inspect."""
 
+import ctypes
 import json
 import os
+import struct
 import subprocess
 import tempfile
 import time
@@ -79,6 +81,18 @@ class Window:
         self.press("ctrl+a")
         self.xdotool("type", text)
         self.press("Return")
+
+    def close(self) -> None:
+        """Asks as a window manager's close button does, which xdotool cannot."""
+        search = ["xdotool", "search", "--onlyvisible", "--class", "zksim"]
+        window = int(subprocess.check_output(search, env=self.environment))
+        x11 = ctypes.CDLL("libX11.so.6")
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(x11.XOpenDisplay(self.environment["DISPLAY"].encode()))
+        protocols, delete = (x11.XInternAtom(display, name, False) for name in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW"))
+        client_message = struct.pack("iLiPLLil", 33, 0, 0, 0, window, protocols, 32, delete)
+        x11.XSendEvent(display, ctypes.c_ulong(window), False, ctypes.c_long(0), client_message.ljust(192, b"\0"))
+        x11.XCloseDisplay(display)
 
     def point(self, text: str, along: float = 0.5) -> tuple[int, int]:
         item = find(self.expect(text), text)

@@ -26,6 +26,8 @@ class Sandbox(DesktopTest):
         window.enter("data", "new <&> %s")
         window.expect('"new <&> %s"', "stale: *", step=3, branches=1)
 
+        window.click("Why?")
+        window.expect("Why was alice not told?", "alice's link was cut")
         window.choose("alice's link", "Mend the link")
         window.expect("w NodeDataChanged /config", absent="CONNECTING", step=4)
 
@@ -76,7 +78,7 @@ class Sandbox(DesktopTest):
     def test_quitting_asks_first_and_can_save_on_the_way_out(self) -> None:
         window = self.open(self.scenario("two-clients"))
         cut_alices_link(window)
-        window.press("ctrl+q")
+        window.close()
         window.click("Cancel")
         window.expect(absent="Discard", unsaved=True)
         window.press("ctrl+q")
