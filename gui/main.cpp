@@ -64,7 +64,7 @@ Usage usage(Arguments& to) {
            {"--size", &to.size, "In pixels, such as 1280x720", "WxH"},
            {"--zoom", &to.zoom, "In per cent", "N", {}, 50, 200},
            {"--screenshot", &to.screenshot, "Draw one frame into a PNG file, and exit", "OUT.png"},
-           {"--film", &to.film, "Play to the end into numbered PNG files, 12 a second, and exit", "FOLDER"},
+           {"--film", &to.film, "Play to the end into an animated GIF, and exit", "OUT.gif"},
            {"--inspect", &to.inspect, "Keep this file up to date with what the window shows", "OUT.json"}}};
 }
 

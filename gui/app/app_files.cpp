@@ -10,6 +10,7 @@ namespace zksim::gui {
 void App::adopt(std::unique_ptr<Document> document, const Intent& arrival) {
   std::swap(document_, document);  // the old one must outlive its run
   notice_.reset();
+  close_dialog();  // it was about the old one
   selection_.unfolded.clear();
   start_run(arrival);
   if (document_->is_file()) remember(document_->name());

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <filesystem>
 #include <utility>
 
 #include "gui/draw/widgets.h"
 #include "gui/panels/top_bar.h"
 #include "sim/io/file.h"
+#include "sim/io/mistake.h"
 #include "sim/io/text.h"
 
 namespace zksim::gui {
@@ -16,8 +16,9 @@ namespace {
 
 constexpr double kSliceSeconds = 0.03;
 constexpr double kFileCheckSeconds = 0.5;
-constexpr int kFilmRate = 12;
-constexpr int kMostFilmFrames = 10'000;
+constexpr double kFilmFrameSeconds = 0.05;
+constexpr double kFilmRestSeconds = 2.5;  // at either end
+constexpr std::size_t kMostFilmedEvents = 2000;
 
 double seconds() {
   return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
@@ -82,7 +83,7 @@ void Loop::run_errands() {
   const std::string picture = std::exchange(app_.errands().picture, {});
   if (picture.empty()) return;
   app_.carry_out([&](App& app) {
-    replace_file(picture, window_.png());
+    replace_file(picture, to_png(window_.picture()));
     app.notify({.text = tr("saved", {{"file", picture}})});
   });
   wake_in(0);
@@ -104,23 +105,28 @@ void Loop::sleep() {
 void Loop::screenshot(const std::string& path) {
   ui().motionless = true;
   settled_frame();
-  replace_file(path, window_.png());
+  replace_file(path, to_png(window_.picture()));
   inspect();
 }
 
-void Loop::film(const std::string& folder) {
-  std::filesystem::create_directories(folder);
-  std::string png;
-  for (int count = 0; count < kMostFilmFrames; ++count) {
-    ui().now = static_cast<double>(count) / kFilmRate;
-    if (count == kFilmRate) app_.set_playing(true);
-    if (count == 0 || count == kFilmRate || ui().now >= ui().wake) {
-      settled_frame();
-      png = window_.png();
-    }
-    replace_file(fmt::format("{}/{:05}.png", folder, count), png);
-    if (count >= kFilmRate && ui().wake == kNotSoon) return;
+void Loop::film(const std::string& path) {
+  if (app_.view().records.size() - app_.view().now > kMostFilmedEvents) {
+    throw BadInput{
+        fmt::format("--film: a film has at most {} events; start later with --event", kMostFilmedEvents)};
   }
+  settled_frame();
+  const Picture first = window_.picture();
+  Film film{first.size, ui().theme};
+  film.add(first, kFilmRestSeconds);
+  app_.set_playing(app_.view().now < app_.view().stops().last());
+  for (bool more = app_.view().playhead.playing; more;) {
+    settled_frame();
+    more = app_.view().playhead.playing || ui().moving;
+    const double lasts = more ? std::max(ui().wake - ui().now, kFilmFrameSeconds) : kFilmRestSeconds;
+    film.add(window_.picture(), lasts);
+    ui().now += lasts;
+  }
+  replace_file(path, film.finish());
 }
 
 void Loop::inspect() const {

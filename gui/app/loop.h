@@ -18,8 +18,8 @@ class Loop {
   /// Until the user quits. It sleeps while nothing changes.
   void run();
   void screenshot(const std::string& path);
-  /// Plays from the event on show to the end, as numbered PNG files in a folder.
-  void film(const std::string& folder);
+  /// Plays from the event on show to the end, as an animated GIF.
+  void film(const std::string& path);
 
  private:
   /// True if an intent was carried out.

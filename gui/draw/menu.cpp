@@ -27,7 +27,11 @@ Menu::Menu(const char* id, bool open_now, std::optional<Box> anchor) {
   if (anchor) place_beside(*anchor);
   ImGui::SetNextWindowSizeConstraints({120, 0}, {kWidest + 30, ImGui::GetIO().DisplaySize.y - 64});
   open_ = ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove);
-  if (open_ && ui().chord == "Esc") ImGui::CloseCurrentPopup();
+  if (ui().chord == "Esc") close();
+}
+
+void Menu::close() const {
+  if (open_) ImGui::CloseCurrentPopup();
 }
 
 Menu::~Menu() {

@@ -17,6 +17,7 @@ class Menu {
   Menu& operator=(const Menu&) = delete;
 
   explicit operator bool() const { return open_; }
+  void close() const;
 
  private:
   bool open_;

@@ -53,11 +53,18 @@ class StepsTab : public Panel {
     }
   }
 
+  /// Whether the step has settled, and a failure of it would be among those listed.
+  static bool is_judged(const View& view, int top) {
+    const Judgement* judgement = view.run.judgement();
+    return judgement != nullptr && judgement->unlisted == 0 &&
+           (top < view.records.back().step || judgement->ending.kind == Ending::Kind::Finished);
+  }
+
   void draw_check(const View& view, const Row& row, const Box& box) const {
     if (failed_.contains(row.top)) {
       cross(box.centre(), 9, Ink::Fault);
       tooltip(box, tr("stepFails"));
-    } else if (row.step->expect && row.top < view.records.back().step + (view.run.is_over() ? 1 : 0)) {
+    } else if (row.step->expect && is_judged(view, row.top)) {
       tick(box.centre(), 10, Ink::Session);
       tooltip(box, tr("stepHolds"));
     }

@@ -4,10 +4,10 @@
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
-#include <stb_image_write.h>
 
 #include <atomic>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "gui/draw/ui.h"
@@ -62,16 +62,6 @@ GLFWwindow* open_window(std::optional<Size> wanted, bool visible) {
   glfwMakeContextCurrent(window);
   glfwSwapInterval(1);
   return window;
-}
-
-std::string encode_png(const std::vector<unsigned char>& rgb, Size size) {
-  const auto append = [](void* png, void* bytes, int count) {
-    static_cast<std::string*>(png)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(count));
-  };
-  std::string png;
-  stbi_flip_vertically_on_write(1);
-  stbi_write_png_to_func(append, &png, size.width, size.height, 3, rgb.data(), 0);
-  return png;
 }
 
 }  // namespace
@@ -160,7 +150,7 @@ void Window::present() {
   glfwSwapBuffers(window_.get());
 }
 
-std::string Window::png() const {
+Picture Window::picture() const {
   GLuint frame = 0;
   GLuint colours = 0;
   glGenFramebuffers(1, &frame);
@@ -170,12 +160,12 @@ std::string Window::png() const {
   glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, drawn_.width, drawn_.height);
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, colours);
   render();
-  std::vector<unsigned char> rgb(static_cast<std::size_t>(drawn_.width * drawn_.height) * 3);
+  std::vector<Rgb> rgb(static_cast<std::size_t>(drawn_.width * drawn_.height));
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glReadPixels(0, 0, drawn_.width, drawn_.height, GL_RGB, GL_UNSIGNED_BYTE, rgb.data());
   glDeleteFramebuffers(1, &frame);
   glDeleteRenderbuffers(1, &colours);
-  return encode_png(rgb, drawn_);
+  return {drawn_, std::move(rgb)};
 }
 
 void Window::set_title(const std::string& title) {

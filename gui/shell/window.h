@@ -6,13 +6,9 @@
 
 #include "gui/shell/fonts.h"
 #include "gui/shell/input.h"
+#include "gui/shell/pictures.h"
 
 namespace zksim::gui {
-
-struct Size {
-  int width = 0;
-  int height = 0;
-};
 
 /// The desktop window, with OpenGL and Dear ImGui set up in it.
 class Window {
@@ -34,7 +30,7 @@ class Window {
   void end_frame();
   /// These draw the frame that ended last.
   void present();
-  [[nodiscard]] std::string png() const;
+  [[nodiscard]] Picture picture() const;
 
   void set_title(const std::string& title);
   void toggle_full_screen();

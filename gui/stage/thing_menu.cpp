@@ -69,7 +69,12 @@ void ThingMenu::choose_caller(const View& view) {
 }
 
 Intent ThingMenu::draw(const View& view) {
+  if (opening_) revision_ = view.revision;
   const Menu menu{"thing", std::exchange(opening_, false)};
+  if (revision_ != view.revision) {
+    menu.close();
+    return {};
+  }
   if (!menu) return {};
   Intent intent = view.playhead.playing ? Intent{&App::set_playing, false} : Intent{};
   const std::string name = thing_name(view, thing_);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
 
 #include "gui/app/intent.h"
 #include "gui/app/view.h"
@@ -24,7 +24,8 @@ class ThingMenu {
 
   Thing thing_;
   bool opening_ = false;
-  ClientId caller_;  // who last made a call on a znode
+  std::uint64_t revision_ = 0;  // of the run whose ids `thing_` has
+  ClientId caller_;             // who last made a call on a znode
 };
 
 }  // namespace zksim::gui

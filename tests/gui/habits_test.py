@@ -17,6 +17,13 @@ class Habits(DesktopTest):
         self.scenario("two-clients", title="Mended")
         window.expect("Mended", absent="Dismiss", event=event)
 
+    def test_a_menu_closes_when_a_reload_takes_its_thing_away(self) -> None:
+        window = self.open(self.scenario("two-clients"))
+        window.click("bob's link")
+        window.expect("Cut the link")
+        self.scenario("two-clients", title="Alone", clients={"alice": {}}, steps=[])
+        window.expect("Alone", absent="Cut the link")
+
     def test_a_change_on_disk_does_not_drop_unsaved_work(self) -> None:
         window = self.open(self.scenario("two-clients"))
         window.choose("bob's link", "Cut the link")

@@ -4,7 +4,7 @@ import itertools
 import struct
 import unittest
 
-from desktop import SCENARIOS, DesktopTest, Json, texts
+from desktop import SCENARIOS, ZKSIM_GUI, DesktopTest, Json, texts
 
 
 def overlap(first: Json, second: Json) -> bool:
@@ -45,6 +45,15 @@ class Pictures(DesktopTest):
         self.assertEqual(struct.unpack(">II", pictures[0][16:24]), (1601, 903))
         self.assertEqual(pictures[0], pictures[1])
         self.assertNotEqual(pictures[0], pictures[2])
+
+    def test_a_film_is_an_animated_gif_and_a_long_one_is_refused(self) -> None:
+        short = self.scenario("two-clients", steps=[{"client": "alice", "op": "exists", "path": "/", "watch": "w"}])
+        self.run_program(ZKSIM_GUI, short, "--size", "800x500", "--detail", "brief", "--film", "film.gif")
+        film = (self.folder / "film.gif").read_bytes()
+        self.assertEqual(struct.unpack("<6sHH", film[:10]), (b"GIF89a", 800, 500))
+        self.assertGreater(film.count(b"\x00\x21\xf9\x04"), 3)  # each frame's header
+        refusal = self.run_program(ZKSIM_GUI, SCENARIOS / "crowd.json", "--film", "film.gif", status=2)
+        self.assertIn("at most 2000 events", refusal.stderr)
 
     def test_markup_and_escape_characters_stay_text(self) -> None:
         shown = texts(self.screenshot(self.scenario("two-clients", title="%s ##a <b>", tree={"/##%n&": "\x1b[1m%s"})))

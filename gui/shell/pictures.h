@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/explain/palette.h"
+
+struct st_gif;
+
+namespace zksim::gui {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+};
+
+struct Picture {
+  Size size;
+  std::vector<Rgb> pixels;  // from the bottom row up, as OpenGL has them
+};
+
+[[nodiscard]] std::string to_png(const Picture& picture);
+
+/// An animated GIF, whose 256 colours are the theme's inks and their blends.
+class Film {
+ public:
+  Film(Size size, Theme theme);
+  ~Film();
+  Film(const Film&) = delete;
+  Film& operator=(const Film&) = delete;
+
+  void add(const Picture& picture, double seconds);
+  [[nodiscard]] std::string finish();
+
+ private:
+  [[nodiscard]] std::uint8_t nearest(Rgb colour);
+
+  std::vector<Rgb> palette_;
+  std::unordered_map<int, std::uint8_t> nearest_;
+  std::string bytes_;
+  st_gif* gif_ = nullptr;
+};
+
+}  // namespace zksim::gui
