@@ -15,7 +15,7 @@ namespace zksim::search {
 
 /// What a search can choose: an action, or a fault of its own making.
 struct Move {
-  enum class Kind : std::uint8_t { Action, Resume, Cut, Expire, ExpireWithOwnEvents, Pause, Stop };
+  enum class Kind : std::uint8_t { Action, Aim, Resume, Cut, Expire, ExpireWithOwnEvents, Pause, Stop };
   Kind kind = Kind::Action;
   Action action;  // for the others, just the client, or in `subject` the server
 
@@ -32,10 +32,11 @@ struct Transcript {
 /// One run so far: the state, and what the search must remember beside it. Copy it to branch.
 struct Branch {
   State state;
-  std::uint32_t faults = 0;      // spent
-  std::vector<ClientId> paused;  // by the search, which owes them a resume
-  std::vector<HandleId> shaken;  // have been in trouble, and not in touch with a server since
-  std::vector<Event> heard;      // what the outcome of the step under way will be made of
+  std::uint32_t faults = 0;       // spent
+  std::vector<ClientId> targets;  // whom they may strike; none stands for the servers
+  std::vector<ClientId> paused;   // by the search, which owes them a resume
+  std::vector<HandleId> shaken;   // have been in trouble, and not in touch with a server since
+  std::vector<Event> heard;       // what the outcome of the step under way will be made of
 
   std::uint32_t length = 0;                       // actions and faults in its explored steps
   std::uint64_t played = 0;                       // as a Player would count them, in all steps
@@ -46,6 +47,9 @@ struct Branch {
 
   [[nodiscard]] bool is_shaken(ClientId client) const {
     return std::find(shaken.begin(), shaken.end(), state.world.clients[client].handle) != shaken.end();
+  }
+  [[nodiscard]] bool aims_at(ClientId target) const {
+    return std::find(targets.begin(), targets.end(), target) != targets.end();
   }
   [[nodiscard]] bool owes_resume(ClientId client) const {
     return std::find(paused.begin(), paused.end(), client) != paused.end();

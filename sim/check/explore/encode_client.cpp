@@ -182,7 +182,8 @@ std::span<const std::uint32_t> Encoder::client_part(const Branch& branch, Client
   begin(branch, id, mentions);
   const Client& client = world().clients[id];
   sessions_.grow_to(id) = client.sessions;
-  put(pack(client.link, client.paused, client.killed, branch.owes_resume(id), branch.is_shaken(id)),
+  put(pack(client.link, client.paused, client.killed, branch.owes_resume(id), branch.is_shaken(id),
+           branch.aims_at(id)),
       client.sessions.size(), client.handles.size(), client.connections.size(),
       branch.state.progress[id].jobs.size());
   for (const SessionId session : client.sessions) {

@@ -179,7 +179,8 @@ void Encoder::put_server(ServerId id) {
 
 std::span<const std::uint32_t> Encoder::shared_part(const Branch& branch, std::vector<ClientId>& mentions) {
   begin(branch, {}, mentions);
-  put(branch.faults, pack(branch.failure != nullptr, world().reported.has_value()), world().leader);
+  put(branch.faults, pack(branch.failure != nullptr, world().reported.has_value(), branch.aims_at({})),
+      world().leader);
   if (survey_.sees_zxids) put(world().last_zxid);
   if (survey_.sees_sessions) put(world().sessions.size());
   if (world().reported) put_result(*world().reported);

@@ -7,6 +7,7 @@ namespace zksim::search {
 bool Graph::reach(std::uint32_t state, Way way) {
   if (state == ways_.size()) {
     ways_.push_back(way);
+    left_.push_back(false);
     has_way_out_.push_back(true);
     return true;
   }

@@ -26,7 +26,11 @@ class Graph {
   [[nodiscard]] Trail trail(std::uint32_t state) const { return trail(ways_[state]); }
 
   /// A state counts as having a way out until it has been left, and after that only if `way_out` is called.
-  void leave(std::uint32_t state) { has_way_out_[state] = false; }
+  void leave(std::uint32_t state) {
+    left_[state] = true;
+    has_way_out_[state] = false;
+  }
+  [[nodiscard]] bool was_left(std::uint32_t state) const { return left_[state]; }
   void way_out(std::uint32_t state) { has_way_out_[state] = true; }
   void link(std::uint32_t from, std::uint32_t to) { links_.emplace_back(to, from); }
   /// The nearest state from which no way out can be reached.
@@ -39,6 +43,7 @@ class Graph {
 
  private:
   std::vector<Way> ways_;
+  std::vector<bool> left_;
   std::vector<bool> has_way_out_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> links_;  // backwards
 };

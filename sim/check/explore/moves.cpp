@@ -9,6 +9,8 @@ namespace {
 
 using Kind = Action::Kind;
 
+constexpr auto kServerFaults = Flags<FaultKind>::of(FaultKind::Stop);
+
 bool write_reply_is_on_its_way(const Connection& connection) {
   return std::any_of(connection.to_client.begin(), connection.to_client.end(), [](const Response& response) {
     return response.kind == Response::Kind::Reply && is_write(response.op);
@@ -30,22 +32,47 @@ bool has_noticed(const World& world, HandleId id) {
          handle.event_thread.last_state != KeeperState::SyncConnected;
 }
 
+// A ping is due a third of the timeout before the read timeout, and a connect gets one server's share of it.
+bool lags_for_long(const World& world, const Server& server, const Handle& handle) {
+  return server.lag * static_cast<Millis>(std::max<std::size_t>(4, world.servers.size() + 1)) >
+         handle.timeout;
+}
+
 }  // namespace
 
+MoveRules::MoveRules(const Program& program, const Survey& survey, const ExploreOptions& options)
+    : program_{program}, survey_{survey}, options_{options} {
+  if (!(options.fault_kinds - kServerFaults).empty()) {
+    for (const ClientId client : program.setup().clients.ids()) targets_.push_back(client);
+  }
+  if (options.fault_kinds.has(FaultKind::Stop)) targets_.emplace_back();
+  if (options.partial_order && options.random_runs == 0 && options.faults < targets_.size())
+    aims_ = options.faults;
+}
+
+Flags<FaultKind> MoveRules::threats(const Branch& branch, ClientId target) const {
+  if (branch.faults >= options_.faults) return {};
+  if (aims_ == 0 || branch.targets.size() < aims_) return options_.fault_kinds;
+  const Flags<FaultKind> own =
+      target && branch.aims_at(target) ? options_.fault_kinds - kServerFaults : Flags<FaultKind>{};
+  return branch.aims_at({}) ? own | kServerFaults : own;
+}
+
+// It is out of touch with every server, for as long as it takes.
 bool MoveRules::is_in_trouble(const Branch& branch, ClientId id) {
   const World& world = branch.state.world;
   const Client& client = world.clients[id];
-  if (client.link != Link::Up) return true;
-  if (client.paused && !branch.owes_resume(id)) return true;
-  // A ping is due a third of the timeout before the read timeout, so a shorter lag cannot hold it up for long
-  // enough.
-  const Millis harmless_lag = world.handles[client.handle].timeout / 4;
+  const Handle& handle = world.handles[client.handle];
+  if (client.link != Link::Up || (client.paused && !branch.owes_resume(id))) return true;
   std::size_t running = 0;
+  bool welcome = false;  // E3
   for (const Server& server : world.servers) {
-    if (server.lag > harmless_lag) return true;
-    running += server.running ? 1 : 0;
+    if (!server.running) continue;
+    ++running;
+    welcome = welcome || !server.serving || server.applied >= handle.last_zxid ||
+              !lags_for_long(world, server, handle);
   }
-  return 2 * running <= world.servers.size();
+  return !welcome || 2 * running <= world.servers.size();
 }
 
 void MoveRules::note_trouble(Branch& branch) const {
@@ -65,22 +92,32 @@ void MoveRules::note_trouble(Branch& branch) const {
 }
 
 bool MoveRules::can_time_out(const Branch& branch, ClientId client) {
-  return is_in_trouble(branch, client) || branch.is_shaken(client);
+  const World& world = branch.state.world;
+  const auto lags = [&](const Server& server) {
+    return lags_for_long(world, server, world.handles[world.clients[client].handle]);
+  };
+  return is_in_trouble(branch, client) || branch.is_shaken(client) ||
+         std::any_of(world.servers.begin(), world.servers.end(), lags);
 }
 
 bool MoveRules::allows(const Branch& branch, Action action) {
   const World& world = branch.state.world;
+  const auto troubled = [&] {
+    return is_in_trouble(branch, action.client) || branch.is_shaken(action.client);
+  };
   switch (action.kind) {
-    case Kind::Timeout:
+    case Kind::Timeout: {
+      const Handle& handle = world.handles[HandleId{action.subject}];
+      return troubled() || (handle.connection && world.connections[handle.connection].stalled &&
+                            lags_for_long(world, world.servers[handle.server], handle));
+    }
     case Kind::GiveUp:
-      return can_time_out(branch, action.client);
+      return troubled();
     case Kind::Idle:
-      return can_time_out(branch, action.client) &&
-             has_noticed(world, world.connections[ConnectionId{action.subject}].handle);
+      return troubled() && has_noticed(world, world.connections[ConnectionId{action.subject}].handle);
     case Kind::Expiry: {
       const HandleId handle = world.sessions[SessionId{action.subject}].handle;
-      return !world.handles[handle].alive ||
-             (can_time_out(branch, action.client) && has_noticed(world, handle));
+      return !world.handles[handle].alive || (troubled() && has_noticed(world, handle));
     }
     case Kind::Settle:
       return branch.paused.empty();
@@ -90,7 +127,7 @@ bool MoveRules::allows(const Branch& branch, Action action) {
 }
 
 void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>& moves) const {
-  const Flags<FaultKind> kinds = threats(branch);
+  const Flags<FaultKind> kinds = threats(branch, id);
   const World& world = branch.state.world;
   const Client& client = world.clients[id];
   const Handle& handle = world.handles[client.handle];
@@ -110,6 +147,12 @@ void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>
 std::size_t MoveRules::list(const Branch& branch, std::vector<Move>& moves) const {
   const World& world = branch.state.world;
   moves.clear();
+  if (branch.targets.size() < aims_ && branch.faults == 0) {
+    for (const ClientId target : targets_) {
+      if (!branch.aims_at(target)) moves.push_back({Move::Kind::Aim, {.client = target}});
+    }
+    return moves.size();
+  }
   actions_.clear();
   for (const ClientId client : world.clients.ids()) list_enabled(program_, branch.state, client, actions_);
   list_enabled(program_, branch.state, {}, actions_);
@@ -118,9 +161,9 @@ std::size_t MoveRules::list(const Branch& branch, std::vector<Move>& moves) cons
   }
   for (const ClientId client : branch.paused) moves.push_back({Move::Kind::Resume, {.client = client}});
   const std::size_t plain = moves.size();
-  if (threats(branch).empty()) return plain;
+  if (branch.faults >= options_.faults) return plain;
   for (const ClientId client : world.clients.ids()) list_faults(branch, client, moves);
-  if (!threats(branch).has(FaultKind::Stop)) return plain;
+  if (!threats(branch, {}).has(FaultKind::Stop)) return plain;
   for (const ServerId server : world.servers.ids()) {
     if (world.servers[server].serving) moves.push_back({Move::Kind::Stop, {.subject = server.index}});
   }

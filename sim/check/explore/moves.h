@@ -9,22 +9,22 @@ namespace zksim::search {
 
 /// What can happen next when time is left out: every action, a timer only where a fault explains it, and the
 /// faults that the budget still allows.
+///
+/// Little is safe for a client that a fault may strike. So where the reduction is on, a run first chooses
+/// whom its faults may strike, and all others are reduced from the start.
 class MoveRules {
  public:
-  MoveRules(const Program& program, const Survey& survey, const ExploreOptions& options)
-      : program_{program}, survey_{survey}, options_{options} {}
+  MoveRules(const Program& program, const Survey& survey, const ExploreOptions& options);
 
   /// Replaces `moves`: the actions, then the resumes, then the faults. Says how many are no faults.
   std::size_t list(const Branch& branch, std::vector<Move>& moves) const;
 
   /// After each action, keeps Branch::shaken up to date.
   void note_trouble(Branch& branch) const;
-  /// Whether the client's timers may fire.
+  /// Whether any of the client's timers may fire, without a further fault.
   [[nodiscard]] static bool can_time_out(const Branch& branch, ClientId client);
-  /// The kinds that may still strike.
-  [[nodiscard]] Flags<FaultKind> threats(const Branch& branch) const {
-    return branch.faults < options_.faults ? options_.fault_kinds : Flags<FaultKind>{};
-  }
+  /// The kinds that may still strike the client, or with none the servers.
+  [[nodiscard]] Flags<FaultKind> threats(const Branch& branch, ClientId target) const;
 
  private:
   [[nodiscard]] static bool is_in_trouble(const Branch& branch, ClientId client);
@@ -34,6 +34,8 @@ class MoveRules {
   const Program& program_;
   const Survey& survey_;
   const ExploreOptions& options_;
+  std::vector<ClientId> targets_;  // that a run can choose from
+  std::size_t aims_ = 0;           // how many it does; 0 if all may be struck
   mutable std::vector<Action> actions_;
 };
 

@@ -37,11 +37,6 @@ bool expects_callback(const Handle& handle) {
          awaits(handle, [](const Call& call) { return call.async || call.watcher; });
 }
 
-// Timers are among these: the rules allow none to a client that is spared, but for an abandoned session's.
-bool is_remote(Action action) {
-  return action.kind == Kind::ToServer || (action.kind >= Kind::Timeout && action.kind <= Kind::Idle);
-}
-
 bool strikes(const Program& program, StepId id, ClientId client) {
   const Instruction& step = program[id];
   const Op op = step.source->op;
@@ -70,13 +65,13 @@ bool Reduction::awaits_fault(const Branch& branch, ClientId client) const {
 // Whatever is on its way to the client will arrive.
 bool Reduction::is_spared(const Branch& branch, ClientId client) const {
   const auto losing = Flags<FaultKind>::of(FaultKind::Cut, FaultKind::Lose, FaultKind::Pause);
-  return (rules_.threats(branch) & losing).empty() && !awaits_fault(branch, client) &&
+  return (rules_.threats(branch, client) & losing).empty() && !awaits_fault(branch, client) &&
          !branch.state.world.clients[client].paused && !MoveRules::can_time_out(branch, client);
 }
 
 // Nor will anyone else touch its connection or its session.
 bool Reduction::is_calm(const Branch& branch, ClientId client) const {
-  return rules_.threats(branch).empty() && is_spared(branch, client);
+  return rules_.threats(branch, client).empty() && is_spared(branch, client);
 }
 
 // A reply or a notification changes the tables and the back of the event queue, which no thread's turn reads.
@@ -139,7 +134,7 @@ bool Reduction::is_safe_for_calm(const Branch& branch, Action action) const {
     case Kind::Wake:
     case Kind::Dial:
       // The SendThread is alone, and the step waits for it.
-      return local_.size() == 1 && !facts(branch, action.client).steered && world.leader &&
+      return local_.size() == 1 && !facts(branch, action.client).steered &&
              world.clients[action.client].handles.size() == 1;
     default:
       return false;
@@ -162,21 +157,53 @@ bool Reduction::is_safe_commit(const Branch& branch, Action action) const {
   return true;
 }
 
-std::optional<Action> Reduction::safe_action(const Branch& branch, ClientId client) const {
-  if (client && !is_spared(branch, client)) return std::nullopt;
-  if (!client && branch.state.world.servers.size() == 1) return std::nullopt;
+// It only takes note, and the thread cannot end any sooner for it: what ends the thread is queued behind it
+// (O9).
+bool Reduction::is_idle_callback(const Branch& branch, Action action) const {
+  if (action.kind != Kind::EventThread) return false;
+  const EventThread& events = branch.state.world.handles[HandleId{action.subject}].event_thread;
+  if (events.busy || events.dying) return false;
+  const WatcherId watcher = events.waiting_events.front().watcher;
+  return watcher && program_.reaction(watcher) == nullptr &&
+         (!survey_.scripted || (watcher == kDefaultWatcher && !survey_.registers));
+}
+
+void Reduction::list_local(const Branch& branch, ClientId client) const {
   local_.clear();
   list_enabled(program_, branch.state, client, local_);
   std::erase_if(local_, is_remote);
-  const bool calm = rules_.threats(branch).empty();
+}
+
+std::optional<Action> Reduction::safe_action(const Branch& branch, ClientId client) const {
+  if (client ? awaits_fault(branch, client) : branch.state.world.servers.size() == 1) return std::nullopt;
+  list_local(branch, client);
+  if (local_.empty()) return std::nullopt;
+  const bool spared = client && is_spared(branch, client);
+  const bool calm = spared && rules_.threats(branch, client).empty();
   // From the back, so that a lane's starts come before its thread's turns.
   for (auto action = local_.rbegin(); action != local_.rend(); ++action) {
     if (!client ? is_safe_commit(branch, *action)
-                : is_safe_delivery(branch, *action) || (calm && is_safe_for_calm(branch, *action))) {
+                : is_idle_callback(branch, *action) || (spared && is_safe_delivery(branch, *action)) ||
+                      (calm && is_safe_for_calm(branch, *action))) {
       return *action;
     }
   }
   return std::nullopt;
+}
+
+bool Reduction::can_go_first(const Branch& branch, ClientId client) const {
+  if (facts(branch, client).steered || !is_calm(branch, client)) return false;
+  list_local(branch, client);
+  const auto has = [&](Kind kind) {
+    return std::any_of(local_.begin(), local_.end(), [&](Action action) { return action.kind == kind; });
+  };
+  const bool only_sleeps =
+      local_.size() == 1 && has(Kind::Application) && application_is_quiet(branch.state, client);
+  if (local_.empty() || only_sleeps) return false;
+  const World& world = branch.state.world;
+  return !handle_of(world, client).connection || has(Kind::ToClient) ||
+         (has(Kind::Application) && has(Kind::EventThread) && is_steady(world, client) &&
+          !survey_.fails_at_once);
 }
 
 bool Reduction::will_read_again(const Branch& branch, ClientId client, PathId path) const {

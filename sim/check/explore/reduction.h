@@ -7,6 +7,13 @@
 
 namespace zksim::search {
 
+/// Whether an action is not the client's own affair. Timers are among these: the rules allow none to a client
+/// that is spared by faults, but for an abandoned session's.
+[[nodiscard]] inline bool is_remote(Action action) {
+  using enum Action::Kind;
+  return action.kind == ToServer || (action.kind >= Timeout && action.kind <= Idle);
+}
+
 /// The partial-order reduction. An action is safe if nothing can disable it, and it commutes with all that
 /// can happen before it. Taking it at once then loses no outcome, so a search need not branch on it.
 ///
@@ -18,11 +25,17 @@ class Reduction {
 
   /// A safe action of the client or, with none, of the servers.
   [[nodiscard]] std::optional<Action> safe_action(const Branch& branch, ClientId client) const;
+  /// Whether the client's own actions, which may race with each other, are safe as a set: the step waits for
+  /// one of them, and nothing that bears on them can reach the client first. A search may then try those
+  /// alone.
+  [[nodiscard]] bool can_go_first(const Branch& branch, ClientId client) const;
   /// Whether the client is sure to read the path again before the step ends, so that what it last read is
   /// dead.
   [[nodiscard]] bool will_read_again(const Branch& branch, ClientId client, PathId path) const;
 
  private:
+  void list_local(const Branch& branch, ClientId client) const;
+  [[nodiscard]] bool is_idle_callback(const Branch& branch, Action action) const;
   [[nodiscard]] bool awaits_fault(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_spared(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_calm(const Branch& branch, ClientId client) const;

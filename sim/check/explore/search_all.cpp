@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <set>
@@ -35,6 +36,11 @@ class Exhaustive {
     std::size_t bytes = 0;
   };
 
+  struct Tried {
+    bool publishes = false;
+    bool leads_on = false;
+  };
+
   [[nodiscard]] bool has_shortest_failure() const {
     const std::optional<Results::Run>& failing = results_.failing();
     return on_failure_ == OnFailure::Stop && failing && waiting_.begin()->first >= failing->length;
@@ -58,7 +64,12 @@ class Exhaustive {
     results_.counts.depth = here.length;
     graph_.leave(here.state);
     const std::size_t plain = space_.list_moves(*here.branch, moves_);
-    for (std::uint32_t move = 0; move < moves_.size() && !results_.stopped(); ++move) try_move(here, move);
+    tried_.assign(moves_.size(), false);
+    if (!try_one_client(here)) {
+      for (std::uint32_t move = 0; move < moves_.size() && !results_.stopped(); ++move) {
+        if (!tried_[move]) try_move(here, move);
+      }
+    }
     if (plain == 0) {
       space_.referee().end_unsettled(*here.branch, Counterexample::Kind::Deadlock);
       results_.note(*here.branch, [&] { return graph_.trail(here.state); });
@@ -66,16 +77,42 @@ class Exhaustive {
     if (spare_.size() < kSpares) spare_.push_back(std::move(here.branch));
   }
 
-  void try_move(const Waiting& here, std::uint32_t place) {
+  /// Whether one client's own actions were all that needed trying. They are not if one publishes, nor if all
+  /// lead to states that have been left: a loop of one client would then keep the others from ever going on.
+  bool try_one_client(const Waiting& here) {
+    const Reduction* reduction = space_.reduction();
+    if (reduction == nullptr || moves_.empty() || moves_.front().kind == Move::Kind::Aim) return false;
+    for (const ClientId client : here.branch->state.world.clients.ids()) {
+      const auto is_own = [&](const Move& move) {
+        return move.kind == Move::Kind::Action && move.action.client == client && !is_remote(move.action);
+      };
+      if (std::none_of(moves_.begin(), moves_.end(), is_own) ||
+          !reduction->can_go_first(*here.branch, client))
+        continue;
+      Tried all;
+      for (std::uint32_t move = 0; move < moves_.size(); ++move) {
+        if (!is_own(moves_[move])) continue;
+        const Tried one = try_move(here, move);
+        all = {all.publishes || one.publishes, all.leads_on || one.leads_on};
+      }
+      if (all.leads_on && !all.publishes) return true;
+    }
+    return false;
+  }
+
+  Tried try_move(const Waiting& here, std::uint32_t place) {
+    tried_[place] = true;
     const Move& move = moves_[place];
     copy_to_next(*here.branch);
     space_.take(*next_, move);
     ++results_.counts.transitions;
+    const bool publishes = next_->state.publications != here.branch->state.publications;
     const std::optional<std::uint32_t> there =
         arrive({.from = here.state, .move = place, .length = next_->length});
     if (!move.is_fault() && (!there || move.settles())) graph_.way_out(here.state);
     if (!move.is_fault() && there) graph_.link(here.state, *there);
     check_limits();
+    return {.publishes = publishes, .leads_on = !there || !graph_.was_left(*there)};
   }
 
   // Assigning to a used branch saves most of the allocations that a copy takes.
@@ -143,6 +180,7 @@ class Exhaustive {
   std::unique_ptr<Branch> next_;
   std::vector<std::unique_ptr<Branch>> spare_;
   std::vector<Move> moves_;
+  std::vector<bool> tried_;
 };
 
 }  // namespace

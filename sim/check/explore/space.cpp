@@ -130,10 +130,12 @@ void Space::make(Branch& branch, const Move& move) {
   const ClientId client = move.action.client;
   const World& world = branch.state.world;
   if (branch.transcript) branch.transcript->moves.push_back(move);
-  branch.faults += move.is_fault() ? 1 : 0;
+  if (move.is_fault() && ++branch.faults == options_.faults) branch.targets.clear();
   switch (move.kind) {
     case Move::Kind::Action:
       return act(branch, move.action);
+    case Move::Kind::Aim:
+      return branch.targets.push_back(client);
     case Move::Kind::Resume:
       std::erase(branch.paused, client);
       return inflict(branch, {.op = Op::Resume, .client = client});

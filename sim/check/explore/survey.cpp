@@ -101,6 +101,7 @@ void note_lua(std::string_view text, Survey& survey) {
 // A script can make any call that it names, with any arguments.
 void note_script(std::string_view text, Survey& survey, Repertoire& calls) {
   note_lua(text, survey);
+  survey.registers = mentions(text, "register");
   survey.sees_results = survey.sees_versions = survey.reacts = survey.deletes = survey.reconnects = true;
   calls = {.close = calls.close || mentions(text, "close"),
            .queues = calls.queues || mentions(text, "async") || mentions(text, "removeWatches") ||

@@ -40,6 +40,7 @@ struct Survey {
   bool counts_children = false;  // as a sequential node does
 
   bool reacts = false;          // some callback makes a call
+  bool registers = false;       // a script sets the default watcher
   bool deletes = false;         // some node can go
   bool reconnects = false;      // without a fault: by `connect`, or after a lost reply
   bool callbacks_read = false;  // lastRead can change on an EventThread
