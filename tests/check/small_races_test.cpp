@@ -1,6 +1,8 @@
 // The reductions are held against the plain search, and the search against the player.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "sim/check/explore.h"
@@ -26,6 +28,7 @@ class SmallRace {
     grouped_ = dice_.percent(45);
     options.faults = dice_.percent(25) ? 1 : 0;
     options.fault_kinds = Flags<FaultKind>::of(static_cast<FaultKind>(dice_.below(kWords<FaultKind>.size())));
+    if (dice_.percent(15)) options.fault_kinds = ExploreOptions{}.fault_kinds;
     options.callbacks = dice_.percent(50);
     json = fmt::format(R"({{"servers": {}, "zookeeper": "{}", "seed": {}, "tree": {{"/a": "v0"}},)", servers,
                        dice_.one_of<Text>({"3.9.5", "3.9.5", "3.8.0"}), timing);
@@ -166,7 +169,11 @@ bool check_race(std::uint64_t seed, std::uint64_t max_states) {
 
   const HowOften reduced = how_often(scenario, race.options);
   const std::set<std::string> outcomes = outcomes_of(reduced);
-  CHECK(outcomes == outcomes_of(plain));
+  const std::set<std::string> all = outcomes_of(plain);
+  Names differing;
+  std::set_symmetric_difference(outcomes.begin(), outcomes.end(), all.begin(), all.end(),
+                                std::back_inserter(differing));
+  CHECK(differing == Names{});
   CHECK(reduced.frequency == plain.frequency);
   CHECK(explore(scenario, race.options).verdict == plain.exploration.verdict);
   check_witnesses(reduced);

@@ -54,7 +54,7 @@ class Encoder {
   /// Up to six flags and enumerations of at most 32 values, as one word.
   template <class... Values>
   static std::uint32_t pack(Values... values) {
-    static_assert(sizeof...(values) <= 6);
+    static_assert(sizeof...(values) <= 6 && kWords<Op>.size() <= 32, "a value gets five bits");
     std::uint32_t word = 0;
     ((word = word << 5U | static_cast<std::uint32_t>(values)), ...);
     return word;

@@ -141,7 +141,10 @@ void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>
   if (kinds.has(FaultKind::Expire)) add(Move::Kind::Expire);
   if (kinds.has(FaultKind::Expire) && owns_a_node(world, handle.session))
     add(Move::Kind::ExpireWithOwnEvents);
-  if (kinds.has(FaultKind::Pause) && !client.paused) add(Move::Kind::Pause);
+  // Being expired and slow is all that a pause comes to, unless a repeat goes on without the client.
+  const bool covered = options_.partial_order && kinds.has(FaultKind::Expire) &&
+                       !survey_.steps[branch.step()].clients[id].steered;
+  if (kinds.has(FaultKind::Pause) && !client.paused && !covered) add(Move::Kind::Pause);
 }
 
 std::size_t MoveRules::list(const Branch& branch, std::vector<Move>& moves) const {

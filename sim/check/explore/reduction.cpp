@@ -168,6 +168,28 @@ bool Reduction::is_idle_callback(const Branch& branch, Action action) const {
          (!survey_.scripted || (watcher == kDefaultWatcher && !survey_.registers));
 }
 
+// A dead handle with nothing left to fail or to tell (X3).
+bool Reduction::is_idle_wake(const Branch& branch, Action action) const {
+  if (action.kind != Kind::Wake) return false;
+  const Handle& handle = branch.state.world.handles[HandleId{action.subject}];
+  if (handle.alive || handle.closing || !handle.pending_queue.empty() || !handle.outgoing_queue.empty())
+    return false;
+  return handle.phase == SendPhase::Cleaning ||
+         (handle.event_thread.last_state == KeeperState::Expired &&
+          program_.setup().behaviour.expires_itself && !survey_.removes);
+}
+
+// Of all the stages of reconnecting, only those that fail the queued calls care whether a call has been made
+// yet.
+bool Reduction::is_safe_reconnecting(const Branch& branch, Action action) const {
+  const World& world = branch.state.world;
+  if (action.kind == Kind::Wake) return world.handles[HandleId{action.subject}].phase == SendPhase::Sleeping;
+  if (survey_.closes) return false;
+  if (action.kind != Kind::ToClient) return action.kind == Kind::Dial;
+  const Response::Kind next = world.connections[ConnectionId{action.subject}].to_client.front().kind;
+  return next == Response::Kind::Close || (next == Response::Kind::Connected && !survey_.sees_sessions);
+}
+
 void Reduction::list_local(const Branch& branch, ClientId client) const {
   local_.clear();
   list_enabled(program_, branch.state, client, local_);
@@ -175,20 +197,21 @@ void Reduction::list_local(const Branch& branch, ClientId client) const {
 }
 
 std::optional<Action> Reduction::safe_action(const Branch& branch, ClientId client) const {
-  if (client ? awaits_fault(branch, client) : branch.state.world.servers.size() == 1) return std::nullopt;
+  if (!client && branch.state.world.servers.size() == 1) return std::nullopt;
   list_local(branch, client);
   if (local_.empty()) return std::nullopt;
-  const bool spared = client && is_spared(branch, client);
+  const bool unstruck = client && !awaits_fault(branch, client);
+  const bool spared = unstruck && is_spared(branch, client);
   const bool calm = spared && rules_.threats(branch, client).empty();
+  const auto is_safe = [&](Action action) {
+    if (!client) return is_safe_commit(branch, action);
+    return is_idle_wake(branch, action) || (unstruck && is_idle_callback(branch, action)) ||
+           (spared && is_safe_delivery(branch, action)) ||
+           (calm && (is_safe_reconnecting(branch, action) || is_safe_for_calm(branch, action)));
+  };
   // From the back, so that a lane's starts come before its thread's turns.
-  for (auto action = local_.rbegin(); action != local_.rend(); ++action) {
-    if (!client ? is_safe_commit(branch, *action)
-                : is_idle_callback(branch, *action) || (spared && is_safe_delivery(branch, *action)) ||
-                      (calm && is_safe_for_calm(branch, *action))) {
-      return *action;
-    }
-  }
-  return std::nullopt;
+  const auto safe = std::find_if(local_.rbegin(), local_.rend(), is_safe);
+  return safe != local_.rend() ? std::optional{*safe} : std::nullopt;
 }
 
 bool Reduction::can_go_first(const Branch& branch, ClientId client) const {

@@ -35,6 +35,8 @@ class Reduction {
 
  private:
   void list_local(const Branch& branch, ClientId client) const;
+  [[nodiscard]] bool is_idle_wake(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_reconnecting(const Branch& branch, Action action) const;
   [[nodiscard]] bool is_idle_callback(const Branch& branch, Action action) const;
   [[nodiscard]] bool awaits_fault(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_spared(const Branch& branch, ClientId client) const;

@@ -44,6 +44,7 @@ Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptio
       survey_{program_, options},
       reduces_{options.partial_order && !survey_.ends_at_once} {
   if (program_.scripts() != nullptr) program_.scripts()->merge_histories();
+  touch_all(true);
   guarded(entry_, [&] { play_to_next_race(entry_); });
 }
 
@@ -55,6 +56,7 @@ Branch Space::written_entry() const {
 
 Branch Space::start(bool written) {
   Branch branch = written ? written_entry() : entry_;
+  touch_all(true);
   guarded(branch, [&] { take_safe_actions(branch); });
   return branch;
 }
@@ -94,6 +96,10 @@ void Space::write_down(Branch& branch, Action action) const {
   branch.transcript->schedules[branch.step()].push_back({.choice = choice_name(program_, state, action)});
 }
 
+void Space::touch_all(bool touched) {
+  for (const ClientId client : program_.setup().clients.ids()) touched_.grow_to(client) = touched ? 1 : 0;
+}
+
 void Space::prepare(Branch& branch) {
   ++branch.length;
   ++branch.played;
@@ -101,6 +107,9 @@ void Space::prepare(Branch& branch) {
 }
 
 void Space::follow_up(Branch& branch) {
+  for (const Pending& pending : sink_.pending) {
+    if (pending.action.client) touched_[pending.action.client] = 1;
+  }
   sink_.pending.clear();
   rules_.note_trouble(branch);
   referee_.look(branch, branch.state);
@@ -178,7 +187,9 @@ void Space::take_safe_actions(Branch& branch) {
       if (!action || !take_if_unseen(branch, *action)) break;
     }
   };
-  for (const ClientId client : program_.setup().clients.ids()) run(client);
+  for (const ClientId client : touched_.ids()) {
+    if (touched_[client] != 0) run(client);
+  }
   run({});
 }
 
@@ -192,6 +203,9 @@ void Space::take_only(Branch& branch, const Move& move) {
 
 void Space::take(Branch& branch, const Move& move) {
   const bool had_failed = branch.failure != nullptr;
+  // An action of one client's makes nothing safe for another, unless it gives that one something to do.
+  touch_all(move.kind != Move::Kind::Action || !move.action.client);
+  if (move.action.client) touched_[move.action.client] = 1;
   take_only(branch, move);
   if (branch.failure && !had_failed) return;  // the run to show ends here
   guarded(branch, [&] { take_safe_actions(branch); });

@@ -41,6 +41,7 @@ class Space {
   [[nodiscard]] Witness witness(const Transcript& transcript) const;
 
  private:
+  void touch_all(bool touched);
   void prepare(Branch& branch);
   void follow_up(Branch& branch);
   void act(Branch& branch, Action action);
@@ -59,6 +60,7 @@ class Space {
   bool reduces_;
   Referee referee_{program_, survey_};
   Sink sink_{&referee_};
+  IdVector<ClientId, std::uint8_t> touched_;  // by the move in hand, so that it may have a safe action
   Branch entry_{.state = State{program_}};
   Branch trial_{.state = State{program_}};
 };

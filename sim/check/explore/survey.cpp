@@ -74,8 +74,7 @@ void note_expectation(const Outcome& expected, Survey& survey) {
 
 /// The calls that a scenario makes somewhere.
 struct Repertoire {
-  bool close = false;
-  bool queues = false;  // a callback of its own, even when it fails: an asynchronous call or a removal
+  bool async = false;
   bool empty_multi = false;
 };
 
@@ -85,8 +84,9 @@ void note_step(const Step& step, Survey& survey, Repertoire& calls) {
   survey.counts_children |= creates && is_sequential(step.create_mode);
   survey.deletes |= step.op == Op::Delete || (creates && is_ephemeral(step.create_mode));
   survey.reconnects |= step.op == Op::Connect || step.lose_reply;
-  calls.close |= step.op == Op::Close;
-  calls.queues |= step.async || is_removal(step.op);
+  survey.closes |= step.op == Op::Close;
+  survey.removes |= is_removal(step.op);
+  calls.async |= step.async;
   calls.empty_multi |= step.op == Op::Multi && step.steps.empty();
   if (step.expect) note_expectation(step.expect->outcome, survey);
 }
@@ -103,10 +103,10 @@ void note_script(std::string_view text, Survey& survey, Repertoire& calls) {
   note_lua(text, survey);
   survey.registers = mentions(text, "register");
   survey.sees_results = survey.sees_versions = survey.reacts = survey.deletes = survey.reconnects = true;
-  calls = {.close = calls.close || mentions(text, "close"),
-           .queues = calls.queues || mentions(text, "async") || mentions(text, "removeWatches") ||
-                     mentions(text, "removeAllWatches"),
-           .empty_multi = calls.empty_multi || mentions(text, "multi")};
+  survey.closes |= mentions(text, "close");
+  survey.removes |= mentions(text, "removeWatches") || mentions(text, "removeAllWatches");
+  calls.async |= mentions(text, "async");
+  calls.empty_multi |= mentions(text, "multi");
 }
 
 }  // namespace
@@ -145,9 +145,9 @@ Survey::Survey(const Program& program, const ExploreOptions& options) {
   if (scenario.script) note_script(scenario.script->text, *this, calls);
   for (const Property& property : scenario.properties) note_lua(property.check, *this);
   counts_children |= sees_versions;
-  callbacks_read = reacts || calls.queues;
-  fails_at_once = calls.close && calls.queues;
-  ends_at_once = calls.empty_multi && calls.queues;
+  callbacks_read = reacts || calls.async;
+  fails_at_once = closes && (calls.async || removes);
+  ends_at_once = calls.empty_multi && calls.async;
   while (first_race < steps.size() && !steps[first_race].explored) ++first_race;
 }
 

@@ -41,6 +41,8 @@ struct Survey {
 
   bool reacts = false;          // some callback makes a call
   bool registers = false;       // a script sets the default watcher
+  bool closes = false;          // some handle
+  bool removes = false;         // some watch
   bool deletes = false;         // some node can go
   bool reconnects = false;      // without a fault: by `connect`, or after a lost reply
   bool callbacks_read = false;  // lastRead can change on an EventThread
