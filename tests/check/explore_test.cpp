@@ -111,6 +111,13 @@ TEST_CASE("an expired client may or may not hear of its own ephemeral node") {
   CHECK(!replayed(found.fails).holds());
 }
 
+TEST_CASE("an old handle's callbacks can run after its successor's") {
+  const HowOften found = how_often(scenario(kTwo + R"("steps": [{"op": "race", "steps": [
+      {"client": "alice", "op": "expire"}, {"client": "alice", "op": "connect"}], "expect": {"callbacks":
+      {"alice": ["default None SyncConnected", "default None Disconnected", "default None Expired"]}}}])"));
+  CHECK(found.frequency == HowOften::Frequency::Sometimes);
+}
+
 TEST_CASE("a claim holds always, sometimes or never") {
   const auto claim = [](const std::string& expect) {
     return how_often(scenario(kTwo + R"("steps": [)" + kTwoWrites + R"(, "expect": )" + expect + "}]"))

@@ -201,7 +201,7 @@ TEST_CASE("reductions lose no outcome or verdict, and every timed run ends in an
   check_races(25, 1'000);
 }
 
-TEST_CASE("the same on 2,000 races", "[.soundness]") { check_races(2'000, 20'000); }
+TEST_CASE("the same on 2,000 races", "[.soundness]") { check_races(2'000, 5'000); }
 
 }  // namespace
 }  // namespace zksim

@@ -94,7 +94,9 @@ bool Reduction::is_safe_callback(const Branch& branch, Action action) const {
   const EventThread& events = world.handles[HandleId{action.subject}].event_thread;
   if (events.dying) return false;
   // Without reactions a callback only takes note, though a result's also changes lastRead.
-  if (!survey_.reacts && (events.busy || !events.waiting_events.front().result.data)) return true;
+  if (!survey_.reacts && !callbacks_can_interleave(branch) &&
+      (events.busy || !events.waiting_events.front().result.data))
+    return true;
   const Thread::State application = world.clients[action.client].application.state;
   return local_.size() == 1 && !facts(branch, action.client).steered &&
          (application == Thread::State::Idle || application == Thread::State::Waiting);
@@ -160,7 +162,7 @@ bool Reduction::is_safe_commit(const Branch& branch, Action action) const {
 // It only takes note, and the thread cannot end any sooner for it: what ends the thread is queued behind it
 // (O9).
 bool Reduction::is_idle_callback(const Branch& branch, Action action) const {
-  if (action.kind != Kind::EventThread) return false;
+  if (action.kind != Kind::EventThread || callbacks_can_interleave(branch)) return false;
   const EventThread& events = branch.state.world.handles[HandleId{action.subject}].event_thread;
   if (events.busy || events.dying) return false;
   const WatcherId watcher = events.waiting_events.front().watcher;

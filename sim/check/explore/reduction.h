@@ -48,6 +48,10 @@ class Reduction {
   [[nodiscard]] bool is_safe_start(const Branch& branch, Action action) const;
   [[nodiscard]] bool is_safe_call(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_safe_commit(const Branch& branch, Action action) const;
+  /// Whether an outcome can show in which order the EventThreads of a client's old and new handles ran.
+  [[nodiscard]] bool callbacks_can_interleave(const Branch& branch) const {
+    return survey_.steps[branch.step()].callbacks && survey_.reconnects;
+  }
   [[nodiscard]] const ClientFacts& facts(const Branch& branch, ClientId client) const {
     return survey_.steps[branch.step()].clients[client];
   }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMaxBytes = 2'000'000'000;
 /// For the worlds of states that wait their turn. Beyond that, a state is rebuilt by playing its trail.
-constexpr std::size_t kWaitingBytes = 64'000'000;
+constexpr std::size_t kWaitingBytes = 200'000'000;
 
 /// Dijkstra's search, as a move brings any number of safe actions with it.
 class Exhaustive {
