@@ -131,6 +131,13 @@ TEST_CASE("a killed client's later calls are left out of the branch") {
   CHECK(sandbox.scenario().steps.size() == 2);
 }
 
+TEST_CASE("a client can be killed in the middle of a repeat that has calls left for it") {
+  Sandbox sandbox{parse_scenario(R"({"clients": {"alice": {}}, "steps": [
+      {"op": "repeat", "times": 3, "steps": [{"client": "alice", "op": "sync", "path": "/"}]}]})")};
+  sandbox.act(first(sandbox, EventKind::RequestSent), {.op = Op::Kill, .client = "alice"});
+  CHECK(verify(Program{sandbox.scenario()}).holds());
+}
+
 TEST_CASE("appending goes on with the same history, and gives the records of a fresh run") {
   Sandbox sandbox{empty_world()};
   std::size_t replays = 0;
