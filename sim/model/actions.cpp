@@ -43,9 +43,9 @@ Millis timer_due(const World& world, const Setup& setup, Action action) {
 }
 
 // After a long pause the SendThread reads no more than a packet's length before it finds the time gone.
-bool times_out_first(const World& world, const Connection& connection) {
+bool times_out_first(const World& world, const Setup& setup, const Connection& connection) {
   const Handle& handle = world.handles[connection.handle];
-  return handle.overslept && world.now >= handle.last_heard + handle.read_timeout() &&
+  return handle.overslept && world.now >= next_look(world, setup, handle) &&
          connection.to_client.front().kind != Response::Kind::Close;
 }
 
@@ -133,7 +133,7 @@ void for_each_candidate(const World& world, ClientId id, Visit visit) {
     if (action.kind == Kind::ToServer)
       return connection.to_server.empty() ? kDisabled : connection.to_server.front().sent + latency;
     if (client.paused || connection.to_client.empty()) return kDisabled;
-    return times_out_first(world, connection) ? kNever : connection.to_client.front().sent + latency;
+    return times_out_first(world, setup, connection) ? kNever : connection.to_client.front().sent + latency;
   }
   if (action.kind != Kind::EventThread && action.kind != Kind::Application)
     return rare_due(world, setup, action);
