@@ -168,10 +168,6 @@ std::string Properties::complaint(const Property& property, const State& state) 
                      seen.empty() ? "" : ": ", seen);
 }
 
-bool Properties::shows_zxids() const { return parts_->stats.shows_zxids(); }
-bool Properties::shows_sessions() const { return parts_->stats.shows_sessions(); }
-bool Properties::shows_versions() const { return parts_->stats.shows_versions(); }
-
 PropertyMonitor::PropertyMonitor(const Program& program) : program_{program}, properties_{program} {
   const std::vector<Property>& all = program.scenario().properties;
   for (std::size_t i = 0; i < all.size(); ++i) {

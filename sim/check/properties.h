@@ -34,11 +34,6 @@ class Properties {
   /// In English: `always "at most one holder" is broken: EVIDENCE`.
   [[nodiscard]] std::string complaint(const Property& property, const State& state);
 
-  /// As StatView's.
-  [[nodiscard]] bool shows_zxids() const;
-  [[nodiscard]] bool shows_sessions() const;
-  [[nodiscard]] bool shows_versions() const;
-
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -26,9 +26,7 @@ std::string result_literals(const Program& program, ClientId client, Op op, cons
   std::string text = lua_string_literal(word(result.code));
   const auto add = [&](const std::string& value) { text.append(", ").append(value); };
   if (result.code != Code::Ok) return text;
-  if (op == Op::Create)
-    add(lua_string_literal(
-        pool[result.created].substr(chroot == kRootPath ? 0 : pool.length(chroot))));  // C3
+  if (op == Op::Create) add(lua_string_literal(pool.created_path(chroot, result.created)));
   if (op == Op::GetData) add(lua_string_literal(pool[result.data]));
   if (op == Op::GetChildren) add(lua_names_literal(*result.children, pool));
   if (op == Op::GetData || op == Op::Exists || op == Op::SetData)
@@ -125,7 +123,7 @@ class Driver {
   }
 
   void carry_out(const Turn& turn) {
-    self().line = turn.line;
+    if (turn.line > 0) self().line = turn.line;  // a tail call leaves none
     switch (turn.kind) {
       case Turn::Kind::Call:
         return call(turn.call);
