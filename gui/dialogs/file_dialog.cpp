@@ -139,7 +139,10 @@ std::shared_ptr<Panel> pick_dialog(const View& view, std::string title, PathInte
 std::shared_ptr<Panel> write_dialog(const View& view, std::string title, std::string extension,
                                     PathIntent write) {
   std::string name = view.name.empty() ? "sandbox" : fs::path{view.name}.stem().string();
-  if (view.sandbox.current() > 0) name += "-branch-" + std::to_string(view.sandbox.current() + 1);
+  // A saved run has no questions, so it must not take its lesson's place.
+  const bool of_lesson = extension == ".json" && (view.study != nullptr || view.scenario().lesson);
+  if (view.sandbox.current() > 0 || of_lesson)
+    name += "-branch-" + std::to_string(view.sandbox.current() + 1);
   name += extension;
   return std::make_shared<FileDialog>(
       FileRequest{std::move(title), std::move(extension), name, std::move(write)}, first_folder(view));

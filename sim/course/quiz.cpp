@@ -86,9 +86,8 @@ void Quiz::explore_claim(Scenario scenario) {
   race.expect = std::make_shared<Expectation>(Expectation{.outcome = question_->claim});
   explored_ = how_often(std::make_shared<const Scenario>(scenario), {.max_states = kMostStates});
   if (explored_.frequency == HowOften::Frequency::Undecided) {
-    throw BadInput{
-        scenario.source, race.place,
-        "this race is too large to ask about: the search stopped at " + explored_.exploration.limit};
+    throw BadInput{scenario.source, race.place,
+                   "this race is too large to ask about: the search " + explored_.exploration.limit};
   }
   explored_.holds = plain(explored_.holds);
   explored_.fails = plain(explored_.fails);

@@ -85,6 +85,16 @@ class Course(DesktopTest):
         window.click("Lessons")
         window.expect("1  Week one", "Back to zksim's own course")
 
+    def test_saving_does_not_propose_to_replace_the_lesson(self) -> None:
+        lesson = self.scenario("two-clients", steps=[WATCH, WRITE | {"ask": {"about": "watches", "options": [0, 1]}}])
+        written = lesson.read_text()
+        window = self.open(lesson)
+        window.press("ctrl+s")
+        window.expect("typing in file name")
+        window.press("Return")
+        window.until(lambda frame: (self.folder / "two-clients-branch-1.json").exists(), "the copy")
+        self.assertEqual(lesson.read_text(), written)
+
     def test_damaged_progress_is_reported_and_kept(self) -> None:
         record = self.folder / "config/zksim/progress.json"
         record.parent.mkdir(parents=True)
