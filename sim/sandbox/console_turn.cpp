@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "sim/io/text.h"
 #include "sim/sandbox/inspect.h"
 #include "sim/sandbox/zk_cli.h"
@@ -33,7 +35,15 @@ void Console::Turn::run(const TypedLine& line) {
   if (!line.client.empty()) admit(client_);
   if (verb->does == Does::Quit && line.has_prompt) return reopen();  // the tutorial starts zkCli again
   if (verb->does <= Does::Connect) return use_handle(*verb, std::move(*arguments));
+  if (verb->does == Does::Save) return save(arguments->rest.front(), arguments->has("f"));
   dispatch(*verb, arguments->rest);
+}
+
+// Even the file that the session began from would lose its comments.
+void Console::Turn::save(const std::string& file, bool replaces) {
+  std::error_code ignored;  // writing the file tells what is wrong
+  if (!replaces && std::filesystem::exists(file, ignored)) refuse("console.exists", file);
+  reply_.save_to = file;
 }
 
 const World& Console::Turn::world() {
@@ -67,7 +77,6 @@ void Console::Turn::dispatch(const Verb& verb, const Names& rest) {
       case Does::Clients: return note_all(client_lines(program(), world(), console_.language));
       case Does::Why: return note_all(why_lines(history(), record(), world(), rest, client_, console_.language));
       case Does::Client: admit(first); console_.client_ = first; return;
-      case Does::Save: reply_.save_to = first; return;
       default: reply_.quits = true;
     }  // clang-format on
 }

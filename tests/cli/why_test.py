@@ -55,6 +55,13 @@ class Shell(ProgramTest):
         self.assertRegex(printed, r"type:NodeDataChanged path:/a zxid: 4\nSaved b.json.\n$")
         self.assertEqual(len(json.loads((self.folder / "b.json").read_text())["steps"]), 3)
 
+    def test_save_replaces_a_file_only_when_told_to(self) -> None:
+        self.file("a.json", "mine")
+        self.assertIn("a.json exists already", self.zksim("shell", stdin="ls /\nsave a.json\n", status=2).stderr)
+        self.assertEqual((self.folder / "a.json").read_text(), "mine")
+        self.zksim("shell", stdin="ls /\nsave -f a.json\n")
+        self.zksim("verify", "a.json")
+
     def test_a_bad_line_is_reported_with_its_number_and_the_rest_still_runs(self) -> None:
         run = self.zksim("shell", stdin="ls /\nsett /a x\nsave no/such/a.json\nget /a\n", status=2)
         self.assertEqual(run.stdout, "[zookeeper]\nNode does not exist: /a\n")
