@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/io/environment.h"
 #include "sim/io/text.h"
 
 namespace zksim {

@@ -31,11 +31,6 @@ void complain(const Mistake& mistake) {
   to_standard_error((mistake.source.empty() ? "zksim: " : "") + describe(mistake) + "\n");
 }
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 void handle_signals() {
   std::signal(SIGINT, on_interrupt);
   std::signal(SIGPIPE, SIG_IGN);

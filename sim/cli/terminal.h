@@ -14,9 +14,6 @@ void to_standard_error(std::string_view text);
 /// Prints the mistake on standard error.
 void complain(const Mistake& mistake);
 
-/// An environment variable; empty if it is not set.
-[[nodiscard]] std::string_view environment(const char* name);
-
 /// Makes Ctrl-C say so before it ends the program, and a closed pipe or a file size limit an error of
 /// writing.
 void handle_signals();

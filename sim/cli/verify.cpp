@@ -9,6 +9,7 @@
 #include "sim/cli/batch.h"
 #include "sim/cli/command.h"
 #include "sim/cli/playing.h"
+#include "sim/io/environment.h"
 #include "sim/io/file.h"
 #include "sim/io/text.h"
 #include "sim/report/junit.h"

@@ -1,15 +1,10 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "sim/explain/catalogue.h"
+#include "sim/io/environment.h"
 
 namespace zksim {
 namespace {
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 std::string_view message_locale() {
   for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {

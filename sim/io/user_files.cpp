@@ -2,18 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <filesystem>
 
+#include "sim/io/environment.h"
 #include "sim/io/file.h"
 
 namespace zksim {
 
 std::string user_file(std::string_view name) {
-  const char* folder = std::getenv("XDG_CONFIG_HOME");
-  if (folder != nullptr && folder[0] == '/') return fmt::format("{}/zksim/{}", folder, name);
-  const char* home = std::getenv("HOME");
-  return home != nullptr ? fmt::format("{}/.config/zksim/{}", home, name) : "";
+  const std::string_view folder = environment("XDG_CONFIG_HOME");
+  if (folder.starts_with('/')) return fmt::format("{}/zksim/{}", folder, name);
+  const std::string_view home = environment("HOME");
+  return home.empty() ? "" : fmt::format("{}/.config/zksim/{}", home, name);
 }
 
 void keep_user_file(const std::string& path, std::string_view bytes) {

@@ -2,6 +2,8 @@
 
 namespace zksim {
 
+static_assert(kWords<EventKind>.size() <= 64, "EventKinds has one bit a kind");
+
 Observer::Listener Observer::listener(EventKind /*kind*/) const {
   return [](Observer& self, const Event& event, const World& world) { self.on(event, world); };
 }

@@ -45,11 +45,14 @@ void WatchManager::collect(PathId path, EventType type, const Pool& pool,
   tsl::robin_set<ConnectionId> seen;
   for (const ServerWatch& watch : found) seen.insert(watch.connection);
   for (PathId above = pool.parent(path); above; above = pool.parent(above)) {
-    if (!watch_table_.has(above) || watch_table_[above].recursive == 0) continue;
-    for (const ServerWatch& watch : watch_table(above)) {
-      if (watch.modes.has(WatcherMode::PersistentRecursive) && seen.insert(watch.connection).second) {
+    if (!watch_table_.has(above)) continue;
+    EntryId id = watch_table_[above].first;
+    for (std::uint32_t left = watch_table_[above].recursive; left > 0; id = entries_[id].by_path.next) {
+      const ServerWatch& watch = entries_[id].watch;
+      if (!watch.modes.has(WatcherMode::PersistentRecursive)) continue;
+      --left;
+      if (seen.insert(watch.connection).second)
         found.push_back({.path = above, .connection = watch.connection});
-      }
     }
   }
 }

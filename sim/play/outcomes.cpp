@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "sim/model/world.h"
+#include "sim/scenario/keys.h"
 
 namespace zksim {
 namespace {
-
-constexpr auto kCounters = words("notifications", "callbacks", "requests");
 
 StatOutcome stat_of(const Program& program, const World& world, const Result& result) {
   const Stat& stat = result.stat;
@@ -194,7 +193,7 @@ void OutcomeRecorder::close(const Open& open, const World& world) {
     ByName<std::int64_t>& counters = outcome.counters.emplace();
     counters["watches"] = watches_held(world);
     for (std::size_t i = 0; i < counts_.size(); ++i)
-      counters[std::string{kCounters[i]}] = counts_[i] - open.counts[i];
+      counters[std::string{kCounterKeys[i]}] = counts_[i] - open.counts[i];
   }
   handler_(step, open.iteration, std::move(outcome));
 }
