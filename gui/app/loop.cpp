@@ -98,7 +98,7 @@ void Loop::sleep() {
     const double limit = app_.watches_files() ? kFileCheckSeconds : kNotSoon;
     window_.wait(std::min(ui().wake - seconds(), limit));
     ui().now = seconds();
-    if (app_.check_files() || window_.has_input() || window_.was_woken() || ui().now >= ui().wake) return;
+    if (app_.check_files() || window_.has_input() || ui().now >= ui().wake) return;
   }
 }
 

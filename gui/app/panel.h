@@ -23,7 +23,7 @@ class Panel {
   /// Of its tab, menu or dialog.
   [[nodiscard]] virtual std::string title(const View& /*view*/) const { return ""; }
   [[nodiscard]] virtual bool is_shown(const View& /*view*/) const { return true; }
-  /// For a strip or a dialog.
+  /// For a dialog.
   [[nodiscard]] virtual float height(const View& /*view*/, float /*width*/) const { return 0; }
   /// For a dialog.
   [[nodiscard]] virtual float width(const View& /*view*/) const { return 640; }
@@ -38,7 +38,6 @@ enum class Slot : std::uint8_t {
   LeftMenu,   // in the top bar; it draws menu items
   RightMenu,  // likewise
   ThingMenu,  // more items for the menu of View::menu_thing
-  Strip,      // across the window, under the caption
   Overlay,    // over everything, in a Layer of its own
 };
 

@@ -16,28 +16,9 @@ namespace zksim::gui {
 namespace {
 
 constexpr float kGap = 10;
-constexpr Point kStripPadding{20, 10};
 constexpr float kLeastStage = 190;
 constexpr float kEasyStage = 310;  // until the user sizes them, neither gets less
-constexpr float kEasyChart = 130;
-
-float strip_height(const Panel& strip, const View& view, float width) {
-  return std::ceil(strip.height(view, width - 2 * kStripPadding.x)) + 2 * kStripPadding.y;
-}
-
-Intent draw_strips(const View& view) {
-  Intent intent;
-  Box rest{view.regions.caption.left, view.regions.caption.bottom, view.regions.caption.right,
-           view.regions.stage.top};
-  for (const PanelEntry* strip : shown_panels(Slot::Strip, view)) {
-    rest.take_top(kGap);
-    const Box box = rest.take_top(strip_height(*strip->panel, view, rest.width()));
-    fill(box, Ink::Panel, kRadius);
-    const Pane pane{std::string{strip->name}.c_str(), box.inset(kStripPadding.x, kStripPadding.y)};
-    intent |= strip->panel->draw(view);
-  }
-  return intent;
-}
+constexpr float kEasyChart = 152;
 
 struct Divider {
   const char* name;
@@ -70,9 +51,6 @@ Regions Screen::lay_out(const View& view) {
   regions.phases = phases_box(view, regions.top_bar);
   rest = rest.inset(12, kGap);
   regions.caption = rest.take_top(caption_.height(view, rest.width()));
-  for (const PanelEntry* strip : shown_panels(Slot::Strip, view)) {
-    rest.take_top(kGap + strip_height(*strip->panel, view, rest.width()));
-  }
   regions.transport = rest.take_bottom(44);
   rest = rest.inset(0, kGap);
   const float whole = regions.window.height();
@@ -115,7 +93,6 @@ Intent Screen::draw_panels(const View& view) {
     fill(box, Ink::Panel, kRadius);
   Intent intent = draw_top_bar(view);
   caption_.draw(view);
-  intent |= draw_strips(view);
   intent |= stage_.draw(view, thing_menu_);
   intent |= draw_side(view);
   intent |= chart_.draw(view, thing_menu_);

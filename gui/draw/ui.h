@@ -43,8 +43,6 @@ struct Ui {
 
 /// The window draws only when something changes. This asks for a frame in so many seconds.
 void wake_in(double seconds);
-/// Wakes the window from another thread.
-void wake_from_thread();
 
 /// A value that follows `target` smoothly from frame to frame. `key` names it, and a new one begins at
 /// `start`.

@@ -78,7 +78,7 @@ Layer::Layer(const char* name, const Box& box, Kind kind) {
   if (kind == Kind::Ground) flags |= ImGuiWindowFlags_NoBringToFrontOnFocus;
   const bool on_top = kind == Kind::Toast || kind == Kind::Tip;
   if (on_top) flags |= ImGuiWindowFlags_NoFocusOnAppearing;
-  if (kind == Kind::Glass || kind == Kind::Tip) flags |= ImGuiWindowFlags_NoInputs;
+  if (kind == Kind::Tip) flags |= ImGuiWindowFlags_NoInputs;
   ImGui::SetNextWindowPos({box.left, box.top});
   ImGui::SetNextWindowSize({box.width() + 1, box.height() + 1});  // ImGui rounds it down
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});

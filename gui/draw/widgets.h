@@ -28,8 +28,7 @@ class Layer {
     Ground,  // under all others
     Sheet,   // what it covers cannot be clicked
     Toast,   // over all others, without taking the keyboard
-    Glass,  // the mouse goes through it
-Tip,  // both of those
+    Tip,     // likewise, and the mouse goes through it
   };
 
   Layer(const char* name, const Box& box, Kind kind = Kind::Sheet);

@@ -5,7 +5,6 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 
-#include <atomic>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -19,8 +18,6 @@ namespace {
 constexpr Size kDesigned{1440, 900};
 constexpr Size kSmallest{800, 500};
 constexpr Point kFewestPoints{1000, 600};  // zooming stops where the panels would no longer fit
-
-std::atomic<bool> woken = false;
 
 std::string last_error() {
   const char* description = nullptr;
@@ -66,11 +63,6 @@ GLFWwindow* open_window(std::optional<Size> wanted, bool visible) {
 
 }  // namespace
 
-void wake_from_thread() {
-  woken = true;
-  glfwPostEmptyEvent();
-}
-
 void Window::Closer::operator()(GLFWwindow* window) const {
   glfwDestroyWindow(window);
   glfwTerminate();
@@ -98,8 +90,6 @@ void Window::wait(double seconds) {
   if (seconds < kNotSoon) return glfwWaitEventsTimeout(seconds);
   glfwWaitEvents();
 }
-
-bool Window::was_woken() { return woken.exchange(false); }
 
 Size Window::pixels() const {
   if (hidden_size_) return *hidden_size_;

@@ -23,8 +23,6 @@ class Window {
   [[nodiscard]] bool has_input() const { return input_.waiting(); }
   /// Sleeps until something happens, for at most so many seconds.
   void wait(double seconds);
-  /// Whether `wake_from_thread` has been called since this was last asked.
-  [[nodiscard]] bool was_woken();
 
   [[nodiscard]] FrameInput begin_frame(float zoom);
   void end_frame();
