@@ -66,9 +66,9 @@ void draw_tooltip() {
   if (!rests || text.plain.empty()) return;
   const Box box = tooltip_box(text);
   const Layer layer{"tooltip", box.inset(-2, -2), Layer::Kind::Tip};
-fill(box, ui().theme == Theme::Dark ? Ink::Rule : Ink::Panel, kRadius);
-outline(box, {Ink::Muted, 0.6F}, kRadius);
-paragraph(box.inset(12, 9), text);
+  fill(box, ui().theme == Theme::Dark ? Ink::Rule : Ink::Panel, kRadius);
+  outline(box, {Ink::Muted, 0.6F}, kRadius);
+  paragraph(box.inset(12, 9), text);
 }
 
 }  // namespace zksim::gui

@@ -31,11 +31,12 @@ class WhyCommand : public Command {
         number("--event", &event_, "Show this event's causes and effects, and ask about its write"),
         number("--at", &at_, "Answer as things stood at this event, not at the end"),
         number("--last", &last_, "How many of the latest writes to list"),
- number("--max-events", &max_events_, "Stop the run after so many events")};
+        number("--max-events", &max_events_, "Stop the run after so many events")};
   }
 
   Exit run(const Context& context) override {
-    History history{std::make_shared<const Scenario>(load_scenario(file_)), static_cast<std::size_t>(max_events_)};
+    History history{std::make_shared<const Scenario>(load_scenario(file_)),
+                    static_cast<std::size_t>(max_events_)};
     history.play();
     const Program& program = history.program();
     const Ending ending = history.ending().value_or(Ending{});

@@ -31,7 +31,7 @@ class Measure(DesktopTest):
             times = []
             for _ in range(9):
                 began = time.monotonic()
-                window = self.open("one-shot", "--lang", language)
+                window = self.open("one-shot", "--event", "1", "--lang", language)
                 times.append((window.first_seen - began) * 1000)
                 window.process.terminate()
                 window.process.wait()
