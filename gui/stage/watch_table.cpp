@@ -56,10 +56,10 @@ void draw_row(WatchTable::Row row, Box box, const WatchTable::Names& names) {
 
 WatchTable::WatchTable(std::vector<Entry> entries) : entries_{std::move(entries)} {
   std::ranges::sort(entries_, {}, [](const Entry& e) { return std::tuple{e.table, e.key, e.value, e.mark}; });
-  const auto repeats = std::ranges::unique(entries_, {}, [](const Entry& e) {
-    return std::tuple{e.table, e.key, e.value};
-  });
-  entries_.erase(repeats.begin(), repeats.end());
+  const auto same = [](const Entry& a, const Entry& b) {
+    return row_of(a) == row_of(b) && a.value == b.value;
+  };
+  entries_.erase(std::unique(entries_.begin(), entries_.end(), same), entries_.end());
   for (std::size_t place = 0; place < entries_.size(); ++place) {
     if (place == 0 || row_of(entries_[place]) != row_of(entries_[place - 1])) starts_.push_back(place);
     if (entries_[place].mark != Mark::Untouched) marked_row_ = starts_.size() - 1;
@@ -72,8 +72,9 @@ WatchTable::Row WatchTable::row(std::size_t place) const {
 }
 
 WatchTable::Row WatchTable::find(std::uint8_t table, std::uint32_t key) const {
-  const auto found = std::ranges::equal_range(entries_, std::pair{table, key}, {}, row_of);
-  return {found.begin(), found.end()};
+  const std::pair row{table, key};
+  return {std::ranges::lower_bound(entries_, row, {}, row_of),
+          std::ranges::upper_bound(entries_, row, {}, row_of)};
 }
 
 void WatchTable::draw(const char* id, const Box& box, const Names& names) const {

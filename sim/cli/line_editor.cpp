@@ -43,7 +43,7 @@ std::optional<std::string> LineEditor::read(const std::string& prompt) {
 char** LineEditor::complete_word(const char* word, int /*start*/, int /*end*/) {
   rl_attempted_completion_over = 1;  // never file names
   matches = current->completer_({rl_line_buffer, static_cast<std::size_t>(rl_point)}).words;
-  rl_completion_append_character = !matches.empty() && matches.front().starts_with('/') ? '\0' : ' ';
+  rl_completion_append_character = !matches.empty() && matches.front().starts_with('/') ? 0 : int{' '};
   return rl_completion_matches(word, next_match);
 }
 

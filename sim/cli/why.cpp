@@ -16,9 +16,8 @@ namespace {
 class WhyCommand : public Command {
  public:
   std::vector<Option> options() override {
-    const auto number = [](std::string name, auto* target, std::string help) {
-      return Option{
-          .name = std::move(name), .target = target, .help = std::move(help), .value = "N", .least = 1};
+    const auto number = [](const char* name, auto* target, const char* help) {
+      return Option{.name = name, .target = target, .help = help, .value = "N", .least = 1};
     };
     return {
         scenario_argument(file_),

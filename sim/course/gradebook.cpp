@@ -76,7 +76,8 @@ const Unit& Gradebook::next_in(const Course& course) const {
   const std::vector<const Unit*> units = course.units();
   const auto open =
       std::find_if(units.begin(), units.end(), [&](const Unit* unit) { return !score(unit->name()); });
-  return **(open == units.end() ? units.begin() : open);
+  const Unit* next = open == units.end() ? units.front() : *open;
+  return *next;
 }
 
 void Gradebook::finish(const std::string& name, Score score) {

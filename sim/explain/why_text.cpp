@@ -80,7 +80,7 @@ class Explainer {
   }
 
   [[nodiscard]] std::string variant() const {
-    const std::string fate{word(answer_.fate)};
+    std::string fate{word(answer_.fate)};
     switch (answer_.fate) {
       case Fate::LostWithConnection:
         return fate + "." + std::string{word(answer_.catch_up)};

@@ -32,6 +32,21 @@ TextId preview(const std::vector<PathId>& children, Pool& pool) {
   return pool.text(text + (children.size() > kShown ? ", …]" : "]"));
 }
 
+/// What an event tells of a reply's contents.
+struct Contents {
+  TextId data;
+  std::int32_t version = 0;
+  std::int64_t digest = 0;
+};
+
+Contents contents_of(const std::vector<PathId>& children, Sim& sim) {
+  std::uint64_t digest = 0;
+  for (const PathId child : children) digest += Spread{}(child.index);
+  return {.data = sim.sink.narrated() ? preview(children, sim.pool) : TextId{},
+          .version = static_cast<std::int32_t>(children.size()),
+          .digest = static_cast<std::int64_t>(digest)};
+}
+
 }  // namespace
 
 bool is_too_large(const Request& request, const Pool& pool) {
@@ -65,22 +80,17 @@ TextId narrate_result(Sim& sim, ClientId client, const Result& result) {
 void tell_reply(Sim& sim, ConnectionId id, EventKind kind, const Response& reply, PathId path) {
   if (!sim.sink.wants(kind)) return;
   const Result& result = reply.result;
-  Event event{.kind = kind,
-              .path = path,
-              .data = result.data,
-              .version = result.stat.version,
-              .xid = reply.xid,
-              .zxid = reply.zxid,
-              .op = reply.op,
-              .code = result.code};
-  if (result.children) {
-    std::uint64_t digest = 0;
-    for (const PathId child : *result.children) digest += Spread{}(child.index);
-    event.amount = static_cast<std::int64_t>(digest);
-    event.version = static_cast<std::int32_t>(result.children->size());
-    if (sim.sink.narrated()) event.data = preview(*result.children, sim.pool);
-  }
-  sim.tell(id, std::move(event));
+  const Contents contents =
+      result.children ? contents_of(*result.children, sim) : Contents{result.data, result.stat.version};
+  sim.tell(id, {.kind = kind,
+                .path = path,
+                .data = contents.data,
+                .version = contents.version,
+                .xid = reply.xid,
+                .zxid = reply.zxid,
+                .op = reply.op,
+                .code = result.code,
+                .amount = contents.digest});
 }
 
 }  // namespace zksim

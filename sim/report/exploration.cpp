@@ -43,7 +43,7 @@ class Facts {
     for (const JsonMember& member : outcome_members(result)) add_text(member.key, member.json);
     for (const auto& [client, values] : race.published) {
       for (const auto& [name, value] : values)
-        add_text("published " + (client.empty() ? name : client + " " + name), value);
+        add_text(fmt::format("published {}{}{}", client, client.empty() ? "" : " ", name), value);
     }
     add("tree", outcome.tree);
     add("lastRead", outcome.last_read);

@@ -88,6 +88,7 @@ class WhyReport {
   void tell_event(std::size_t record) {
     const auto lines = [&](const std::vector<std::size_t>& records) {
       std::vector<Text> texts;
+      texts.reserve(records.size());
       for (const std::size_t each : records) texts.push_back(event_line(each));
       return texts;
     };

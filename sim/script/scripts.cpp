@@ -68,8 +68,8 @@ struct Scripts::Parts {
     std::vector<HistoryId> past;
     for (HistoryId at = history; at; at = entries[at.index].before) past.push_back(at);
     Machine machine;
-    for (auto at = past.rbegin(); at != past.rend(); ++at)
-      feed(machine, inputs[entries[at->index].input], *at);
+    for (; !past.empty(); past.pop_back())
+      feed(machine, inputs[entries[past.back().index].input], past.back());
     return machine;
   }
 

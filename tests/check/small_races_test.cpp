@@ -173,7 +173,8 @@ bool check_race(std::uint64_t seed, std::uint64_t max_states) {
   Names differing;
   std::set_symmetric_difference(outcomes.begin(), outcomes.end(), all.begin(), all.end(),
                                 std::back_inserter(differing));
-  CHECK(differing == Names{});
+  CAPTURE(differing);
+  CHECK(differing.empty());
   CHECK(reduced.frequency == plain.frequency);
   CHECK(explore(scenario, race.options).verdict == plain.exploration.verdict);
   check_witnesses(reduced);

@@ -71,7 +71,8 @@ TEST_CASE("the watchers of one event may be guessed in either order") {
   const std::string second = R"({"client": "alice", "op": "getData", "path": "/a", "watch": "x"}, )";
   for (const char* order : {R"(["w NodeDataChanged /a", "x NodeDataChanged /a"]])",
                             R"(["x NodeDataChanged /a", "w NodeDataChanged /a"]])"}) {
-    const Quiz quiz{lesson(second + asking(kWrite, both + order)), 2};
+    const std::string question = asking(kWrite, both + order);
+    const Quiz quiz{lesson(second + question), 2};
     CHECK(quiz.options().size() == 2);
     CHECK(quiz.answer() == 1);
   }
