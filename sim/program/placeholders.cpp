@@ -64,17 +64,12 @@ bool has_placeholders(std::string_view text) {
 std::optional<Call> bind_call(const Program& program, const Instruction& instruction,
                               const Bindings& bindings) {
   const Step& step = *instruction.source;
-  Call call = instruction.call;
+  std::optional<Call> call = instruction.call;
   if (instruction.data_varies)
-    call.data = padded_data(program.pool(), fill(program, step.data, bindings), step);
-  if (instruction.path_varies) {
-    call.path = bind_path(program, step, bindings);
-    if (!call.path) return std::nullopt;
-  }
-  if (call.op == Op::Multi) {
-    call.multi = bind_multi(program, instruction, bindings);
-    if (!call.multi) return std::nullopt;
-  }
+    call->data = padded_data(program.pool(), fill(program, step.data, bindings), step);
+  if (instruction.path_varies) call->path = bind_path(program, step, bindings);
+  if (step.op == Op::Multi) call->multi = bind_multi(program, instruction, bindings);
+  if ((instruction.path_varies && !call->path) || (step.op == Op::Multi && !call->multi)) call.reset();
   return call;
 }
 
