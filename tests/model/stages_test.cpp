@@ -82,6 +82,14 @@ TEST_CASE("a callback whose path ZooKeeper refuses throws, and the next one stil
   CHECK(lab.all(EventKind::CallbackThrew)[0].event.reason == Reason::BadPath);
 }
 
+TEST_CASE("the reply to a sequential create names the node made, at both ends") {
+  const Lab lab{R"({"tree": {"/app": ""}, "clients": {"alice": {"chroot": "/app"}}, "steps": [
+    {"client": "alice", "op": "create", "path": "/n-", "mode": "PERSISTENT_SEQUENTIAL"}]})"};
+  const Pool& pool = lab.history().program().pool();
+  CHECK(pool[lab.all(EventKind::ReplySent).at(0).event.path] == "/app/n-0000000000");
+  CHECK(pool[lab.all(EventKind::ReplyReceived).at(0).event.path] == "/n-0000000000");
+}
+
 TEST_CASE("many watches go back in several SetWatches, and all of them arrive") {
   const Lab lab{R"({"clients": {"alice": {}}, "steps": [
     {"op": "repeat", "times": 300, "steps": [{"client": "alice", "op": "exists", "watch": "w", "path": "/{i}-)" +

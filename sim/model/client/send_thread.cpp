@@ -65,7 +65,10 @@ void read_reply(Sim& sim, HandleId id, const Response& reply) {
   Handle& handle = sim.world.handles[id];
   const Packet& packet = handle.pending_queue.take();
   if (reply.zxid > Zxid::Start) handle.last_zxid = reply.zxid;  // L5
-  tell_reply(sim, handle.connection, EventKind::ReplyReceived, reply, packet.call.path);
+  const PathId created = reply.result.created;
+  const PathId path =
+      created ? sim.pool.to_client(sim.setup.clients[handle.client].chroot, created) : packet.call.path;
+  tell_reply(sim, handle.connection, EventKind::ReplyReceived, reply, path);
   finish_packet(sim, id, packet, reply.result);
   if (packet.call.op == Op::Close) finish_closing(sim, id);
 }
