@@ -3,9 +3,10 @@
 namespace zksim {
 namespace {
 
+// A queue that doubles holds its old and its new slots for a moment.
 template <class Item>
 std::size_t bytes_of(const Fifo<Item>& queue) {
-  return queue.size() * sizeof(Item);
+  return 3 * queue.size() * sizeof(Item);
 }
 
 }  // namespace

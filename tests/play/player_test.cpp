@@ -92,6 +92,18 @@ TEST_CASE("a run that grows without end stops at the limit on memory") {
   CHECK_THAT(ending.message, Contains("2 MB"));
 }
 
+TEST_CASE("callbacks that multiply stop at the limit on memory, and their watcher is named") {
+  const std::string write = R"({"op": "setData", "path": "/a", "async": true})";
+  const Ending ending = ending_of(R"({"tree": {"/a": ""}, "clients": {"alice": {}},
+    "watchers": {"twice": {"on": {"NodeDataChanged": [)" +
+                                      write + ", " + write + R"(]}}}, "steps": [
+    {"client": "alice", "op": "addWatch", "path": "/a", "watch": "twice", "mode": "PERSISTENT"},
+    {"client": "alice", "op": "setData", "path": "/a"}]})",
+                                  {.bytes = 1'000'000});
+  CHECK(ending.kind == Ending::Kind::Limit);
+  CHECK_THAT(ending.message, Contains("1 MB") && Contains("alice's twice"));
+}
+
 TEST_CASE("the agenda gives actions by time, and within one in the order they came") {
   Agenda agenda;
   std::multimap<Millis, std::uint32_t> expected;
