@@ -46,6 +46,21 @@ class CallbackCounter : public Observer {
   std::map<std::pair<ClientId, WatcherId>, std::uint64_t> counts;
 };
 
+// In a flood of packets no callback may run for a long time, so the longest backlog has to tell.
+std::string likeliest_watcher(const Program& program, const World& world) {
+  const auto by_backlog = [](const Handle& a, const Handle& b) {
+    return a.pending_queue.size() < b.pending_queue.size();
+  };
+  const auto busiest = std::max_element(world.handles.begin(), world.handles.end(), by_backlog);
+  if (busiest == world.handles.end() || busiest->pending_queue.size() < 2) return "";
+  for (const ClientWatch& watch : busiest->watches.all(program.pool())) {
+    if (program.reaction(watch.watcher) == nullptr) continue;
+    return fmt::format("; the busiest watcher seems to be {}'s {}", program.name(busiest->client),
+                       program.pool()[watch.watcher]);
+  }
+  return "";
+}
+
 }  // namespace
 
 Player::Player(const Program& program, Limits limits) : Player{program, State{program}, limits} {}
@@ -200,7 +215,7 @@ std::string Player::busiest_watcher() const {
   }
   const auto busiest = std::max_element(counter.counts.begin(), counter.counts.end(),
                                         [](const auto& a, const auto& b) { return a.second < b.second; });
-  if (busiest == counter.counts.end()) return "";
+  if (busiest == counter.counts.end()) return likeliest_watcher(*program_, state_.world);
   return fmt::format("; the busiest watcher is {}'s {}", program_->name(busiest->first.first),
                      program_->pool()[busiest->first.second]);
 }

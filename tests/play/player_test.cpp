@@ -93,15 +93,16 @@ TEST_CASE("a run that grows without end stops at the limit on memory") {
 }
 
 TEST_CASE("callbacks that multiply stop at the limit on memory, and their watcher is named") {
+  const std::size_t megabytes = GENERATE(1U, 60U);  // the second is reached far from any callback
   const std::string write = R"({"op": "setData", "path": "/a", "async": true})";
   const Ending ending = ending_of(R"({"tree": {"/a": ""}, "clients": {"alice": {}},
     "watchers": {"twice": {"on": {"NodeDataChanged": [)" +
                                       write + ", " + write + R"(]}}}, "steps": [
     {"client": "alice", "op": "addWatch", "path": "/a", "watch": "twice", "mode": "PERSISTENT"},
     {"client": "alice", "op": "setData", "path": "/a"}]})",
-                                  {.bytes = 1'000'000});
+                                  {.bytes = megabytes * 1'000'000});
   CHECK(ending.kind == Ending::Kind::Limit);
-  CHECK_THAT(ending.message, Contains("1 MB") && Contains("alice's twice"));
+  CHECK_THAT(ending.message, Contains(" MB") && Contains("alice's twice"));
 }
 
 TEST_CASE("the agenda gives actions by time, and within one in the order they came") {

@@ -292,8 +292,7 @@ TEST_CASE("input past a limit is refused") {
   check_refused(nested(64), "expected an object");
   check_refused(nested(65), "nested deeper");
   check_refused(R"({"version": 2, "new": 1})", "version 1 of the format");
-  check_refused(R"({"clients": {"a": {"count": 500000}, "b": {}}, "steps": []})",
-                "limit of 500000 clients");
+  check_refused(R"({"clients": {"a": {"count": 500000}, "b": {}}, "steps": []})", "limit of 500000 clients");
   check_steps_refused({
       {R"({"op": "repeat", "times": 1.0, "steps": []})", "a whole number, not 1.0; write 1"},
       {R"({"client": "alice", "op": "delete", "path": "/a", "version": 2147483648})", "out of range"},
