@@ -71,8 +71,8 @@ bool matches(const StatOutcome& expected, const StatOutcome& actual) {
          (!expected.ephemeral_owner || expected.ephemeral_owner == actual.ephemeral_owner);
 }
 
-template <class Value>
-bool key_holds(const std::optional<Value>& expected, const std::optional<Value>& actual) {
+template <class Field>
+bool key_holds(const Field& expected, const Field& actual) {
   return !expected || (actual && matches(*expected, *actual));
 }
 
@@ -146,8 +146,8 @@ void drop_shared(ByName<Value>& expected, ByName<Value>& actual) {
   }
 }
 
-template <class Value>
-Mismatch mismatch(OutcomeKey key, Value expected, const std::optional<Value>& whole) {
+template <class Value, class Field>
+Mismatch mismatch(OutcomeKey key, Value expected, const Field& whole) {
   if (!whole) return {key, shortened(json_text(expected), kShownAtMost)};
   Value actual = counterpart(expected, *whole);
   const Mismatch full{key, json_text(expected), json_text(actual)};

@@ -125,9 +125,8 @@ class Judge::Checks : Observer {
     }
     for (Mismatch& mismatch : mismatches(expected.outcome, actual)) {
       const std::string_view key = word(mismatch.key);
-      const auto place = expected.places.find(key);
       Failure failure =
-          here(Failure::Kind::Expectation, place != expected.places.end() ? place->second : step.place,
+          here(Failure::Kind::Expectation, expected.place(mismatch.key).value_or(step.place),
                fmt::format("{}: \"{}\" is not as expected", step_name(started_, step, iteration), key));
       if (mismatch.actual.empty() && actual.code)
         failure.message += fmt::format(", as the call gave {}", word(*actual.code));

@@ -101,7 +101,9 @@ class VerifyCommand : public Command {
       throw BadInput{source.name, {}, "--update needs a file to write to"};
     Update update = update_ ? update_expectations(source, playing_.limits()) : Update{};
     if (update.steps > 0) source.text = update.text;
-    const Program program{read_scenario(source)};
+    Scenario scenario = read_scenario(source);
+    std::string{}.swap(source.text);  // a large file's room is better spent on its run
+    const Program program{std::move(scenario)};
     FileReport report = report_on(program.scenario(), verify(program, playing_.limits()));
     report.updated_steps = update.steps;
     new_text = std::move(update.text);

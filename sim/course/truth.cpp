@@ -29,7 +29,7 @@ Outcome last_outcome(const Program& program) {
 }
 
 template <class Value>
-Value entry(const std::optional<ByName<Value>>& map, std::string_view key) {
+Value entry(const Boxed<ByName<Value>>& map, std::string_view key) {
   return map && map->contains(key) ? map->find(key)->second : Value{};
 }
 
@@ -94,7 +94,7 @@ class Witnessed {
   [[nodiscard]] Names watching() const {
     std::set<std::string> clients;
     for (const std::string_view manager : kWords<Manager>) {
-      const Names row = entry(std::optional{entry(outcome_.server_watches, manager)}, question_.path);
+      const Names row = entry(Boxed{entry(outcome_.server_watches, manager)}, question_.path);
       clients.insert(row.begin(), row.end());
     }
     return {clients.begin(), clients.end()};

@@ -24,7 +24,7 @@ StatOutcome stat_of(const Program& program, const World& world, const Result& re
               stat.ephemeral_owner ? program.name(world.sessions[stat.ephemeral_owner].client) : ""};
 }
 
-Outcome result_keys(const Program& program, const World& world, const Step& step) {
+Outcome result_keys(const Program& program, const World& world, const Step& step, OutcomeKeys keys) {
   if (!world.reported || !is_call(step.op)) return {};
   const Result& result = *world.reported;
   const Pool& pool = program.pool();
@@ -42,7 +42,7 @@ Outcome result_keys(const Program& program, const World& world, const Step& step
   }
   if (step.op == Op::GetData || step.op == Op::Exists || step.op == Op::SetData) {
     outcome.version = result.stat.version;
-    outcome.stat = stat_of(program, world, result);
+    if (keys.stat) outcome.stat = stat_of(program, world, result);
   }
   return outcome;
 }
@@ -115,7 +115,8 @@ std::int64_t watches_held(const World& world) {
 }  // namespace
 
 OutcomeKeys OutcomeKeys::of(const Outcome& expected) {
-  return {.callbacks = expected.callbacks.has_value(),
+  return {.stat = expected.stat.has_value(),
+          .callbacks = expected.callbacks.has_value(),
           .server_watches = expected.server_watches.has_value(),
           .client_watches = expected.client_watches.has_value(),
           .last_read = expected.last_read.has_value(),
@@ -124,7 +125,7 @@ OutcomeKeys OutcomeKeys::of(const Outcome& expected) {
 }
 
 Outcome outcome_of(const Program& program, const World& world, const Step& step, OutcomeKeys keys) {
-  Outcome outcome = result_keys(program, world, step);
+  Outcome outcome = result_keys(program, world, step, keys);
   if (keys.server_watches) outcome.server_watches = server_watches(program, world);
   if (keys.client_watches) outcome.client_watches = client_watches(program, world);
   if (keys.last_read) outcome.last_read = last_read(program, world);

@@ -11,8 +11,9 @@
 
 namespace zksim {
 
-/// Which of an outcome's keys are worth working out. The call's result always is.
+/// Which of an outcome's keys are worth working out. The rest of the call's result always is.
 struct OutcomeKeys {
+  bool stat = false;
   bool callbacks = false;
   bool server_watches = false;
   bool client_watches = false;
@@ -20,7 +21,7 @@ struct OutcomeKeys {
   bool tree = false;
   bool counters = false;
 
-  [[nodiscard]] static OutcomeKeys all() { return {true, true, true, true, true, true}; }
+  [[nodiscard]] static OutcomeKeys all() { return {true, true, true, true, true, true, true}; }
   [[nodiscard]] static OutcomeKeys of(const Outcome& expected);
 };
 

@@ -69,7 +69,7 @@ class Facts {
     for (const auto& [key, value] : map) add(fmt::format("{} {}", name, key), value);
   }
   template <class Value>
-  void add(const std::string& name, const std::optional<Value>& value) {
+  void add(const std::string& name, const Boxed<Value>& value) {
     if (value) add(name, *value);
   }
 };

@@ -28,6 +28,9 @@ struct Tracker {
   bool operator==(Tracker other) const { return *at == *other.at; }
 };
 
+constexpr std::uint32_t kLargestLink = 0xFF'FFFF;
+static_assert(limits::kJsonValues <= kLargestLink);
+
 }  // namespace
 
 /// Receives the parser's SAX events.
@@ -40,6 +43,7 @@ class Document::Builder {
   std::optional<SyntaxError> parse() {
     nodes_.clear();
     document_.unescaped_.clear();
+    document_.escapes_ = {0};
     const char* end = text_.data() + text_.size();
     nlohmann::json::sax_parse(Tracker{&read_}, Tracker{&end}, this, nlohmann::json::input_format_t::json,
                               /*strict=*/true, /*ignore_comments=*/true);
@@ -62,14 +66,20 @@ class Document::Builder {
     add(JsonKind::String);
     Node& node = nodes_.back();
     node.escaped = value.size() + 2 != node.end - node.begin;
-    node.link = static_cast<std::uint32_t>(document_.unescaped_.size());
-    if (node.escaped) document_.unescaped_.push_back(value);
+    if (!node.escaped) return true;
+    node.link = (document_.escapes_.size() - 1) & kLargestLink;
+    document_.escapes_.push_back(static_cast<std::uint32_t>(document_.unescaped_.append(value).size()));
     return true;
   }
 
   bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& error) {
     error_ = {.last_begin = last_begin_, .last_end = last_end_, .stopped = position, .report = error.what()};
     if (!open_.empty()) error_->unclosed = nodes_[open_.back()].begin;
+    for (std::size_t depth = 1; depth < open_.size(); ++depth) {
+      const Node& node = nodes_[open_[depth]];
+      if (node.kind == JsonKind::Object && nodes_[open_[depth - 1]].kind == JsonKind::List)
+        error_->item = node.begin;
+    }
     return false;
   }
 
@@ -84,8 +94,9 @@ class Document::Builder {
     if (nodes_.size() == limits::kJsonValues) {
       mistakes_.give_up(last_begin_, fmt::format("more than the limit of {} keys and values", nodes_.size()));
     }
-    nodes_.push_back(
-        {static_cast<std::uint32_t>(last_begin_), static_cast<std::uint32_t>(last_end_), 0, kind});
+    nodes_.push_back(Node{.begin = static_cast<std::uint32_t>(last_begin_),
+                          .end = static_cast<std::uint32_t>(last_end_),
+                          .kind = kind});
     return true;
   }
 
@@ -110,7 +121,7 @@ class Document::Builder {
     finish_token();
     Node& node = nodes_[open_.back()];
     node.end = static_cast<std::uint32_t>(last_end_);
-    node.link = static_cast<std::uint32_t>(nodes_.size() - open_.back() - 1);
+    node.link = (nodes_.size() - open_.back() - 1) & kLargestLink;
     open_.pop_back();
     return true;
   }
@@ -144,7 +155,9 @@ void refuse_repeated_keys(Json object, Keys& keys, Mistakes& mistakes) {
 }  // namespace
 
 Document::Document(std::string_view text, Mistakes& mistakes) : text_{text} {
+  constexpr std::size_t kBytesPerNode = 4;  // few files have less, so the nodes seldom have to move
   require_utf8(text, mistakes);
+  nodes_.reserve(std::min(text.size() / kBytesPerNode, limits::kJsonValues));
   // Each mended mistake costs another pass, so a huge file gets fewer of them.
   constexpr std::size_t kBytesToReadAgain = std::size_t{32} << 20U;
   std::size_t read_again = 0;
@@ -152,7 +165,7 @@ Document::Document(std::string_view text, Mistakes& mistakes) : text_{text} {
     if (mended_.empty()) text_ = mended_ = text;
     mend_syntax(mended_, *error, mistakes);
     read_again += error->stopped;
-    if (read_again > kBytesToReadAgain) mistakes.throw_if_any();
+    if (read_again > kBytesToReadAgain) mistakes.stop("the rest of this large file is not checked yet");
   }
   Keys keys;
   for (std::uint32_t index = 0; index < nodes_.size(); ++index) {

@@ -34,15 +34,20 @@ class Document {
   struct Node {
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
-    std::uint32_t link = 0;  // a list's or object's count of nodes inside; a string's place in `unescaped_`
-    JsonKind kind{};
-    bool escaped = false;
+    std::uint32_t link : 24 = 0;  // a list's or object's count of nodes inside, or a place in `escapes_`
+    JsonKind kind : 7 = JsonKind::Null;
+    bool escaped : 1 = false;
   };
+
+  [[nodiscard]] std::string_view unescaped(std::uint32_t nth) const {
+    return std::string_view{unescaped_}.substr(escapes_[nth], escapes_[nth + 1] - escapes_[nth]);
+  }
 
   std::string_view text_;
   std::string mended_;  // what `text_` shows once there has been a mistake
   std::vector<Node> nodes_;
-  std::vector<std::string> unescaped_;
+  std::string unescaped_;               // the strings that have escapes, one after another
+  std::vector<std::uint32_t> escapes_;  // where each of them begins there, and where the last ends
 };
 
 /// One value of a Document.
@@ -60,11 +65,11 @@ class Json {
   [[nodiscard]] std::size_t end_offset() const { return node().end; }
   /// As it stands in the text.
   [[nodiscard]] std::string_view raw() const {
-    return document_->text_.substr(offset(), end_offset() - offset());
+    return {document_->text_.data() + offset(), end_offset() - offset()};
   }
   /// A string's value.
   [[nodiscard]] std::string_view string() const {
-    return node().escaped ? document_->unescaped_[node().link] : raw().substr(1, raw().size() - 2);
+    return node().escaped ? document_->unescaped(node().link) : raw().substr(1, raw().size() - 2);
   }
 
   /// Both are empty for a value of another kind.

@@ -115,6 +115,7 @@ class ExpectReader {
 
   [[nodiscard]] Names names(Json json) const {
     Names names;
+    names.reserve(json.items().count());
     for (const Json item : values_.items(json)) names.push_back(values_.text(item));
     std::sort(names.begin(), names.end());
     return names;
@@ -137,6 +138,7 @@ class ExpectReader {
 
   [[nodiscard]] Callbacks callbacks(Json json) const {
     Callbacks all;
+    all.reserve(json.items().count());
     for (const Json item : values_.items(json)) {
       Names together;
       if (!item.is(JsonKind::List)) together.push_back(read_callback(values_, item));
@@ -187,6 +189,7 @@ std::string read_callback(const Values& values, Json json) {
 
 Expectation read_expectation(const Values& values, const Cast& cast, Json json, const Step& step) {
   Expectation expectation;
+  expectation.places.reserve(json.members().count());
   for (const auto [name, value] : values.members(json)) {
     const auto key = values.choice<OutcomeKey>(name, "key");
     if (!key) continue;
@@ -197,7 +200,7 @@ Expectation read_expectation(const Values& values, const Cast& cast, Json json, 
                                       cited(step.client), word(*key)));
     } else {
       ExpectReader{values, cast}.read(*key, value, expectation.outcome);
-      expectation.places.emplace(word(*key), values.place(name));
+      expectation.places.emplace_back(*key, values.place(name));
     }
   }
   return expectation;

@@ -27,7 +27,9 @@ Mistakes::Mistakes(std::string source, std::string_view text) : source_{std::mov
 Place Mistakes::advanced(Place place, std::size_t from, std::size_t to) const {
   if (from == 0 && text_.starts_with(kByteOrderMark)) from = kByteOrderMark.size();
   for (std::size_t i = from; i < to; ++i) {
-    if (text_[i] == '\n' || (text_[i] == '\r' && !text_.substr(i).starts_with("\r\n"))) {
+    if (static_cast<signed char>(text_[i]) >= ' ') [[likely]] {
+      ++place.column;
+    } else if (text_[i] == '\n' || (text_[i] == '\r' && !text_.substr(i).starts_with("\r\n"))) {
       place = {.line = place.line + 1, .column = 1};
     } else if (starts_character(text_[i])) {
       ++place.column;
@@ -43,12 +45,16 @@ Place Mistakes::place(std::size_t offset) const {
 }
 
 void Mistakes::add(std::size_t offset, std::string message) {
-  if (found_.size() == limits::kMistakes) {
-    std::vector<Mistake> all = in_order();
-    all.push_back({source_, {}, fmt::format("there are more mistakes than these {}", all.size())});
-    throw BadInput{std::move(all)};
-  }
+  if (std::find(excused_.begin(), excused_.end(), offset) != excused_.end()) return;
+  if (found_.size() == limits::kMistakes)
+    stop(fmt::format("there are more mistakes than these {}", found_.size()));
   found_.push_back({source_, place(offset), std::move(message)});
+}
+
+void Mistakes::stop(std::string why) {
+  std::vector<Mistake> all = in_order();
+  all.push_back({source_, {}, std::move(why)});
+  throw BadInput{std::move(all)};
 }
 
 void Mistakes::give_up(std::size_t offset, std::string message) {

@@ -19,6 +19,10 @@ class Mistakes {
 
   /// Throws once there are too many to read.
   void add(std::size_t offset, std::string message);
+  /// Drops the mistakes that are added at this offset from now on: what stood there has been left out.
+  void excuse(std::size_t offset) { excused_.push_back(offset); }
+  /// Throws those so far, and then `why` there are no more.
+  [[noreturn]] void stop(std::string why);
   /// For a mistake that leaves the rest of the text unreadable.
   [[noreturn]] void give_up(std::size_t offset, std::string message);
   /// Throws them as BadInput, in the order of the text.
@@ -32,6 +36,7 @@ class Mistakes {
   std::string_view text_;
   std::vector<Place> milestones_;  // at even distances, so that one long line costs no more than many
   std::vector<Mistake> found_;
+  std::vector<std::size_t> excused_;
 };
 
 /// The start of a user's text in quotes, for a message.

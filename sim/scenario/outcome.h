@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/model/vocabulary.h"
+#include "sim/scenario/boxed.h"
 
 namespace zksim {
 
@@ -25,23 +26,24 @@ struct StatOutcome {
 };
 
 /// How a step turned out, or how it is expected to. Empty maps and lists are left out, and names sorted.
+/// A file may hold millions, each with few keys, so the large ones are boxed.
 struct Outcome {
   std::optional<Code> code;
   std::optional<std::string> data;
   std::optional<std::int32_t> version;
   std::optional<std::string> path;
   std::optional<Names> children;
-  std::optional<StatOutcome> stat;  // of getData, exists and setData
+  Boxed<StatOutcome> stat;  // of getData, exists and setData
 
-  std::optional<ByName<Callbacks>> callbacks;                   // client
-  std::optional<ByName<ByName<Names>>> server_watches;          // manager, path
-  std::optional<ByName<ByName<ByName<Names>>>> client_watches;  // client, table, path
-  std::optional<ByName<ByName<std::string>>> last_read;         // client, path
-  std::optional<ByName<std::string>> tree;
+  Boxed<ByName<Callbacks>> callbacks;                   // client
+  Boxed<ByName<ByName<Names>>> server_watches;          // manager, path
+  Boxed<ByName<ByName<ByName<Names>>>> client_watches;  // client, table, path
+  Boxed<ByName<ByName<std::string>>> last_read;         // client, path
+  Boxed<ByName<std::string>> tree;
   /// "notifications" sent, "callbacks" run and "requests" received during the step (SetWatches and
   /// closeSession count; pings and connects do not), and "watches": the entries in all servers' managers at
   /// its end. An expectation checks those that it lists.
-  std::optional<ByName<std::int64_t>> counters;
+  Boxed<ByName<std::int64_t>> counters;
 
   friend bool operator==(const Outcome&, const Outcome&) = default;
 };

@@ -4,11 +4,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/io/mistake.h"
 #include "sim/model/ids.h"
 #include "sim/model/vocabulary.h"
+#include "sim/scenario/keys.h"
 #include "sim/scenario/outcome.h"
 
 // A scenario as typed data. Once read, all in it is valid: names exist, and paths are sound when their
@@ -20,7 +22,14 @@ using Narration = ByName<std::string>;
 
 struct Expectation {
   Outcome outcome;
-  ByName<Place> places;  // of each key, by its name in the file
+  std::vector<std::pair<OutcomeKey, Place>> places;  // of the keys, if it came from a file
+
+  [[nodiscard]] std::optional<Place> place(OutcomeKey key) const {
+    for (const auto& [placed, where] : places) {
+      if (placed == key) return where;
+    }
+    return std::nullopt;
+  }
 };
 
 struct ScheduleEntry;

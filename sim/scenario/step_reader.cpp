@@ -38,14 +38,17 @@ Surroundings inside(const Step& step, Surroundings around) {
 /// A step's values by key.
 struct StepReader::Found : std::array<std::optional<Json>, kWords<StepKey>.size()> {};
 
+void StepReader::count_steps(Json list, std::size_t count) {
+  if ((written_ += count) <= limits::kWrittenSteps) return;
+  values_.give_up(list,
+                  fmt::format("more than the limit of {} steps; a repeat or a group says the same in fewer",
+                              limits::kWrittenSteps));
+}
+
 std::vector<Step> StepReader::steps(Json list, const Surroundings& around) {
   std::vector<Step> steps;
   const std::size_t count = values_.items(list).count();
-  if ((written_ += count) > limits::kWrittenSteps) {
-    values_.give_up(list, fmt::format("more than the limit of {} steps; a repeat or a group says the same in "
-                                      "fewer",
-                                      limits::kWrittenSteps));
-  }
+  count_steps(list, count);
   steps.reserve(count);
   for (const Json item : list.items()) steps.push_back(step(item, around));
   return steps;
@@ -216,7 +219,11 @@ void StepReader::read_times(Json json, const Surroundings& around, Step& step) c
 }
 
 void StepReader::read_schedule(Json json, Step& step) {
-  for (const Json item : values_.items(json)) {
+  std::size_t inline_steps = 0;
+  for (const Json item : values_.items(json)) inline_steps += item.is(JsonKind::Object) ? 1U : 0U;
+  count_steps(json, inline_steps);
+  step.schedule.reserve(json.items().count());
+  for (const Json item : json.items()) {
     ScheduleEntry entry{.place = values_.place(item)};
     if (item.is(JsonKind::Object)) {
       entry.step = std::make_shared<Step>(this->step(item, {.within = Within::Schedule}));

@@ -27,6 +27,7 @@ class StepReader {
  private:
   struct Found;
 
+  void count_steps(Json list, std::size_t count);
   [[nodiscard]] Step step(Json json, const Surroundings& around);
   [[nodiscard]] std::optional<Op> op(Json step, Within within) const;
   [[nodiscard]] Found keys(Json json, Op op, Within within) const;

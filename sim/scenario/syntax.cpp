@@ -18,6 +18,24 @@ std::size_t line_end(std::string_view text, std::size_t offset) {
   return std::min(text.find_first_of("\r\n", offset), text.size());
 }
 
+/// The } that closes a list's item, or kNowhere if that is in doubt. The quotes may be what is broken, so
+/// they are not looked at.
+std::size_t item_end(std::string_view text, std::size_t begin) {
+  std::string closers;
+  for (std::size_t at = begin; at != kNowhere; at = text.find_first_of("{}[]", at + 1)) {
+    if (text[at] == '{' || text[at] == '[') {
+      closers += text[at] == '{' ? '}' : ']';
+      continue;
+    }
+    if (text[at] != closers.back()) break;
+    closers.pop_back();
+    if (!closers.empty()) continue;
+    const std::string_view next = text.substr(next_token(text, at + 1));
+    return next.starts_with('{') || next.starts_with(']') ? at : kNowhere;
+  }
+  return kNowhere;
+}
+
 struct Lookalike {
   std::string_view typed;
   std::string_view meant;
@@ -52,7 +70,7 @@ class Mender {
       return;
     }
     const bool in_string = text_[at_] == '"' && reported("invalid string");
-    mistakes_.give_up(in_string && !unclosed_string() ? error_.stopped - 1 : at_, cause());
+    skipped(in_string && !unclosed_string() ? error_.stopped - 1 : at_, cause());
   }
 
  private:
@@ -71,6 +89,16 @@ class Mender {
   bool mended(std::size_t offset, std::size_t bytes, std::string_view with, std::string_view message) {
     mistakes_.add(offset, std::string{message});
     overwrite(offset, bytes, with);
+    return true;
+  }
+
+  /// Nothing else depends on what one item of a list holds, so the rest can be read without it.
+  bool skipped(std::size_t offset, std::string message) {
+    const std::size_t end = error_.item ? item_end(text_, *error_.item) : kNowhere;
+    if (end == kNowhere || end < offset) mistakes_.give_up(offset, std::move(message));
+    mistakes_.add(offset, std::move(message));
+    mistakes_.excuse(*error_.item);
+    overwrite(*error_.item + 1, end - *error_.item - 1, "");
     return true;
   }
 
@@ -116,7 +144,7 @@ class Mender {
       overwrite(end, closing.size(), "\"");
       return mended(at_, opening.size(), std::string(opening.size() - 1, ' ') + '"', message);
     }
-    mistakes_.give_up(at_, message);
+    return skipped(at_, message);
   }
 
   bool lookalike() {
@@ -140,7 +168,7 @@ class Mender {
     if (reported("expected '}'") && text_[at_] != '"') {
       mistakes_.give_up(error_.last_end, "a } or a comma is missing here");
     }
-    if (!is_space(text_[error_.last_end])) mistakes_.give_up(error_.last_end, std::string{kMessage});
+    if (!is_space(text_[error_.last_end])) return skipped(error_.last_end, std::string{kMessage});
     return mended(error_.last_end, 1, ",", kMessage);
   }
 

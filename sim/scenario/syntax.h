@@ -25,9 +25,11 @@ struct SyntaxError {
   std::size_t stopped = 0;              // how many bytes the parser had read
   std::string report;                   // the parser's own
   std::optional<std::size_t> unclosed;  // the innermost open bracket
+  std::optional<std::size_t> item;      // the innermost open object that is in a list, such as a step
 };
 
-/// Adds the mistake and overwrites it with what was meant, keeping all offsets; or else gives up.
+/// Adds the mistake and overwrites it with what was meant, keeping all offsets. Where that is not plain,
+/// it empties the list's item that holds the mistake; or else gives up.
 void mend_syntax(std::string& text, const SyntaxError& error, Mistakes& mistakes);
 
 }  // namespace zksim

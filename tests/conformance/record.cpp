@@ -17,7 +17,7 @@ bool is_long(const ByName<Value>& values) {
 }
 
 template <class Value>
-void drop_if_long(std::optional<Value>& value) {
+void drop_if_long(Boxed<Value>& value) {
   if (value && is_long(*value)) value.reset();
 }
 

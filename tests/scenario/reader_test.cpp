@@ -104,7 +104,7 @@ TEST_CASE("every key is read, and written back as it was") {
   CHECK(scenario.script->lines == std::vector<std::uint32_t>{20, 21, 22});
   CHECK(scenario.steps.at(1).watch == "default");
   CHECK(scenario.steps.at(1).place.line == 29);
-  CHECK(scenario.steps.at(1).expect->places.at("data").column == 84);
+  CHECK(scenario.steps.at(1).expect->place(OutcomeKey::Data).value_or(Place{}).column == 84);
   CHECK(scenario.steps.at(3).expect->outcome.callbacks->at("alice").at(1).size() == 2);
 }
 
@@ -150,6 +150,28 @@ TEST_CASE("all of a file's mistakes come in one go, each with its place") {
                   R"(5:67: repeated key "data"; it is already on line 5)",
                   R"(6:42: unknown key "pth"; did you mean "path"?)",
                   R"(6:66: expected a number, not "3"; write 3, without quotes)"});
+}
+
+TEST_CASE("a step that is not JSON does not hide the mistakes after it") {
+  CHECK(
+      mistakes(R"({ "clients": { "alice": {} }, "steps": [
+    { "client": "alice", op: "sync", "path": "/" },
+    { "op": "repeat", "times": 2, "steps": [
+      { "client": "alice", "op": "create", "path": "/n{i}, "data": "" },
+      { "client": "alice", "op": "create", "path": "C:\data" }
+    ], "at": 1 },
+    { "client": "bob", "op": "close" }
+  ] })") ==
+      Lines{R"(2:26: a key or a word needs double quotes: write "op")",
+            R"(4:61: unexpected "data\"" inside the { of line 4)",
+            R"(5:56: a backslash starts an escape; for the character itself, write \\)",
+            R"(6:8: "at" cannot stand here: only a step in a race has an offset; to let time pass, use wait)",
+            R"(7:17: unknown client "bob"; expected alice)"});
+}
+
+TEST_CASE("a step whose end is in doubt ends the list of mistakes") {
+  CHECK(mistakes(R"({ "steps": [{ "op": "wait", for: 1, { "op": "wiat" }] })") ==
+        Lines{R"(1:29: a key or a word needs double quotes: write "for")"});
 }
 
 TEST_CASE("text that is not JSON gets its place and its cause") {

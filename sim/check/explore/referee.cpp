@@ -108,8 +108,7 @@ void Referee::check(const Step& step, const Outcome& actual) {
   std::string message;
   Place first = step.place;
   for (Mismatch& mismatch : mismatches(expected.outcome, actual)) {
-    const auto place = expected.places.find(word(mismatch.key));
-    if (message.empty() && place != expected.places.end()) first = place->second;
+    if (message.empty()) first = expected.place(mismatch.key).value_or(first);
     const std::string headline =
         fmt::format("step {}: \"{}\" is not as expected", step_ + 1, word(mismatch.key));
     message += (message.empty() ? "" : "\n") +
