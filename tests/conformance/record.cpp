@@ -16,8 +16,8 @@ bool is_long(const ByName<Value>& values) {
   return std::any_of(values.begin(), values.end(), [](const auto& entry) { return is_long(entry.second); });
 }
 
-template <class Value>
-void drop_if_long(Boxed<Value>& value) {
+template <class Field>
+void drop_if_long(Field& value) {
   if (value && is_long(*value)) value.reset();
 }
 
@@ -34,7 +34,8 @@ Recording agreed(const Recording& one, const Recording& other) {
 }  // namespace
 
 Scenario trimmed(Scenario recording) {
-  decltype(Outcome::last_read) read_before{std::in_place};
+  decltype(Outcome::last_read) read_before;
+  read_before.emplace();
   for (Step& step : recording.steps) {
     Outcome outcome = step.expect->outcome;
     if (std::exchange(read_before, outcome.last_read) == outcome.last_read) outcome.last_read.reset();
