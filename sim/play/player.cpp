@@ -46,6 +46,11 @@ class CallbackCounter : public Observer {
   std::map<std::pair<ClientId, WatcherId>, std::uint64_t> counts;
 };
 
+std::size_t backlog(const Handle& handle) {
+  return handle.outgoing_queue.size() + handle.pending_queue.size() +
+         handle.event_thread.waiting_events.size();
+}
+
 // In a flood of packets no callback may run for a long time, so the longest backlog has to tell.
 std::string likeliest_watcher(const Program& program, const World& world) {
   const auto by_backlog = [](const Handle& a, const Handle& b) {
@@ -197,6 +202,9 @@ void Player::check_limits() {
   if (actions_ - settled_at_ >= limits_.unsettled_actions)
     return stop(limits_.unsettled_actions, "actions in a step that does not settle");
   if (world.now > limits_.time) return stop(limits_.time / 1'000, "simulated seconds");
+  if (std::any_of(world.handles.begin(), world.handles.end(),
+                  [&](const Handle& handle) { return backlog(handle) > limits_.backlog; }))
+    return stop(limits_.backlog, "requests and callbacks that wait at one client");
   if (world.bytes() + program_->pool().bytes() > limits_.bytes)
     return stop(limits_.bytes / 1'000'000, "MB of simulated state");
   // Weighing the world takes time by its size, so it is done in step with that.

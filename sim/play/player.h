@@ -13,6 +13,7 @@ namespace zksim {
 struct Limits {
   std::uint64_t actions = 1'000'000'000;
   std::uint64_t unsettled_actions = 20'000'000;  // in one step
+  std::size_t backlog = 1'000'000;               // requests and callbacks that wait at one client
   std::size_t bytes = 800'000'000;               // of the world and the pool
   Millis time = 1'000LL * 365 * 24 * 3'600'000;  // a thousand years
 };

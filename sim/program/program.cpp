@@ -1,11 +1,14 @@
 #include "sim/program/program.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <map>
 #include <set>
 
 #include "sim/program/placeholders.h"
+#include "sim/scenario/limits.h"
 #include "sim/script/scripts.h"
 
 namespace zksim {
@@ -121,6 +124,11 @@ StepId Program::compile(const Step& step, StepId parent) {
   Instruction instruction{
       .source = &step, .parent = parent, .clients = clients(step.client), .server = server(step.server)};
   compile_call(instruction);
+  if (step.pad_to > 0 && pool_->bytes() > limits::kPaddedInAll) {
+    throw BadInput{
+        scenario_->source, step.place,
+        fmt::format("more than the limit of {} MB of padded data", limits::kPaddedInAll / 1'000'000)};
+  }
   if (step.op == Op::Run) run_steps_.push_back(&step);
   for (const Step& inner : step.steps) instruction.steps.push_back(compile(inner, id));
   if (step.op == Op::Race) lay_lanes(instruction);
@@ -150,6 +158,14 @@ void Program::compile_call(Instruction& instruction) const {
 }
 
 void Program::lay_lanes(Instruction& race) {
+  for (const StepId id : race.steps) race_starts_ += std::max(instructions_[id].clients.count, 1U);
+  if (race_starts_ > limits::kRaceStarts) {
+    throw BadInput{
+        scenario_->source, race.source->place,
+        fmt::format(
+            "more than the limit of {} steps in races, with a group's counted for each of its clients",
+            limits::kRaceStarts)};
+  }
   std::vector<StepId> steps = race.steps;
   std::stable_sort(steps.begin(), steps.end(),
                    [&](StepId a, StepId b) { return (*this)[a].source->at < (*this)[b].source->at; });

@@ -117,6 +117,7 @@ class Program {
   IdVector<WatcherId, Reaction> reactions_;
   std::vector<StepId> top_level_;
   std::vector<const Step*> run_steps_;
+  std::size_t race_starts_ = 0;
   std::shared_ptr<Scripts> scripts_;
 };
 

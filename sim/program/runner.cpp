@@ -23,18 +23,11 @@ Action strand_action(const Program& program, const State& state, StrandId id) {
   return {.kind = Kind::Strand, .client = lane ? program[lane].client : ClientId{}, .subject = id.index};
 }
 
-void list_all_but_strands(const Program& program, const State& state, ClientId client,
-                          std::vector<Action>& out) {
-  list_enabled(state.world, program.setup(), client, out);
-  if (state.processes.has(client)) list_choices(state, client, out);
-}
-
-template <class Wanted>
-void list_strands(const Program& program, const State& state, std::vector<Action>& out, Wanted wanted) {
+void list_strands(const Program& program, const State& state, ClientId client, std::vector<Action>& out) {
   const auto first = static_cast<std::ptrdiff_t>(out.size());
-  for (const StrandId id : state.strands.ids()) {
+  for (StrandId id = state.first_strand(client); id; id = state.strands[id].after) {
     const Action action = strand_action(program, state, id);
-    if (!wanted(action.client) || !is_enabled(program, state, action)) continue;
+    if (!is_enabled(program, state, action)) continue;
     out.push_back(action);
     if (starts_open_expiry(program, state.strands[id]))
       out.push_back({Kind::OwnEvents, action.client, id.index});
@@ -110,20 +103,16 @@ Millis due(const Program& program, const State& state, Action action) {
 }
 
 void list_enabled(const Program& program, const State& state, ClientId client, std::vector<Action>& out) {
-  list_all_but_strands(program, state, client, out);
-  list_strands(program, state, out, [&](ClientId whose) { return whose == client; });
+  list_enabled(state.world, program.setup(), client, out);
+  if (state.processes.has(client)) list_choices(state, client, out);
+  list_strands(program, state, client, out);
   if (!client) list_settle(program, state, out);
 }
 
-// The strands are gone through once, as a group's race has one for each client.
 std::vector<Action> enabled(const Program& program, const State& state) {
   std::vector<Action> actions;
-  for (const ClientId client : state.world.clients.ids())
-    list_all_but_strands(program, state, client, actions);
-  list_all_but_strands(program, state, {}, actions);
-  list_strands(program, state, actions, [](ClientId /*whose*/) { return true; });
-  std::stable_sort(actions.begin(), actions.end(), [](Action a, Action b) { return a.client < b.client; });
-  list_settle(program, state, actions);
+  for (const ClientId client : state.world.clients.ids()) list_enabled(program, state, client, actions);
+  list_enabled(program, state, {}, actions);
   return actions;
 }
 

@@ -31,6 +31,8 @@ struct Strand {
   Stage stage = Stage::Free;
   LaneId lane;  // none for the main strand
   StrandId parent;
+  StrandId before;  // among the strands of its client, or those of none, in no order
+  StrandId after;
   std::uint32_t next = 0;         // in its lane, or among the top-level steps
   std::int32_t iteration = 0;     // the {i} of its race
   std::uint32_t outstanding = 0;  // jobs and lanes that it started
@@ -49,6 +51,7 @@ struct Job {
 
 struct Progress {
   Fifo<Job> jobs;  // the first is under way unless the thread is idle
+  StrandId first_strand;
 };
 
 /// A scenario under way: the world, and where each strand and thread stands. A plain value, like the world.
@@ -58,6 +61,7 @@ struct State {
   World world;
   IdVector<StrandId, Strand> strands;
   std::vector<StrandId> free_strands;
+  StrandId first_strand_of_none = kMainStrand;
   IdVector<ClientId, Progress> progress;
   IdVector<HandleId, std::uint32_t> reaction_place;  // the running callback's next call
   IdVector<ClientId, Process> processes;             // empty without a script
@@ -69,6 +73,11 @@ struct State {
   /// Clients that may not be quiet, so that settling looks at no others. It is no part of what a state means.
   std::vector<ClientId> stirred;
   IdVector<ClientId, std::uint8_t> is_stirred;
+
+  /// Where the list of a client's strands begins, so that a large race is not searched for them.
+  [[nodiscard]] StrandId first_strand(ClientId client) const {
+    return client ? progress[client].first_strand : first_strand_of_none;
+  }
 
   /// The top-level step under way, from 0; -1 during the start-up.
   [[nodiscard]] int top_level_step() const { return static_cast<int>(strands[kMainStrand].next) - 1; }

@@ -13,6 +13,22 @@ ClientId client_of(const Run& run, const Strand& strand) {
   return strand.lane ? run.program[strand.lane].client : ClientId{};
 }
 
+StrandId& first_strand(Run& run, const Strand& strand) {
+  const ClientId client = client_of(run, strand);
+  return client ? run.state.progress[client].first_strand : run.state.first_strand_of_none;
+}
+
+void enlist(Run& run, StrandId id) {
+  Strand& strand = run.state.strands[id];
+  strand.after = std::exchange(first_strand(run, strand), id);
+  if (strand.after) run.state.strands[strand.after].before = id;
+}
+
+void delist(Run& run, const Strand& strand) {
+  (strand.before ? run.state.strands[strand.before].after : first_strand(run, strand)) = strand.after;
+  if (strand.after) run.state.strands[strand.after].before = strand.before;
+}
+
 void make_ready(Run& run, StrandId id, Stage stage, Millis when) {
   Strand& strand = run.state.strands[id];
   strand.stage = stage;
@@ -66,6 +82,7 @@ void go_on(Run& run, StrandId id) {
   if (strand.outstanding > 0) return;
   leave_repeats(run.program, strand);
   if (!strand.frames.empty()) return make_ready(run, id, Stage::Ready, run.state.world.now);
+  delist(run, strand);
   const StrandId parent = std::exchange(strand, {}).parent;
   run.state.free_strands.push_back(id);
   release(run, parent);
@@ -203,6 +220,7 @@ StrandId spawn_lane(Run& run, LaneId lane, StrandId parent) {
   const StrandId id = state.free_strands.back();
   state.free_strands.pop_back();
   state.strands[id] = {.lane = lane, .parent = parent, .began = state.world.now};
+  enlist(run, id);
   ++state.strands[parent].outstanding;
   go_on(run, id);
   return id;

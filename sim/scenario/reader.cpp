@@ -80,13 +80,8 @@ class ScenarioReader {
     return values_.duration(json, 0, limits::kDuration).value_or(0);
   }
 
-  void limit_members(Json json, std::size_t most, std::string_view what) const {
-    if (json.members().count() > most)
-      values_.give_up(json, fmt::format("more than the limit of {} {}", most, what));
-  }
-
   void read_tree(Json json) {
-    limit_members(json, limits::kTreeNodes, "nodes in \"tree\"");
+    values_.limit_size(json, limits::kTreeNodes, "nodes in \"tree\"");
     for (const auto [key, value] : values_.members(json)) {
       std::string data = values_.text(value);
       const auto path = values_.path(key);
@@ -154,7 +149,7 @@ class ScenarioReader {
   }
 
   void read_watchers(Json json) {
-    limit_members(json, limits::kWatchers, "watchers");
+    values_.limit_size(json, limits::kWatchers, "watchers");
     for (const auto [name, spec] : values_.members(json)) {
       WatcherSpec watcher{.name = std::string{values_.name(name).value_or("")}, .place = values_.place(name)};
       values_.allow_keys(spec, words("takes", "on"));

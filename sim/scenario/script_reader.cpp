@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/io/text.h"
+#include "sim/scenario/limits.h"
 
 namespace zksim {
 namespace {
@@ -76,6 +77,7 @@ ScriptSource read_script(const Values& values, Json json, const Source& source) 
 }
 
 std::vector<Property> read_properties(const Values& values, Json json) {
+  values.limit_size(json, limits::kProperties, "properties");
   std::vector<Property> properties;
   for (const Json item : values.items(json)) properties.push_back(property(values, item));
   return properties;

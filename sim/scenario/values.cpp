@@ -105,6 +105,11 @@ Json::Children<Json::Member> Values::members(Json object) const {
   return object.members();
 }
 
+void Values::limit_size(Json json, std::size_t most, std::string_view what) const {
+  if (json.items().count() + json.members().count() > most)
+    give_up(json, fmt::format("more than the limit of {} {}", most, what));
+}
+
 bool Values::allow_keys(Json object, Words keys) const {
   for (const auto [key, value] : members(object)) std::ignore = one_of(key, "key", keys);
   return object.is(JsonKind::Object);

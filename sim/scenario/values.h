@@ -36,6 +36,8 @@ class Values {
   bool require(Json json, JsonKind kind) const;
   [[nodiscard]] Json::Children<Json> items(Json list) const;
   [[nodiscard]] Json::Children<Json::Member> members(Json object) const;
+  /// Gives up on a list or an object that holds more than so many of `what`.
+  void limit_size(Json json, std::size_t most, std::string_view what) const;
   /// Refuses any other key, and tells whether it is an object at all.
   bool allow_keys(Json object, Words keys) const;
   /// `owner` is for the message: `owner` needs "key".

@@ -105,6 +105,26 @@ TEST_CASE("callbacks that multiply stop at the limit on memory, and their watche
   CHECK_THAT(ending.message, Contains(" MB") && Contains("alice's twice"));
 }
 
+TEST_CASE("a client that falls ever further behind stops the run at the limit on its backlog") {
+  const Ending ending = ending_of(R"({"tree": {"/a": ""}, "clients": {"c": {"count": 3}},
+    "watchers": {"echo": {"on": {"NodeDataChanged": [{"op": "setData", "path": "/a"}]}}}, "steps": [
+    {"client": "c", "op": "addWatch", "path": "/a", "watch": "echo", "mode": "PERSISTENT"},
+    {"client": "c-1", "op": "setData", "path": "/a"}]})",
+                                  {.backlog = 100});
+  CHECK(ending.kind == Ending::Kind::Limit);
+  CHECK_THAT(ending.message, Contains("100 requests and callbacks") && Contains("echo"));
+}
+
+TEST_CASE("races that are too large to lay out are refused before they take the memory") {
+  const std::string step = R"({"client": "c", "op": "close"})";
+  std::string steps = step;
+  for (int i = 0; i < 10'000; ++i) steps += "," + step;
+  CHECK_THROWS_WITH(Program{parse_scenario(R"({"clients": {"c": {"count": 1000}},
+    "steps": [{"op": "race", "steps": [)" + steps +
+                                           "]}]}")},
+                    Contains("2:15") && Contains("limit of 5000000"));
+}
+
 TEST_CASE("the agenda gives actions by time, and within one in the order they came") {
   Agenda agenda;
   std::multimap<Millis, std::uint32_t> expected;

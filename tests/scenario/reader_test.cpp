@@ -323,6 +323,8 @@ TEST_CASE("input past a limit is refused") {
       {R"({"client": "alice", "op": "sync", "path": "/)" + std::string(100'000, 'a') + "\"}",
        "past the limit"},
   });
+  check_refused(with_step("", R"("properties": [)" + replace_all(std::string(1'000, '.'), ".", "0,") + "0],"),
+                "limit of 1000 properties");
   const Lines many = mistakes(with_step(replace_all(std::string(999, '.'), ".", "0,") + "0"));
   CHECK(many.size() == 201);
   CHECK(many.back() == "there are more mistakes than these 200");
