@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <type_traits>
 
 #include "sim/io/text.h"
 #include "sim/scenario/values.h"
@@ -18,6 +19,7 @@ class Arguments {
       : thread_{thread}, next_{first}, last_{last}, turn_{.kind = Turn::Kind::Call, .call = {.op = op}} {}
 
   Turn read() {
+    const Unrefused unrefused{thread_};
     Call& call = turn_.call;
     if (call.op == Op::Multi) call.multi = multi();
     const int path = call.op == Op::Multi || call.op == Op::Close || call.op == Op::Connect ? 0 : take();
@@ -48,7 +50,7 @@ class Arguments {
   }
 
   [[noreturn]] void refuse(const std::string& reason) const {
-    raise(thread_, fmt::format("{}: {}", word(turn_.call.op), reason));
+    raise(fmt::format("{}: {}", word(turn_.call.op), reason));
   }
   [[noreturn]] void refuse(int index, std::string_view what) const {
     refuse(fmt::format("{}, not {}", what, luaL_typename(thread_, index)));
@@ -119,7 +121,7 @@ class Arguments {
     constexpr int kMostItems = 5;  // one more than any part has
     const int top = lua_gettop(thread_);
     if (!lua_istable(thread_, top)) refuse(top, R"(each part is a list such as {"delete", path})");
-    luaL_checkstack(thread_, LUA_MINSTACK, nullptr);
+    reserve_stack(thread_);
     for (int i = 1; i <= kMostItems; ++i) lua_rawgeti(thread_, top, i);
     while (lua_gettop(thread_) > top + 1 && lua_isnil(thread_, -1)) lua_pop(thread_, 1);
     const auto op =
@@ -141,6 +143,8 @@ class Arguments {
   Turn turn_;
 };
 
+static_assert(std::is_trivially_destructible_v<Arguments>, "a yield jumps over it");
+
 Op op_of(lua_State* thread) { return static_cast<Op>(lua_tointeger(thread, lua_upvalueindex(1))); }
 
 int call_and_wait(lua_State* thread) {
@@ -150,7 +154,7 @@ int call_and_wait(lua_State* thread) {
 int call_back(lua_State* thread) {
   const int last = lua_gettop(thread);
   if (last == 0 || !lua_isfunction(thread, last))
-    raise(thread, fmt::format("the last argument of zk.async.{} is its callback", word(op_of(thread))));
+    raise(fmt::format("the last argument of zk.async.{} is its callback", word(op_of(thread))));
   Turn turn = Arguments{thread, op_of(thread), 1, last - 1}.read();
   turn.call.async = true;
   turn.call.context = Machine::of(thread).held().add_callback(thread, last);
@@ -163,16 +167,16 @@ void set_calls(lua_State* thread, bool async) {
   for (int op = 0; op <= static_cast<int>(async ? Op::RemoveAllWatches : Op::Connect); ++op) {
     push_text(thread, word(static_cast<Op>(op)));
     lua_pushinteger(thread, op);
-    lua_pushcclosure(thread, async ? call_back : call_and_wait, 1);
+    lua_pushcclosure(thread, async ? guarded<call_back> : guarded<call_and_wait>, 1);
     lua_rawset(thread, -3);
   }
 }
 
 PathId path_argument(lua_State* thread, int index, bool sequential) {
   if (lua_type(thread, index) != LUA_TSTRING)
-    raise(thread, fmt::format("a path is a string, not {}", luaL_typename(thread, index)));
+    raise(fmt::format("a path is a string, not {}", luaL_typename(thread, index)));
   const std::string_view path = text_argument(thread, index);
-  if (const auto complaint = path_complaint(path, sequential)) raise(thread, *complaint);
+  if (const auto complaint = path_complaint(path, sequential)) raise(*complaint);
   Interpreter::of(thread).charge(thread, static_cast<double>(path.size()));
   return Machine::of(thread).blueprint().pool.path(path);
 }

@@ -17,7 +17,8 @@ int ask(lua_State* thread) {
   }
   constexpr double kInstructionsPerQuery = 100;
   lua::Interpreter::of(thread).charge(thread, kInstructionsPerQuery);
-  return lua::push_literals(thread, answer(query));
+  const int loaded = lua::load_literals(thread, answer(query));
+  return lua::run_literals(thread, loaded);
 }
 
 // Pushes the globals of a check.
@@ -27,7 +28,7 @@ void open_checks(lua::Interpreter& interpreter, const Checks::Answerer& answer) 
   lua::push_compiled(thread, bytecode);
   lua::push_root(thread, lua::kGlobals);
   *static_cast<const Checks::Answerer**>(lua_newuserdatauv(thread, sizeof(void*), 0)) = &answer;
-  lua_pushcclosure(thread, ask, 1);
+  lua_pushcclosure(thread, lua::guarded<ask>, 1);
   interpreter.call(2);
 }
 

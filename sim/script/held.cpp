@@ -67,6 +67,7 @@ std::string base_name(lua_State* thread, int index) {
 }  // namespace
 
 std::string Held::add_watcher(lua_State* thread, int index) {
+  const Unrefused unrefused{thread};
   const void* function = lua_topointer(thread, index);
   if (const auto known = watchers_.find(function); known != watchers_.end()) return known->second;
   const std::string base = base_name(thread, index);
@@ -88,6 +89,7 @@ std::uint32_t Held::add_callback(lua_State* thread, int index) { return add(thre
 std::string Held::callback_name(std::uint32_t context) { return numbered(kCallback, context); }
 
 void Held::drop(lua_State* thread, const std::string& name) {
+  const Unrefused unrefused{thread};
   push_root(thread, kHeld);
   lua_getfield(thread, -1, name.c_str());
   const auto known = watchers_.find(lua_topointer(thread, -1));
@@ -99,6 +101,7 @@ void Held::drop(lua_State* thread, const std::string& name) {
 }
 
 std::uint32_t Held::add(lua_State* thread, int index, const std::string& base) {
+  const Unrefused unrefused{thread};
   const auto is_taken = [&](const std::string& name) {
     const bool held = lua_getfield(thread, -1, name.c_str()) != LUA_TNIL;
     lua_pop(thread, 1);

@@ -17,6 +17,10 @@ constexpr double kBytesPerInstruction = 32;     // allocated
 constexpr double kStringBytesPerWeight = 2048;  // one instruction can compare two strings of any length
 constexpr std::size_t kMessageCharacters = 500;
 
+struct Raised {
+  std::string message;
+};
+
 std::string memory_limit() {
   return fmt::format("the script is past its limit of {} MB of memory, or {} MB for one string",
                      kMemoryBytes >> 20U, kStringBytes >> 20U);
@@ -63,7 +67,8 @@ void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::
   const bool is_string = block == nullptr && old_size == LUA_TSTRING;
   const std::size_t held = block == nullptr ? 0 : old_size;
   if (state.running_ && size > held) {
-    if (state.bytes_ - held + size > kMemoryBytes || (is_string && size > kStringBytes)) return nullptr;
+    const bool too_much = state.bytes_ - held + size > kMemoryBytes || (is_string && size > kStringBytes);
+    if (too_much && state.unrefused_ == 0) return nullptr;
     state.budget_ -= static_cast<double>(size - held) / kBytesPerInstruction;
   }
   if (is_string) state.longest_string_ = std::max(state.longest_string_, size);
@@ -74,9 +79,24 @@ void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::
 }
 
 void Interpreter::count(lua_State* thread, lua_Debug* /*where*/) {
-  Interpreter& state = of(thread);
-  state.charge(thread,
-               kHookPeriod * (1 + static_cast<double>(state.longest_string_) / kStringBytesPerWeight));
+  guard(thread, [](lua_State* running) {
+    Interpreter& state = of(running);
+    state.charge(running,
+                 kHookPeriod * (1 + static_cast<double>(state.longest_string_) / kStringBytesPerWeight));
+    return 0;
+  });
+}
+
+int Interpreter::guard(lua_State* thread, lua_CFunction function) {
+  try {
+    return function(thread);
+  } catch (Raised& raised) {
+    of(thread).thrown_ = std::move(raised.message);
+  } catch (const std::exception& error) {
+    of(thread).thrown_ = error.what();
+  }
+  push_text(thread, of(thread).thrown_);
+  return lua_error(thread);
 }
 
 void Interpreter::charge(lua_State* thread, double instructions) {
@@ -85,7 +105,7 @@ void Interpreter::charge(lua_State* thread, double instructions) {
   stop(thread, fmt::format("the script is past its limit of {} million instructions between two calls of zk; "
                            "is this an endless loop?",
                            kInstructionsPerTurn / 1'000'000));
-  raise(thread, "limit");
+  raise("limit");
 }
 
 void Interpreter::caught(lua_State* thread, int status) {
@@ -161,10 +181,10 @@ std::uint32_t script_line(lua_State* thread) {
   return 0;
 }
 
-void raise(lua_State* thread, const std::string& message) {
-  push_text(thread, message);
-  lua_error(thread);
-  std::abort();  // lua_error does not return, but does not say so
+void raise(std::string message) { throw Raised{std::move(message)}; }
+
+void reserve_stack(lua_State* thread) {
+  if (lua_checkstack(thread, LUA_MINSTACK) == 0) raise("stack overflow");
 }
 
 }  // namespace zksim::lua

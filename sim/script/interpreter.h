@@ -6,9 +6,13 @@
 #include <string>
 #include <string_view>
 
-// Lua is built as C++, so its errors run destructors. It also swallows C++ exceptions: code that Lua calls
-// reports by `raise` alone.
+// Lua raises errors and yields by longjmp, which runs no destructor. So code that Lua calls keeps three
+// rules: it is registered as `guarded<f>`; it reports by `raise`; and while it owns an object with a
+// destructor, it uses Lua only under an `Unrefused`, and then neither runs Lua code nor calls a luaL_check
+// function that can fail.
 namespace zksim::lua {
+
+static_assert(LUA_VERSION_NUM == 504, "scripts are Lua 5.4");
 
 inline constexpr std::int64_t kInstructionsPerTurn = 20'000'000;
 inline constexpr std::size_t kMemoryBytes = std::size_t{32} << 20U;
@@ -48,8 +52,12 @@ class Interpreter {
   /// For pcall, which has caught an error of that status: raises it again if it was a limit.
   void caught(lua_State* thread, int status);
   void note_raised() { raised_ = true; }
+  /// Runs a function for Lua, and makes a Lua error of what it throws once its objects are gone.
+  static int guard(lua_State* thread, lua_CFunction function);
 
  private:
+  friend class Unrefused;
+
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void count(lua_State* thread, lua_Debug* where);
   void stop(lua_State* thread, const std::string& limit);
@@ -57,11 +65,31 @@ class Interpreter {
   std::size_t bytes_ = 0;
   std::size_t longest_string_ = 0;
   double budget_ = 0;
+  int unrefused_ = 0;
   bool running_ = false;
   bool raised_ = false;
-  Failure stopped_;  // sticky, once `limit` is set
+  Failure stopped_;     // sticky, once `limit` is set
+  std::string thrown_;  // the message that `guard` is raising
   lua_State* main_;
 };
+
+/// While one lives, Lua gets all the memory that it asks for, and so has no error to raise. A script that
+/// this takes past its limit is stopped at its next allocation.
+class Unrefused {
+ public:
+  explicit Unrefused(lua_State* thread) : interpreter_{Interpreter::of(thread)} { ++interpreter_.unrefused_; }
+  ~Unrefused() { --interpreter_.unrefused_; }
+  Unrefused(const Unrefused&) = delete;
+  Unrefused& operator=(const Unrefused&) = delete;
+
+ private:
+  Interpreter& interpreter_;
+};
+
+template <lua_CFunction function>
+int guarded(lua_State* thread) {
+  return Interpreter::guard(thread, function);
+}
 
 /// The bytecode of a text. Throws Failure.
 [[nodiscard]] std::string compile(std::string_view text, const char* name);
@@ -75,7 +103,10 @@ void push_compiled(lua_State* thread, std::string_view bytecode);
 /// The innermost line of the script on a thread's stack, or 0.
 [[nodiscard]] std::uint32_t script_line(lua_State* thread);
 
-[[noreturn]] void raise(lua_State* thread, const std::string& message);
+/// Fails the `guarded` function that is running, with an error that the script can catch.
+[[noreturn]] void raise(std::string message);
+/// Makes room for LUA_MINSTACK more values, or raises.
+void reserve_stack(lua_State* thread);
 
 /// A string argument, or a number as one.
 [[nodiscard]] inline std::string_view text_argument(lua_State* thread, int index) {

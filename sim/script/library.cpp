@@ -60,8 +60,7 @@ template <double (*cost)(lua_State*)>
 int metered(lua_State* thread) {
   Interpreter::of(thread).charge(thread, cost(thread));
   const int results = lua_tocfunction(thread, lua_upvalueindex(1))(thread);
-  if (results > kMostResults)
-    raise(thread, fmt::format("a function can give at most {} results", kMostResults));
+  if (results > kMostResults) raise(fmt::format("a function can give at most {} results", kMostResults));
   return results;
 }
 
@@ -70,6 +69,7 @@ void push_shown(lua_State* thread, int index) {
     if (lua_isstring(thread, index) == 0) lua_pop(thread, 1);
     luaL_tolstring(thread, index, nullptr);
   } else {
+    const Unrefused unrefused{thread};
     push_text(thread, literal(thread, index, false));
   }
 }
@@ -85,7 +85,7 @@ int format(lua_State* thread) {
   const std::string_view text = text_argument(thread, 1);
   for (std::size_t at = text.find('%'); at < text.size(); at = text.find('%', at + 1)) {
     at = std::min(text.find_first_not_of("-+ #.0123456789", at + 1), text.size() - 1);
-    if (text[at] == 'p') raise(thread, "%p would write an address, which differs from run to run");
+    if (text[at] == 'p') raise("%p would write an address, which differs from run to run");
   }
   for (int i = 2; i <= lua_gettop(thread); ++i) {
     if (lua_topointer(thread, i) == nullptr || lua_isstring(thread, i) != 0) continue;
@@ -116,14 +116,15 @@ int error(lua_State* thread) {
 
 int sorted_keys(lua_State* thread) {
   if (lua_type(thread, 1) != LUA_TTABLE)
-    raise(thread, fmt::format("pairs and next take a table, not {}", luaL_typename(thread, 1)));
+    raise(fmt::format("pairs and next take a table, not {}", luaL_typename(thread, 1)));
   if (!push_sorted_keys(thread, 1))
-    raise(thread, "keys that are tables or functions have no order: use strings or numbers");
+    raise("keys that are tables or functions have no order: use strings or numbers");
   return 1;
 }
 
 int plain_text(lua_State* thread) {
   lua_settop(thread, 1);
+  const Unrefused unrefused{thread};
   push_text(thread, literal(thread, 1));
   return 1;
 }
@@ -141,33 +142,33 @@ int constant(lua_State* thread) {
   const std::string_view name = text_argument(thread, 1);
   if (std::find(names.begin(), names.end(), name) != names.end()) return 1;
   const auto near = nearest_word(name, names);
-  raise(thread,
-        fmt::format("{} is not defined{}", name, near ? fmt::format("; did you mean {}?", *near) : ""));
+  raise(fmt::format("{} is not defined{}", name, near ? fmt::format("; did you mean {}?", *near) : ""));
 }
 
-void wrap(lua_State* thread, const char* library, const char* name, lua_CFunction wrapper) {
+template <lua_CFunction wrapper>
+void wrap(lua_State* thread, const char* library, const char* name) {
   lua_getglobal(thread, library);
   lua_getfield(thread, -1, name);
-  lua_pushcclosure(thread, wrapper, 1);
+  lua_pushcclosure(thread, guarded<wrapper>, 1);
   lua_setfield(thread, -2, name);
   lua_pop(thread, 1);
 }
 
 void wrap_unbounded(lua_State* thread) {
-  wrap(thread, "_G", "error", error);
-  wrap(thread, "_G", "pcall", pcall);
-  wrap(thread, "_G", "tostring", to_string);
-  wrap(thread, "string", "byte", metered<spreading>);
-  wrap(thread, "string", "find", metered<finding>);
-  wrap(thread, "string", "format", format);
-  wrap(thread, "string", "gmatch", metered<matching>);
-  wrap(thread, "string", "gsub", metered<substituting>);
-  wrap(thread, "string", "match", metered<matching>);
-  wrap(thread, "string", "rep", metered<repeating>);
-  wrap(thread, "table", "concat", metered<joining>);
-  wrap(thread, "table", "insert", metered<inserting>);
-  wrap(thread, "table", "remove", metered<removing>);
-  wrap(thread, "table", "unpack", metered<spreading>);
+  wrap<error>(thread, "_G", "error");
+  wrap<pcall>(thread, "_G", "pcall");
+  wrap<to_string>(thread, "_G", "tostring");
+  wrap<metered<spreading>>(thread, "string", "byte");
+  wrap<metered<finding>>(thread, "string", "find");
+  wrap<format>(thread, "string", "format");
+  wrap<metered<matching>>(thread, "string", "gmatch");
+  wrap<metered<substituting>>(thread, "string", "gsub");
+  wrap<metered<matching>>(thread, "string", "match");
+  wrap<metered<repeating>>(thread, "string", "rep");
+  wrap<metered<joining>>(thread, "table", "concat");
+  wrap<metered<inserting>>(thread, "table", "insert");
+  wrap<metered<removing>>(thread, "table", "remove");
+  wrap<metered<spreading>>(thread, "table", "unpack");
 }
 
 }  // namespace
@@ -184,7 +185,8 @@ void push_library(Interpreter& interpreter) {
   }
   wrap_unbounded(thread);
   push_compiled(thread, bytecode);
-  for (const lua_CFunction helper : {sorted_keys, plain_text, constant}) lua_pushcfunction(thread, helper);
+  for (const lua_CFunction helper : {guarded<sorted_keys>, guarded<plain_text>, guarded<constant>})
+    lua_pushcfunction(thread, helper);
   interpreter.call(3);
 }
 

@@ -147,9 +147,9 @@ std::uint32_t Machine::wake_waiters() {
 
 int Machine::yield(lua_State* thread, const Turn& turn, std::optional<std::uint32_t> position) {
   if (lua_isyieldable(thread) == 0) {
-    raise(thread,
-          "zk cannot be called from the condition of zk.wait, the change of zk.update, or a function that "
-          "Lua's library calls");
+    raise(
+        "zk cannot be called from the condition of zk.wait, the change of zk.update, or a function that "
+        "Lua's library calls");
   }
   turn_ = turn;
   turn_.line = script_line(thread);

@@ -70,16 +70,14 @@ struct Writer {
     } else if (type == LUA_TTABLE && depth < kDeepestValue && push_sorted_keys(thread, -1)) {
       entries(depth + 1);
     } else if (strict) {
-      raise(
-          thread,
-          fmt::format(
-              "this {} is not plain data: nil, booleans, numbers, strings, and tables of those up to {} deep",
-              lua_typename(thread, type), kDeepestValue));
+      raise(fmt::format(
+          "this {} is not plain data: nil, booleans, numbers, strings, and tables of those up to {} deep",
+          lua_typename(thread, type), kDeepestValue));
     } else {
       text += lua_typename(thread, type);
     }
     if (text.size() > kValueBytes)
-      raise(thread, fmt::format("this value is past the limit of {} MB as text", kValueBytes >> 20U));
+      raise(fmt::format("this value is past the limit of {} MB as text", kValueBytes >> 20U));
     lua_pop(thread, 1);
   }
 
@@ -97,7 +95,7 @@ struct Writer {
 
   // Of the table below the list of its keys.
   void entries(int depth) {
-    luaL_checkstack(thread, LUA_MINSTACK, nullptr);
+    reserve_stack(thread);
     text += '{';
     lua_Integer listed = 0;
     for (lua_Integer i = 1; lua_rawgeti(thread, -1, i) != LUA_TNIL; ++i) {
@@ -119,6 +117,7 @@ struct Writer {
 }  // namespace
 
 bool push_sorted_keys(lua_State* thread, int table) {
+  const Unrefused unrefused{thread};
   table = lua_absindex(thread, table);
   std::vector<Key> keys;
   lua_newtable(thread);
@@ -146,6 +145,7 @@ bool push_sorted_keys(lua_State* thread, int table) {
 }
 
 std::string literal(lua_State* thread, int index, bool strict) {
+  const Unrefused unrefused{thread};
   Writer writer{.thread = thread, .strict = strict};
   lua_pushvalue(thread, index);
   writer.value(0);
@@ -153,13 +153,20 @@ std::string literal(lua_State* thread, int index, bool strict) {
   return std::move(writer.text);
 }
 
-int push_literals(lua_State* thread, std::string_view text) {
-  if (text.empty()) return 0;
-  const int top = lua_gettop(thread);
+int load_literals(lua_State* thread, std::string_view text) {
   const std::string source = fmt::format("return {}", text);
-  if (luaL_loadbufferx(thread, source.data(), source.size(), "=zksim", "t") != LUA_OK) lua_error(thread);
+  return luaL_loadbufferx(thread, source.data(), source.size(), "=zksim", "t");
+}
+
+int run_literals(lua_State* thread, int loaded) {
+  if (loaded != LUA_OK) lua_error(thread);
+  const int below = lua_gettop(thread) - 1;
   lua_call(thread, 0, LUA_MULTRET);
-  return lua_gettop(thread) - top;
+  return lua_gettop(thread) - below;
+}
+
+int push_literals(lua_State* thread, std::string_view text) {
+  return text.empty() ? 0 : run_literals(thread, load_literals(thread, text));
 }
 
 }  // namespace zksim::lua

@@ -18,5 +18,8 @@ namespace zksim::lua {
 
 /// Pushes the values of a list of literals, and says how many they are.
 int push_literals(lua_State* thread, std::string_view text);
+/// The same in two halves, for a caller that owns the text: only the second can jump out.
+[[nodiscard]] int load_literals(lua_State* thread, std::string_view text);
+int run_literals(lua_State* thread, int loaded);
 
 }  // namespace zksim::lua

@@ -19,7 +19,7 @@ constexpr lua_Integer kMostOptions = 100;
 Millis millis_argument(lua_State* thread, int index) {
   const lua_Number millis = luaL_checknumber(thread, index);
   if (!(millis >= 0 && millis <= limits::kDuration))
-    raise(thread, "a time is a number of milliseconds, from 0 up to a year");
+    raise("a time is a number of milliseconds, from 0 up to a year");
   return std::llround(millis);
 }
 
@@ -54,7 +54,7 @@ int session_id(lua_State* thread) { return Machine::of(thread).yield(thread, {.k
 int choose(lua_State* thread) {
   const lua_Integer options = luaL_checkinteger(thread, 1);
   if (options < 1 || options > kMostOptions)
-    raise(thread, fmt::format("zk.choose takes how many options there are, from 1 to {}", kMostOptions));
+    raise(fmt::format("zk.choose takes how many options there are, from 1 to {}", kMostOptions));
   return Machine::of(thread).yield(thread, {.kind = Kind::Choose, .amount = options});
 }
 
@@ -71,36 +71,36 @@ int next_round(lua_State* thread) {
   lua_getstack(thread, 0, &frame);
   lua_getinfo(thread, "n", &frame);
   const auto position = position_at(thread, 1);
-  if (!position || std::string_view{frame.namewhat} != "for iterator")
-    raise(thread, "write `for _ in zk.loop() do`");
+  if (!position || std::string_view{frame.namewhat} != "for iterator") raise("write `for _ in zk.loop() do`");
   return Machine::of(thread).yield(thread, {.kind = Kind::Loop}, position);
 }
 
 int loop(lua_State* thread) {
-  if (lua_gettop(thread) > 0) raise(thread, "write `for _ in zk.loop() do`");
-  lua_pushcfunction(thread, next_round);
+  if (lua_gettop(thread) > 0) raise("write `for _ in zk.loop() do`");
+  lua_pushcfunction(thread, guarded<next_round>);
   push_position(thread, Machine::of(thread).turn_number());
   lua_pushboolean(thread, 1);
   return 3;
 }
 
 int suggest(lua_State* thread) {
+  const std::string_view name = text_argument(thread, 2);
+  const Unrefused unrefused{thread};
   std::vector<std::string_view> names;
   if (push_sorted_keys(thread, 1)) {
     for (lua_Integer i = 1; lua_rawgeti(thread, -1, i) == LUA_TSTRING; ++i, lua_pop(thread, 1))
       names.push_back(text_argument(thread, -1));
   }
-  const std::string_view name = text_argument(thread, 2);
-  raise(thread, fmt::format("zk has no {}{}", name, suggestion(name, names)));
+  raise(fmt::format("zk has no {}{}", name, suggestion(name, names)));
 }
 
-constexpr std::array<luaL_Reg, 8> kFunctions{{{"choose", choose},
-                                              {"loop", loop},
-                                              {"publish", exchange<Kind::Publish>},
-                                              {"register", set_default_watcher},
-                                              {"sessionId", session_id},
-                                              {"sleep", spend<Kind::Sleep>},
-                                              {"work", spend<Kind::Work>},
+constexpr std::array<luaL_Reg, 8> kFunctions{{{"choose", guarded<choose>},
+                                              {"loop", guarded<loop>},
+                                              {"publish", guarded<exchange<Kind::Publish>>},
+                                              {"register", guarded<set_default_watcher>},
+                                              {"sessionId", guarded<session_id>},
+                                              {"sleep", guarded<spend<Kind::Sleep>>},
+                                              {"work", guarded<spend<Kind::Work>>},
                                               {}}};
 
 }  // namespace
@@ -108,8 +108,8 @@ constexpr std::array<luaL_Reg, 8> kFunctions{{{"choose", choose},
 TextId name_argument(lua_State* thread, int index) {
   const std::string_view name = lua_type(thread, index) == LUA_TSTRING ? text_argument(thread, index) : "";
   if (name.empty() || name.size() > limits::kNameBytes || printable(name) != name) {
-    raise(thread, fmt::format("a value's name is a string of 1 to {} bytes, without control characters",
-                              limits::kNameBytes));
+    raise(fmt::format("a value's name is a string of 1 to {} bytes, without control characters",
+                      limits::kNameBytes));
   }
   return Machine::of(thread).keep(name);
 }
@@ -126,7 +126,8 @@ void open_zk(Machine& machine) {
   set_calls(thread, true);
   lua_setfield(thread, -2, "async");
   lua_setfield(thread, -2, "zk");
-  for (const lua_CFunction helper : {at_once, block, exchange<Kind::Fetch>, exchange<Kind::Share>, suggest})
+  for (const lua_CFunction helper : {at_once, guarded<block>, guarded<exchange<Kind::Fetch>>,
+                                     guarded<exchange<Kind::Share>>, guarded<suggest>})
     lua_pushcfunction(thread, helper);
   machine.interpreter().call(6);
   lua_pop(thread, 1);
