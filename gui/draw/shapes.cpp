@@ -5,8 +5,10 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "gui/draw/ui.h"
+#include "gui/shell/imgui_version.h"
 
 namespace zksim::gui {
 namespace {
@@ -28,11 +30,11 @@ void trace(const Box& box, float radius, float inset) {
 /// Strokes the draw list's path in dashes.
 void dash_path(Colour colour, float width, float dash) {
   ImDrawList& list = draw_list();
-  const ImVector<ImVec2> path = list._Path;
+  const std::vector<ImVec2> path{path_of(list).begin(), path_of(list).end()};
   list.PathClear();
   bool inked = true;
   float left = dash;  // of this dash or gap
-  for (int i = 1; i < path.Size; ++i) {
+  for (std::size_t i = 1; i < path.size(); ++i) {
     Point at{path[i - 1].x, path[i - 1].y};
     const Point end{path[i].x, path[i].y};
     for (float length = std::hypot(end.x - at.x, end.y - at.y); length > 0.01F;) {
@@ -49,9 +51,9 @@ void dash_path(Colour colour, float width, float dash) {
   }
 }
 
-void stroke_path(Colour colour, float width, float dash) {
+void draw_path(Colour colour, float width, float dash) {
   if (dash > 0) return dash_path(colour, width, dash);
-  draw_list().PathStroke(colour.packed(), 0, width);
+  stroke_path(draw_list(), colour.packed(), width);
 }
 
 }  // namespace
@@ -63,7 +65,7 @@ std::uint32_t Colour::packed() const {
 
 ImDrawList& draw_list() {
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list._FringeScale = 1 / pixels_per_point();  // edges are smoothed over one pixel, however large a point is
+  set_fringe(list, 1 / pixels_per_point());  // one pixel, however large a point is
   return list;
 }
 
@@ -74,12 +76,12 @@ void fill(const Box& box, Colour colour, float radius) {
 
 void outline(const Box& box, Colour colour, float radius, float width) {
   trace(box, radius, stroke(width) / 2);
-  draw_list().PathStroke(colour.packed(), ImDrawFlags_Closed, stroke(width));
+  stroke_path(draw_list(), colour.packed(), stroke(width), ImDrawFlags_Closed);
 }
 
 void dashed_outline(const Box& box, Colour colour, float radius) {
   trace(box, radius, stroke(1) / 2);
-  draw_list().PathLineTo(ImVec2{draw_list()._Path.front()});
+  draw_list().PathLineTo(ImVec2{path_of(draw_list()).front()});
   dash_path(colour, 1, 3.5F);
 }
 
@@ -93,14 +95,14 @@ void line(Point from, Point to, Colour colour, float width, float dash) {
   }
   draw_list().PathLineTo(vec(from));
   draw_list().PathLineTo(vec(to));
-  stroke_path(colour, width, dash);
+  draw_path(colour, width, dash);
 }
 
 void curve(Point from, Point to, Colour colour, float width, float dash) {
   const float middle = (from.x + to.x) / 2;
   draw_list().PathLineTo(vec(from));
   draw_list().PathBezierCubicCurveTo({middle, from.y}, {middle, to.y}, vec(to), 20);
-  stroke_path(colour, width, dash);
+  draw_path(colour, width, dash);
 }
 
 void polygon(std::span<const Point> corners, Colour colour) {
@@ -117,7 +119,7 @@ void arc(Point centre, float radius, float part, Colour colour, float width) {
   constexpr float kTop = -std::numbers::pi_v<float> / 2;
   draw_list().PathArcTo(vec(centre), radius, kTop, kTop + std::min(part, 1.F) * 2 * std::numbers::pi_v<float>,
                         28);
-  stroke_path(colour, width, 0);
+  draw_path(colour, width, 0);
 }
 
 void cross(Point centre, float size, Colour colour) {
@@ -130,7 +132,7 @@ void tick(Point centre, float size, Colour colour) {
   for (const Point corner : {Point{-0.5F, 0}, Point{-0.15F, 0.35F}, Point{0.5F, -0.4F}}) {
     draw_list().PathLineTo(vec(centre + corner * size));
   }
-  stroke_path(colour, size / 5.5F, 0);
+  draw_path(colour, size / 5.5F, 0);
 }
 
 void arrowhead(Point centre, float size, Towards direction, Colour colour) {

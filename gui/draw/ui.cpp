@@ -1,10 +1,11 @@
 #include "gui/draw/ui.h"
 
 #include <imgui.h>
-#include <imgui_internal.h>
 
 #include <cmath>
 #include <map>
+
+#include "gui/shell/imgui_version.h"
 
 namespace zksim::gui {
 namespace {
@@ -58,9 +59,9 @@ std::string tr(std::string_view key, std::initializer_list<Argument> arguments) 
 
 void note_shown(std::string_view text, const Box& box, bool is_text) {
   if (!ui().inspecting || text.empty()) return;
-  const ImGuiWindow& window = *ImGui::GetCurrentWindowRead();
-  const ImVec2 least = window.DrawList->GetClipRectMin();
-  const ImVec2 most = window.DrawList->GetClipRectMax();
+  const WindowFacts window = window_facts();
+  const ImVec2 least = ImGui::GetWindowDrawList()->GetClipRectMin();
+  const ImVec2 most = ImGui::GetWindowDrawList()->GetClipRectMax();
   const Box clip{least.x, least.y, most.x, most.y};
   if (!clip.meets(box)) return;
   const Box slack = clip.inset(-1, -1);
@@ -70,9 +71,9 @@ void note_shown(std::string_view text, const Box& box, bool is_text) {
       {.text = std::string{text},
        .box = {std::max(box.left, clip.left), std::max(box.top, clip.top), std::min(box.right, clip.right),
                std::min(box.bottom, clip.bottom)},
-       .layer = window.RootWindow->Name,
+       .layer = window.layer,
        .is_text = is_text,
-       .clipped = (cut_across && window.ScrollMax.x == 0) || (cut_along && window.ScrollMax.y == 0)});
+       .clipped = (cut_across && !window.scrolls_across) || (cut_along && !window.scrolls_along)});
 }
 
 }  // namespace zksim::gui

@@ -1,7 +1,6 @@
 #include "gui/draw/widgets.h"
 
 #include <imgui.h>
-#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <cmath>
@@ -42,10 +41,15 @@ void draw_scroll_bar(const Box& track) {
   const ImVec2 cursor = ImGui::GetCursorScreenPos();
   if (dragged("scroll bar", track))
     ImGui::SetScrollY(most * std::max(0.F, mouse().y - track.top - length / 2) / travel);
-  ImGui::SetCursorScreenPos(cursor);
-  ImGui::GetCurrentWindow()->DC.CursorMaxPos = cursor;  // the bar is no part of what scrolls
+  restart_content(cursor);  // the bar is no part of what scrolls
   const float top = track.top + travel * ImGui::GetScrollY() / most;
   fill({track.left + 3, top, track.right - 2, top + length}, {Ink::Muted, hovered(track) ? 1 : 0.45F}, 2.5F);
+}
+
+/// The content reaches at least to there.
+void move_cursor(ImVec2 place) {
+  ImGui::SetCursorScreenPos(place);
+  ImGui::Dummy({0, 0});
 }
 
 /// Whether the value differs from that of the current pane's last frame.
@@ -83,7 +87,7 @@ Layer::Layer(const char* name, const Box& box, Kind kind) {
   ImGui::SetNextWindowSize({box.width() + 1, box.height() + 1});  // ImGui rounds it down
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   ImGui::Begin(name, nullptr, flags);
-  if (on_top) ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
+  if (on_top) bring_window_to_front();
   ImGui::PopStyleVar();
 }
 
@@ -110,7 +114,7 @@ Box next_row(float height) {
   return row;
 }
 
-void end_rows_at(float bottom) { ImGui::SetCursorScreenPos({ImGui::GetWindowPos().x, bottom}); }
+void end_rows_at(float bottom) { move_cursor({ImGui::GetWindowPos().x, bottom}); }
 
 void scroll_to(const Box& box) {
   const float above = box.top - ImGui::GetWindowPos().y;
@@ -204,7 +208,7 @@ bool text_field(const char* id, const Box& box, std::string& text, bool focus) {
   note_shown(ImGui::IsItemActive() ? std::string{"typing in "} + id : id, box, false);
   ImGui::PopID();
   ImGui::PopFont();
-  ImGui::SetCursorScreenPos({free_space().left, box.bottom});
+  move_cursor({free_space().left, box.bottom});
   return entered;
 }
 

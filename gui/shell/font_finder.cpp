@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 #include <fontconfig/fontconfig.h>
-#include <stb_truetype.h>
+
+// ImGui's own reader of fonts, which its library does not export.
+#define STBTT_STATIC
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <imstb_truetype.h>
 
 #include <span>
 #include <string_view>
@@ -24,9 +28,9 @@ FontSet best_first(const std::string& description) {
 }
 
 std::string description(const FaceSpec& face) {
-  return fmt::format("{},Noto Sans CJK TC,{}:weight={}", face.mono ? "JetBrains Mono" : "Inter",
-                     face.mono ? "monospace" : "sans\\-serif",
-                     face.bold ? FC_WEIGHT_DEMIBOLD : FC_WEIGHT_REGULAR);
+  return fmt::format(
+      "{},Noto Sans CJK TC,{}:weight={}", face.mono ? "JetBrains Mono,Source Code Pro" : "Inter",
+      face.mono ? "monospace" : "sans\\-serif", face.bold ? FC_WEIGHT_DEMIBOLD : FC_WEIGHT_REGULAR);
 }
 
 std::string text_of(const FcPattern* font, const char* key) {

@@ -1,7 +1,5 @@
 #include "gui/shell/fonts.h"
 
-#include <imgui_internal.h>
-
 #include <algorithm>
 
 #include "sim/io/mistake.h"
@@ -18,11 +16,12 @@ Fonts::Fonts() {
 }
 
 ImFont* Fonts::get(Face face, std::string_view text) {
-  const char* end = text.data() + text.size();
-  for (const char* at = text.data(); at < end;) {
-    unsigned character = static_cast<unsigned char>(*at);
-    at += character < 0x80 ? 1 : std::max(1, ImTextCharFromUtf8(&character, at, end));
-    if (character >= 0x80) add(face, static_cast<ImWchar>(character));
+  while (!text.empty()) {
+    if (static_cast<unsigned char>(text.front()) < 0x80) {
+      text.remove_prefix(1);
+    } else {
+      add(face, take_character(text));
+    }
   }
   return faces_[static_cast<std::size_t>(face)].font;
 }

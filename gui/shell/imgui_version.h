@@ -3,13 +3,17 @@
 #include <imgui.h>
 
 #include <list>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "gui/draw/geometry.h"
 #include "gui/shell/font_finder.h"
 
-// What Dear ImGui 1.86 does in a way of its own. Later releases queue input and load glyphs by themselves.
+struct GLFWwindow;
+
+// All that differs between releases of Dear ImGui, and all use of its internals, which any release may
+// change.
 namespace zksim::gui {
 
 /// The characters that a face takes from one font.
@@ -26,15 +30,37 @@ class AtlasBuilder {
   void upload();
 
  private:
+  ImFont* add(const FontPart& part, float points, ImFontConfig& config);
+
   float scale_;
   std::list<std::vector<ImWchar>> ranges_;  // ImGui reads them in `upload`
 };
 
 /// Draws text from `start` on its baseline, in whole pixels so that it stays sharp.
-void add_text(ImDrawList& list, const ImFont& font, Point start, ImU32 colour, std::string_view text);
-[[nodiscard]] float text_width(const ImFont& font, std::string_view text);
+void add_text(ImDrawList& list, ImFont& font, Point start, ImU32 colour, std::string_view text);
+[[nodiscard]] float text_width(ImFont& font, std::string_view text);
+/// Removes the text's first character, and gives it as ImGui will read it.
+[[nodiscard]] ImWchar take_character(std::string_view& text);
 
 /// After the back end's NewFrame, which would have ImGui see only the mouse's latest state.
 void set_mouse(Point place, bool left, bool right);
+/// GLFW's report of a key, which may be some frames old.
+void tell_key(GLFWwindow* window, int key, int scancode, int action, int mods);
+
+/// Of the window that is being drawn.
+struct WindowFacts {
+  const char* layer = nullptr;  // the name of its outermost parent
+  bool scrolls_across = false;
+  bool scrolls_along = false;
+};
+[[nodiscard]] WindowFacts window_facts();
+void bring_window_to_front();
+/// Puts the cursor back at `cursor`, and lets nothing that was placed so far count as content to scroll.
+void restart_content(ImVec2 cursor);
+
+/// Over how many points the edges of shapes are smoothed.
+void set_fringe(ImDrawList& list, float points);
+[[nodiscard]] std::span<const ImVec2> path_of(const ImDrawList& list);
+void stroke_path(ImDrawList& list, ImU32 colour, float width, ImDrawFlags flags = ImDrawFlags_None);
 
 }  // namespace zksim::gui

@@ -1,7 +1,7 @@
 #include "gui/shell/input.h"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
+#include <imgui_impl_glfw.h>
 
 #include <cctype>
 #include <map>
@@ -82,7 +82,7 @@ void Input::listen_to_mouse() {
 void Input::listen_to_keys() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int mods) {
     push(window, {false, [=](Input& input) {
-                    ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, mods);
+                    tell_key(window, key, scancode, action, mods);
                     if (action != GLFW_RELEASE) input.frame_.chord = chord_name(key, scancode, mods);
                   }});
   });

@@ -1,10 +1,12 @@
 #include "gui/shell/pictures.h"
 
-#include <cgif.h>
-#include <stb_image_write.h>
+#include <gif_lib.h>
+#include <png.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 #include <stdexcept>
 #include <utility>
 
@@ -38,39 +40,77 @@ int distance(Rgb a, Rgb b) {
 }
 
 void require(bool succeeded) {
-  if (!succeeded) throw std::runtime_error{"cannot encode the GIF"};
+  if (!succeeded) throw std::runtime_error{"cannot encode the picture"};
+}
+
+constexpr int kColours = 256;
+constexpr std::uint8_t kUnchanged = kColours - 1;  // transparent: the frame before shows through
+
+void loop_for_ever(GifFileType* gif) {
+  constexpr std::string_view kApplication = "NETSCAPE2.0";
+  constexpr std::array<std::uint8_t, 3> kForEver{1, 0, 0};
+  require(EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE) == GIF_OK &&
+          EGifPutExtensionBlock(gif, kApplication.size(), kApplication.data()) == GIF_OK &&
+          EGifPutExtensionBlock(gif, kForEver.size(), kForEver.data()) == GIF_OK &&
+          EGifPutExtensionTrailer(gif) == GIF_OK);
+}
+
+void put_duration(GifFileType* gif, double seconds) {
+  const GraphicsControlBlock control{.DisposalMode = DISPOSE_DO_NOT,
+                                     .DelayTime = static_cast<int>(std::lround(seconds * 100)),
+                                     .TransparentColor = kUnchanged};
+  std::array<GifByteType, 4> bytes{};
+  EGifGCBToExtension(&control, bytes.data());
+  require(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, bytes.size(), bytes.data()) == GIF_OK);
+}
+
+/// Only the rows from the first change to the last; a frame has at least one.
+void put_changes(GifFileType* gif, std::span<std::uint8_t> changes) {
+  const auto changed = [](std::uint8_t index) { return index != kUnchanged; };
+  const auto width = static_cast<std::size_t>(gif->SWidth);
+  int top = 0;
+  int bottom = gif->SHeight;
+  const auto row = [&](int y) { return changes.subspan(static_cast<std::size_t>(y) * width, width); };
+  while (top + 1 < bottom && std::ranges::none_of(row(top), changed)) ++top;
+  while (top + 1 < bottom && std::ranges::none_of(row(bottom - 1), changed)) --bottom;
+  require(EGifPutImageDesc(gif, 0, top, gif->SWidth, bottom - top, false, nullptr) == GIF_OK);
+  for (int y = top; y < bottom; ++y) require(EGifPutLine(gif, row(y).data(), gif->SWidth) == GIF_OK);
 }
 
 }  // namespace
 
 std::string to_png(const Picture& picture) {
-  const auto append = [](void* png, void* bytes, int count) {
-    static_cast<std::string*>(png)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(count));
-  };
-  std::string png;
-  stbi_flip_vertically_on_write(1);
-  stbi_write_png_to_func(append, &png, picture.size.width, picture.size.height, 3, picture.pixels.data(), 0);
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(picture.size.width),
+                  .height = static_cast<png_uint_32>(picture.size.height),
+                  .format = PNG_FORMAT_RGB};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string png(size, '\0');
+  const int upwards = -3 * picture.size.width;
+  require(png_image_write_to_memory(&image, png.data(), &size, 0, picture.pixels.data(), upwards, nullptr) !=
+          0);
+  png.resize(size);
   return png;
 }
 
-Film::Film(Size size, Theme theme) : palette_{blends(theme)} {
-  const auto append = [](void* gif, const std::uint8_t* bytes, std::size_t count) {
-    static_cast<std::string*>(gif)->append(reinterpret_cast<const char*>(bytes), count);
-    return 0;
-  };
-  CGIF_Config config{.pGlobalPalette = reinterpret_cast<std::uint8_t*>(palette_.data()),
-                     .attrFlags = CGIF_ATTR_IS_ANIMATED,
-                     .width = static_cast<std::uint16_t>(size.width),
-                     .height = static_cast<std::uint16_t>(size.height),
-                     .numGlobalPaletteEntries = static_cast<std::uint16_t>(palette_.size()),
-                     .pWriteFn = append,
-                     .pContext = &bytes_};
-  gif_ = cgif_newgif(&config);
-  require(gif_ != nullptr);
-}
+void Film::Closer::operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
 
-Film::~Film() {
-  if (gif_ != nullptr) cgif_close(gif_);
+Film::Film(Size size, Theme theme)
+    : palette_{blends(theme)}, shown_(static_cast<std::size_t>(size.width * size.height), kUnchanged) {
+  const auto append = [](GifFileType* gif, const GifByteType* bytes, int count) {
+    static_cast<std::string*>(gif->UserData)->append(bytes, bytes + count);
+    return count;
+  };
+  gif_.reset(EGifOpen(&bytes_, append, nullptr));
+  require(gif_ != nullptr && palette_.size() <= kUnchanged);
+  std::array<GifColorType, kColours> colours{};
+  std::ranges::transform(palette_, colours.begin(), [](Rgb rgb) {
+    return GifColorType{rgb.red, rgb.green, rgb.blue};
+  });
+  const ColorMapObject map{.ColorCount = kColours, .BitsPerPixel = 8, .Colors = colours.data()};
+  EGifSetGifVersion(gif_.get(), true);
+  require(EGifPutScreenDesc(gif_.get(), size.width, size.height, 8, 0, &map) == GIF_OK);
+  loop_for_ever(gif_.get());
 }
 
 std::uint8_t Film::nearest(Rgb colour) {
@@ -84,22 +124,22 @@ std::uint8_t Film::nearest(Rgb colour) {
 }
 
 void Film::add(const Picture& picture, double seconds) {
-  std::vector<std::uint8_t> indexes;
-  indexes.reserve(picture.pixels.size());
+  std::vector<std::uint8_t> changes;
+  changes.reserve(shown_.size());
   for (int y = picture.size.height - 1; y >= 0; --y) {
     const Rgb* row = picture.pixels.data() + y * picture.size.width;
+    std::uint8_t index = 0;
     for (int x = 0; x < picture.size.width; ++x) {
-      indexes.push_back(x > 0 && row[x] == row[x - 1] ? indexes.back() : nearest(row[x]));
+      if (x == 0 || row[x] != row[x - 1]) index = nearest(row[x]);
+      changes.push_back(std::exchange(shown_[changes.size()], index) == index ? kUnchanged : index);
     }
   }
-  CGIF_FrameConfig frame{.pImageData = indexes.data(),
-                         .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                         .delay = static_cast<std::uint16_t>(std::lround(seconds * 100))};
-  require(cgif_addframe(gif_, &frame) == CGIF_OK);
+  put_duration(gif_.get(), seconds);
+  put_changes(gif_.get(), changes);
 }
 
 std::string Film::finish() {
-  require(cgif_close(std::exchange(gif_, nullptr)) == CGIF_OK);
+  gif_.reset();
   return std::move(bytes_);
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "sim/explain/palette.h"
 
-struct st_gif;
+struct GifFileType;
 
 namespace zksim::gui {
 
@@ -27,7 +28,6 @@ struct Picture {
 class Film {
  public:
   Film(Size size, Theme theme);
-  ~Film();
   Film(const Film&) = delete;
   Film& operator=(const Film&) = delete;
 
@@ -35,12 +35,17 @@ class Film {
   [[nodiscard]] std::string finish();
 
  private:
+  struct Closer {
+    void operator()(GifFileType* gif) const;
+  };
+
   [[nodiscard]] std::uint8_t nearest(Rgb colour);
 
   std::vector<Rgb> palette_;
   std::unordered_map<int, std::uint8_t> nearest_;
+  std::vector<std::uint8_t> shown_;  // each pixel's colour after the frames so far
   std::string bytes_;
-  st_gif* gif_ = nullptr;
+  std::unique_ptr<GifFileType, Closer> gif_;
 };
 
 }  // namespace zksim::gui
