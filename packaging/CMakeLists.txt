@@ -37,7 +37,10 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/sim" DESTINATION "${CMAKE_INSTALL_INCLU
         FILES_MATCHING PATTERN "*.h" PATTERN cli EXCLUDE PATTERN messages EXCLUDE)
 
 # One .deb and one tarball, of the programs that were built.
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version AND NOT ZKSIM_CONDA)  # a .deb depends on the system's libraries
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_COMPONENTS_ALL cli)
 if(TARGET zksim-gui)
   list(APPEND CPACK_COMPONENTS_ALL gui)

@@ -1,0 +1,41 @@
+# All that building and testing zksim needs, from conda-forge and without root. See docs/installing.md.
+name: zksim
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # The command line
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - cli11
+  - fmt
+  - libboost-devel
+  - libedit
+  - libutf8proc
+  - lua 5.4.*
+  - nlohmann_json
+  - pugixml
+  - tsl_robin_map
+  # The visualizer
+  - imgui 1.92.*
+  - glfw
+  - libgl-devel
+  - libvulkan-headers  # ImGui's CMake package asks for them
+  - fontconfig
+  - mesalib
+  - giflib
+  - libpng
+  - font-inter
+  - font-ttf-noto-cjk
+  - font-ttf-source-code-pro
+  # The tests
+  - catch2 3.*
+  - zlib
+  - python
+  - jsonschema
+  - graphviz
+  - librsvg
+  - xdotool
+  - xorg-xvfb-server
