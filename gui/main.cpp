@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cstdio>
 #include <filesystem>
 
-#include "gui/app/document.h"
-#include "gui/app/loop.h"
+#include "gui/app/frame_loop.h"
+#include "gui/app/open_scenario.h"
 #include "gui/draw/ui.h"
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
@@ -70,11 +69,11 @@ Usage usage(Arguments& to) {
 
 std::optional<Size> parse_size(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  Size size;
-  const char* end = text.data() + text.size();
-  const char* by = std::from_chars(text.data(), end, size.width).ptr;
-  const bool whole = *by == 'x' && std::from_chars(by + 1, end, size.height).ptr == end;
-  if (whole && size.width >= 800 && size.height >= 500 && size.width <= 7680 && size.height <= 4320)
+  const std::size_t by = text.find('x');
+  const Size size{whole_number<int>(text.substr(0, by)).value_or(0),
+                  whole_number<int>(text.substr(by + 1)).value_or(0)};
+  if (by != std::string::npos && size.width >= 800 && size.height >= 500 && size.width <= 7680 &&
+      size.height <= 4320)
     return size;
   throw BadInput{fmt::format("--size: \"{}\" is not from 800x500 to 7680x4320", printable(text))};
 }
@@ -110,7 +109,7 @@ void go_to_event(App& app, std::int64_t event) {
 void run(const Arguments& arguments) {
   const std::optional<Size> size = parse_size(arguments.size);
   Classroom classroom = classroom_for(arguments);
-  auto document = Document::open(
+  auto document = OpenScenario::open(
       arguments.takes_course() ? classroom.gradebook.next_in(classroom.course).name() : arguments.file);
   Settings settings = settings_for(arguments, document->sandbox().scenario());
   App app{std::move(document), std::move(settings), std::move(classroom), arguments.is_interactive()};
@@ -119,7 +118,7 @@ void run(const Arguments& arguments) {
   if (arguments.event) go_to_event(app, *arguments.event);
   if (!arguments.tab.empty()) app.show_tab(arguments.tab);
   Window window{size, arguments.is_interactive()};
-  Loop loop{window, app, arguments.inspect};
+  FrameLoop loop{window, app, arguments.inspect};
   if (!arguments.screenshot.empty()) loop.screenshot(arguments.screenshot);
   if (!arguments.film.empty()) loop.film(arguments.film);
   if (arguments.is_interactive()) loop.run();

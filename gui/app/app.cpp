@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "gui/app/document.h"
+#include "gui/app/open_scenario.h"
 #include "gui/draw/ui.h"
 
 namespace zksim::gui {
@@ -25,7 +25,7 @@ std::size_t completed(std::span<const Record> records, std::size_t record) {
 
 }  // namespace
 
-App::App(std::unique_ptr<Document> document, Settings settings, Classroom classroom, bool remembers)
+App::App(std::unique_ptr<OpenScenario> document, Settings settings, Classroom classroom, bool remembers)
     : settings_{std::move(settings)}, classroom_{std::move(classroom)}, remembers_{remembers} {
   adopt(std::move(document), &App::go_to_opening);
 }

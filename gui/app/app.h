@@ -12,7 +12,7 @@
 
 namespace zksim::gui {
 
-class Document;
+class OpenScenario;
 
 /// A message over the chart. An error stays until it is dismissed or mended.
 struct Notice {
@@ -34,7 +34,7 @@ struct Errands {
 class App {
  public:
   /// Settings are kept between sessions only if `remembers`.
-  App(std::unique_ptr<Document> document, Settings settings, Classroom classroom, bool remembers);
+  App(std::unique_ptr<OpenScenario> document, Settings settings, Classroom classroom, bool remembers);
   ~App();
 
   // Moving about. A place past the end is the end.
@@ -100,7 +100,7 @@ class App {
   bool check_files();
 
  private:
-  void adopt(std::unique_ptr<Document> document, const Intent& arrival);
+  void adopt(std::unique_ptr<OpenScenario> document, const Intent& arrival);
   void arrive_at(const std::string& name);
   void tell_trouble();
   void start_run(const Intent& arrival);
@@ -113,8 +113,8 @@ class App {
   Settings settings_;
   Classroom classroom_;
   bool remembers_;
-  std::unique_ptr<Document> document_;
-  std::unique_ptr<Run> run_;
+  std::unique_ptr<OpenScenario> document_;
+  std::unique_ptr<ShownRun> run_;
   std::unique_ptr<State> state_;
   std::uint64_t revision_ = 0;
   Intent arrival_;  // where to go once the run is over

@@ -1,5 +1,5 @@
 #include "gui/app/app.h"
-#include "gui/app/document.h"
+#include "gui/app/open_scenario.h"
 #include "sim/course/wording.h"
 
 namespace zksim::gui {
@@ -15,7 +15,7 @@ void App::begin_study(std::size_t revealed) {
 }
 
 void App::arrive_at(const std::string& name) {
-  adopt(Document::open(name), &App::go_to_opening);
+  adopt(OpenScenario::open(name), &App::go_to_opening);
   begin_study();
   if (const Study* study = document_->study()) settings_.detail = detail_for(study->lesson());
 }

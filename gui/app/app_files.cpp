@@ -1,13 +1,13 @@
 #include <filesystem>
 
 #include "gui/app/app.h"
-#include "gui/app/document.h"
+#include "gui/app/open_scenario.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/ui.h"
 
 namespace zksim::gui {
 
-void App::adopt(std::unique_ptr<Document> document, const Intent& arrival) {
+void App::adopt(std::unique_ptr<OpenScenario> document, const Intent& arrival) {
   std::swap(document_, document);  // the old one must outlive its run
   notice_.reset();
   close_dialog();  // it was about the old one
@@ -41,7 +41,8 @@ void App::open(const std::string& name) {
 }
 
 void App::open_scenario(const Scenario& scenario, const std::string& name) {
-  when_saved([=](App& app) { app.adopt(std::make_unique<Document>(scenario, name), &App::go_to_opening); });
+  when_saved(
+      [=](App& app) { app.adopt(std::make_unique<OpenScenario>(scenario, name), &App::go_to_opening); });
 }
 
 void App::reload() {
@@ -50,7 +51,7 @@ void App::reload() {
     const Study* study = app.document_->study();
     const std::optional revealed = study != nullptr ? std::optional{study->revealed()} : std::nullopt;
     const Intent place = app.same_place();
-    app.adopt(Document::open(app.document_->name()), place);
+    app.adopt(OpenScenario::open(app.document_->name()), place);
     if (!revealed) return;
     app.begin_study(*revealed);
     place.carry_out(app);

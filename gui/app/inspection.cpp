@@ -1,6 +1,7 @@
 #include "gui/app/inspection.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 
 #include <vector>

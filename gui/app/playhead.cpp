@@ -25,9 +25,4 @@ std::size_t Stops::previous_step(std::size_t now) const {
   return std::min(now, std::max(first_, step_last(records_, records_[now].step - 1)));
 }
 
-std::size_t step_begin(std::span<const Record> records, int step) {
-  return static_cast<std::size_t>(std::ranges::lower_bound(records, step, {}, &Record::step) -
-                                  records.begin());
-}
-
 }  // namespace zksim::gui

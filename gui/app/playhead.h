@@ -39,9 +39,7 @@ class Stops {
   std::size_t first_;
 };
 
-/// The first record of a top-level step (-1 is the start-up), or the end of the records if it has none.
-[[nodiscard]] std::size_t step_begin(std::span<const Record> records, int step);
-/// Its last record so far.
+/// A top-level step's last record so far.
 [[nodiscard]] inline std::size_t step_last(std::span<const Record> records, int step) {
   return std::max<std::size_t>(step_begin(records, step + 1), 1) - 1;
 }

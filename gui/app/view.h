@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "gui/app/playhead.h"
-#include "gui/app/run.h"
 #include "gui/app/settings.h"
+#include "gui/app/shown_run.h"
 #include "gui/draw/geometry.h"
 #include "sim/sandbox/offers.h"
 #include "sim/sandbox/sandbox.h"
@@ -46,7 +46,7 @@ struct Selection {
 struct View {
   const std::string& name;  // of the open scenario, as in Source::name; empty for a new world
   const Sandbox& sandbox;
-  const Run& run;
+  const ShownRun& run;
   const Program& program;
   std::span<const Record> records;  // never empty
   std::size_t now;                  // the record on show

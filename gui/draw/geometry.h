@@ -2,17 +2,10 @@
 
 #include <algorithm>
 
+#include "sim/explain/point.h"
+
 // All lengths in the window are in points: pixels of a 1440 by 900 window. The shell scales them.
 namespace zksim::gui {
-
-struct Point {
-  float x = 0;
-  float y = 0;
-
-  friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
-  friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
-  friend Point operator*(Point a, float factor) { return {a.x * factor, a.y * factor}; }
-};
 
 [[nodiscard]] inline Point between(Point from, Point to, float part) { return from + (to - from) * part; }
 

@@ -102,12 +102,9 @@ Box take_label(Box& row, std::string_view text, const Pen& pen, float gap) {
 Text plain(std::string_view text) {
   constexpr std::size_t kMostCharacters = 8000;
   const std::string kept = shortened(text, kMostCharacters);
-  std::string_view rest = kept;
   Text lines;
-  for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1)) {
-    lines.plain += printable(rest.substr(0, end)) + '\n';
-  }
-  lines.plain += printable(rest);
+  for (const std::string_view line : split_lines(kept)) lines.plain += printable(line) + '\n';
+  if (!kept.empty() && !kept.ends_with('\n')) lines.plain.pop_back();
   return lines;
 }
 

@@ -8,16 +8,14 @@ namespace zksim::gui {
 namespace {
 
 /// The nearest that the window has loaded.
-Face face_for(zksim::Face face, float size) {
-  if (face == zksim::Face::Mono) return Face::MonoSmall;
+Face face_for(Typeface face, float size) {
+  if (face == Typeface::Mono) return Face::MonoSmall;
   return size > spec(Face::Small).em ? Face::Body : Face::Small;
 }
 
-Point placed(zksim::Point point, Point origin) { return origin + Point{point.x, point.y}; }
-
 }  // namespace
 
-float chart_text_width(std::string_view text, zksim::Face face, float size) {
+float chart_text_width(std::string_view text, Typeface face, float size) {
   return width_of(text, face_for(face, size));
 }
 
@@ -31,12 +29,11 @@ void paint(const Chart& chart, Point origin) {
     if (box.outline > 0) outline(placed(box.rect, origin), {box.ink, box.outline}, box.radius);
   }
   for (const Chart::Line& stroke : chart.lines) {
-    line(placed(stroke.from, origin), placed(stroke.to, origin), {stroke.ink, stroke.opacity}, stroke.width,
-         stroke.dash);
+    line(origin + stroke.from, origin + stroke.to, {stroke.ink, stroke.opacity}, stroke.width, stroke.dash);
   }
   for (const Chart::Polygon& shape : chart.polygons) {
     std::array<Point, std::tuple_size_v<decltype(shape.points)>> corners;
-    for (std::size_t i = 0; i < shape.corners; ++i) corners[i] = placed(shape.points[i], origin);
+    for (std::size_t i = 0; i < shape.corners; ++i) corners[i] = origin + shape.points[i];
     polygon(std::span{corners}.first(shape.corners), {shape.ink, shape.opacity});
   }
   for (const Chart::Label& words : chart.labels) {

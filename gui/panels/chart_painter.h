@@ -8,7 +8,7 @@
 namespace zksim::gui {
 
 /// The chart's Measure.
-[[nodiscard]] float chart_text_width(std::string_view text, zksim::Face face, float size);
+[[nodiscard]] float chart_text_width(std::string_view text, Typeface face, float size);
 
 /// A part of a chart whose top left corner is at `origin`.
 [[nodiscard]] Box placed(const Rect& rect, Point origin);

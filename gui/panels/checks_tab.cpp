@@ -46,11 +46,10 @@ void draw_guarantees(const Judgement& judgement) {
   next_row(10);
   explain_term(label(next_row(24), tr("checks.guarantees"), kMuted), "guarantees");
   for (std::size_t i = 0; i < kWords<Guarantee>.size(); ++i) {
-    const std::string id = guarantee_id(static_cast<Guarantee>(i));
-    const bool broken = std::ranges::any_of(judgement.failures, [&](const Failure& failure) {
-      return failure.kind == Failure::Kind::Guarantee && failure.message.starts_with(id + ' ');
-    });
-    draw_line(!broken, tr("checks." + id), {Face::Small});
+    const auto guarantee = static_cast<Guarantee>(i);
+    const bool broken = std::ranges::any_of(
+        judgement.failures, [&](const Failure& failure) { return failure.guarantee == guarantee; });
+    draw_line(!broken, tr("checks." + guarantee_id(guarantee)), {Face::Small});
   }
 }
 

@@ -5,6 +5,7 @@
 #include "gui/draw/widgets.h"
 #include "gui/panels/script_status.h"
 #include "sim/explain/wrap.h"
+#include "sim/io/text.h"
 
 namespace zksim::gui {
 namespace {
@@ -61,10 +62,9 @@ class CodeTab : public Panel {
     revision_ = view.revision;
     width_ = width;
     rows_.clear();
-    for (std::uint32_t number = 1; !text.empty(); ++number) {
-      const std::string_view whole = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(text.size(), whole.size() + 1));
-      add_line(number, whole.substr(0, whole.find_last_not_of(" \t\r") + 1), width - kGutter - kScrollBar);
+    std::uint32_t number = 0;
+    for (const std::string_view whole : split_lines(text)) {
+      add_line(++number, whole.substr(0, whole.find_last_not_of(" \t\r") + 1), width - kGutter - kScrollBar);
     }
   }
 

@@ -163,7 +163,7 @@ class ExploreTab : public Panel {
     const Ink ink = found.verdict == Verdict::Holds   ? Ink::Session
                     : found.verdict == Verdict::Fails ? Ink::Fault
                                                       : Ink::Text;
-    prose(verdict_text(found, search->options(), language_), {Face::Bold, ink});
+    prose(verdict_text(found, language_), {Face::Bold, ink});
     Intent intent;
     if (const std::optional<Counterexample>& failure = found.counterexample) {
       prose(failure->message, {Face::Small});

@@ -100,6 +100,7 @@ struct Exploration {
   Verdict verdict = Verdict::Holds;
   std::optional<Counterexample> counterexample;
   std::string limit;                // in English: "stopped at the limit of 5,000,000 states"
+  bool sampled = false;             // that limit is the number of random runs, which were all made
   std::vector<RaceOutcomes> races;  // complete only if all holds
   std::vector<Names> symmetric;     // sets of clients that were treated as interchangeable
   ExploreProgress counts;

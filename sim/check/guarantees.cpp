@@ -1,6 +1,6 @@
 #include "sim/check/guarantees.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/check/guarantees/connections.h"
 #include "sim/check/guarantees/findings.h"

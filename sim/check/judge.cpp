@@ -1,6 +1,6 @@
 #include "sim/check/judge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -32,7 +32,8 @@ Failure as_failure(const Violation& violation, bool numbered) {
           .place = violation.place,
           .message = describe(violation),
           .time = violation.time,
-          .event = numbered ? std::optional{violation.event} : std::nullopt};
+          .event = numbered ? std::optional{violation.event} : std::nullopt,
+          .guarantee = violation.guarantee};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/check/expectations.h"
+#include "sim/check/guarantees.h"
 #include "sim/play/history.h"
 
 namespace zksim {
@@ -20,6 +21,7 @@ struct Failure {
   std::optional<Mismatch> mismatch;  // of an expectation
   Millis time = 0;
   std::optional<std::size_t> event;  // its index in History::records(), if the run was kept
+  std::optional<Guarantee> guarantee;
 };
 
 /// The message, and under it the expected beside the actual.

@@ -1,6 +1,6 @@
 #include "sim/check/explore.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>
@@ -169,8 +169,7 @@ class ExploreCommand : public Command {
               const Context& context) const {
     const Language language = context.language;
     std::string text;
-    Terminal{context.colour}.append(text, verdict_text(found, options, language), Phase::None,
-                                    Emphasis::Strong);
+    Terminal{context.colour}.append(text, verdict_text(found, language), Phase::None, Emphasis::Strong);
     text += '\n';
     if (const std::optional<Counterexample>& failure = found.counterexample) {
       text += describe(Mistake{scenario.source, failure->place, ""}) + failure->message + '\n';

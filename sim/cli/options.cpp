@@ -1,12 +1,12 @@
 #include "sim/cli/options.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <charconv>
 
 #include "sim/io/mistake.h"
 #include "sim/io/text.h"
@@ -15,12 +15,8 @@ namespace zksim {
 namespace {
 
 std::int64_t number(const Option& option, const std::string& text) {
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc{} && end == text.data() + text.size() && value >= option.least &&
-      value <= option.most) {
-    return value;
-  }
+  const auto value = whole_number<std::int64_t>(text);
+  if (value && *value >= option.least && *value <= option.most) return *value;
   const std::string most = option.most == Option{}.most ? "up" : fmt::format("to {}", option.most);
   throw BadInput{
       fmt::format("{} takes a whole number from {} {}, not \"{}\"", option.name, option.least, most, text)};

@@ -1,6 +1,6 @@
 #include "sim/cli/playing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/cli/terminal.h"
 

@@ -7,6 +7,7 @@
 #include "sim/cli/playing.h"
 #include "sim/cli/terminal.h"
 #include "sim/io/file.h"
+#include "sim/io/text.h"
 #include "sim/report/terminal.h"
 #include "sim/sandbox/console.h"
 #include "sim/sandbox/rewrite.h"
@@ -26,7 +27,7 @@ class Shell {
     LineEditor editor{[&](std::string_view typed) {
       return complete(typed, sandbox_.history()->program(), world(), console_.client());
     }};
-    while (const auto line = (context_.out.flush(), editor.read(console_.prompt(world())))) {
+    while (const auto line = ask(editor)) {
       const ConsoleReply reply = console_.execute(*line);
       if (reply.skipped) note("console.skipped");
       if (!take(reply, 0)) return;
@@ -53,6 +54,22 @@ class Shell {
   const World& world() {
     sandbox_.play();
     return sandbox_.history()->state().world;
+  }
+
+  /// With unsaved work, it takes a second Ctrl-C to leave.
+  const std::atomic<bool>& guard_work() {
+    return warn_on_interrupt(
+        sandbox_.has_unsaved_work() ? '\n' + phrase(context_.language, "console.unsaved") + '\n' : "");
+  }
+
+  std::optional<std::string> ask(LineEditor& editor) {
+    const std::atomic<bool>& warned = guard_work();
+    context_.out.flush();
+    const std::string prompt = console_.prompt(world());
+    std::optional<std::string> line = editor.read(prompt);
+    if (!line && warned) line = editor.read(prompt);
+    guard_work();
+    return line;
   }
 
   /// False after `quit`. `line` is its number in piped input.

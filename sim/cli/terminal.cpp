@@ -6,15 +6,17 @@
 #include <cstdlib>
 #include <string>
 #include <tuple>
+#include <utility>
 
 namespace zksim {
 namespace {
 
 std::atomic<bool> stops_cleanly = false;
 std::atomic<bool> interrupted = false;
+std::string first_words;
 
 void on_interrupt(int signal) {
-  if (stops_cleanly && !interrupted.exchange(true)) return;
+  if (stops_cleanly && !interrupted.exchange(true)) return to_standard_error(first_words);
   to_standard_error("\nzksim: interrupted\n");
   // Dying of the signal tells a shell to stop its loop too.
   std::signal(signal, SIG_DFL);
@@ -39,6 +41,14 @@ void handle_signals() {
 
 const std::atomic<bool>& catch_interrupt() {
   stops_cleanly = true;
+  return interrupted;
+}
+
+const std::atomic<bool>& warn_on_interrupt(std::string warning) {
+  stops_cleanly = false;  // the handler must not read the text while it changes
+  first_words = std::move(warning);
+  interrupted = false;
+  stops_cleanly = !first_words.empty();
   return interrupted;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <string>
 #include <string_view>
 
 #include "sim/io/mistake.h"
@@ -20,6 +21,9 @@ void handle_signals();
 
 /// From now on the first Ctrl-C only sets this flag, so that the command can stop cleanly.
 [[nodiscard]] const std::atomic<bool>& catch_interrupt();
+/// Forgets any Ctrl-C so far. The next one only prints the warning and sets the flag, unless the warning is
+/// empty.
+const std::atomic<bool>& warn_on_interrupt(std::string warning);
 
 /// One line on standard error that each `show` writes over. Shows nothing unless that is a terminal.
 class ProgressLine {

@@ -1,12 +1,12 @@
 #include "sim/course/dialogue.h"
 
-#include <charconv>
 #include <istream>
 #include <ostream>
 #include <tuple>
 #include <vector>
 
 #include "sim/explain/wrap.h"
+#include "sim/io/text.h"
 
 namespace zksim {
 namespace {
@@ -58,10 +58,8 @@ std::string Dialogue::ask(std::string_view key, std::size_t count) {
 }
 
 std::optional<std::size_t> Dialogue::pick(std::string_view reply, std::size_t count) {
-  std::size_t number = 0;
-  const char* end = reply.data() + reply.size();
-  const bool whole = std::from_chars(reply.data(), end, number).ptr == end;
-  return whole && number >= 1 && number <= count ? std::optional{number - 1} : std::nullopt;
+  const std::size_t number = whole_number<std::size_t>(reply).value_or(0);
+  return number >= 1 && number <= count ? std::optional{number - 1} : std::nullopt;
 }
 
 Teller::Teller(const History& history, Detail detail, const Dialogue& dialogue)

@@ -1,6 +1,6 @@
 #include "sim/course/gradebook.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

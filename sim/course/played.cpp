@@ -15,11 +15,8 @@ std::unique_ptr<History> played(Scenario scenario) {
 
 std::span<const Record> records_of_step(const History& history, std::size_t step) {
   const auto records = history.records();
-  const auto start_of = [&](std::size_t wanted) {
-    return std::partition_point(records.begin(), records.end(),
-                                [&](const Record& record) { return record.step < static_cast<int>(wanted); });
-  };
-  return {start_of(step), start_of(step + 1)};
+  const auto number = static_cast<std::int32_t>(step);
+  return records.first(step_begin(records, number + 1)).subspan(step_begin(records, number));
 }
 
 }  // namespace zksim

@@ -1,6 +1,7 @@
 #include "sim/course/truth.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

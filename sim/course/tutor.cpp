@@ -1,6 +1,6 @@
 #include "sim/course/tutor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/course/why_not.h"
 #include "sim/course/wording.h"

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "sim/io/embedded.h"
+#include "sim/io/text.h"
 
 namespace zksim {
 namespace {
@@ -18,9 +19,7 @@ std::string_view trimmed(std::string_view text) {
 
 template <class Visit>
 void for_each_message(std::string_view file, Visit visit) {
-  while (!file.empty()) {
-    const std::string_view line = file.substr(0, file.find('\n'));
-    file.remove_prefix(std::min(file.size(), line.size() + 1));
+  for (const std::string_view line : split_lines(file)) {
     if (trimmed(line).empty() || line.starts_with('#')) continue;
     const std::size_t equals = std::min(line.find('='), line.size() - 1);
     visit(trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)));

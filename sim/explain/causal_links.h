@@ -102,6 +102,16 @@ class Linker {
     const auto place = registrations.find(key);
     return place == registrations.end() ? Mark{} : place->second;
   }
+  /// The persistent watch on a path, or else the nearest recursive one. `Kind` is Table or WatcherMode.
+  template <class Kind>
+  Mark covering(const Registrations& registrations, const Event& event,
+                WatchKey (*key)(const Event&, PathId, Kind)) const {
+    Mark mark = found(registrations, key(event, event.path, Kind::Persistent));
+    for (PathId path = event.path; path && !mark; path = pool_.parent(path)) {
+      mark = found(registrations, key(event, path, Kind::PersistentRecursive));
+    }
+    return mark;
+  }
   void link_send_thread(const Event& event);
   /// What put the watcher among those picked for a node's event.
   Mark registration(const Event& queued);

@@ -44,11 +44,7 @@ void Linker::link_send_thread(const Event& event) {
 Mark Linker::registration(const Event& queued) {
   if (queued.type == EventType::None) return {};
   if (const Mark taken = taken_.grow_to(queued.watcher); is_in_action(taken)) return taken;
-  Mark mark = found(stored_, client_key(queued, queued.path, Table::Persistent));
-  for (PathId path = queued.path; path && !mark; path = pool_.parent(path)) {
-    mark = found(stored_, client_key(queued, path, Table::PersistentRecursive));
-  }
-  return mark;
+  return covering(stored_, queued, client_key);
 }
 
 void Linker::link_callback(const Event& event) {

@@ -33,11 +33,7 @@ void Linker::link_modes(const Event& event) {
 Mark Linker::entry_found(const Event& sent) const {
   if (const Mark fired = connections_[sent.connection].fired; fired && fired > last(WatchersLookedUp))
     return fired;
-  Mark mark = found(added_, server_key(sent, sent.path, WatcherMode::Persistent));
-  for (PathId path = sent.path; path && !mark; path = pool_.parent(path)) {
-    mark = found(added_, server_key(sent, path, WatcherMode::PersistentRecursive));
-  }
-  return mark;
+  return covering(added_, sent, server_key);
 }
 
 void Linker::link_session(const Event& event) {

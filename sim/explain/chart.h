@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/explain/catalogue.h"
+#include "sim/explain/point.h"
 #include "sim/play/record.h"
 #include "sim/program/program.h"
 
@@ -61,15 +62,10 @@ struct Viewport {
   std::span<const std::size_t> lit;  // ascending; if there are any, marks of other records are faint
 };
 
-enum class Face : std::uint8_t { Sans, Mono };
+enum class Typeface : std::uint8_t { Sans, Mono };
 
 /// The width of a text in a font of `size` pixels.
-using Measure = std::function<float(std::string_view text, Face face, float size)>;
-
-struct Point {
-  float x = 0;
-  float y = 0;
-};
+using Measure = std::function<float(std::string_view text, Typeface face, float size)>;
 
 struct Rect {
   float left = 0;
@@ -116,7 +112,7 @@ struct Chart {
   struct Label {
     Rect rect;
     std::string text;
-    Face face{};
+    Typeface face{};
     float size = 0;
     Ink ink{};
     float opacity = 1;

@@ -1,6 +1,6 @@
 #include "sim/explain/why_links.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/explain/caption.h"
 #include "sim/explain/labels.h"

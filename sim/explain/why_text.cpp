@@ -1,6 +1,6 @@
 #include "sim/explain/why_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -151,10 +151,7 @@ class Explainer {
 
   /// A watch, set just before the write's step, if the client could have made a call then.
   [[nodiscard]] std::optional<Remedy> beforehand(const std::string& key, Step step) const {
-    const auto first = std::partition_point(records_.begin(), records_.end(), [&](const Record& record) {
-      return record.step < records_[answer_.write].step;
-    });
-    const auto settled = static_cast<std::size_t>(first - records_.begin()) - 1;
+    const std::size_t settled = step_begin(records_, records_[answer_.write].step) - 1;
     if (!inquiry_.is_connected(answer_.client, settled)) return std::nullopt;
     step.client = name();
     step.watch = "default";

@@ -1,6 +1,6 @@
 #include "sim/io/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -102,6 +102,20 @@ std::optional<std::size_t> first_bad_byte(std::string_view text) {
     offset += next.bytes;
   }
   return std::nullopt;
+}
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
+  }
+  return lines;
+}
+
+std::uint32_t ordinal(std::string_view digits, std::uint32_t most) {
+  const std::uint32_t number = whole_number<std::uint32_t>(digits).value_or(0);
+  return number <= most && !digits.starts_with('0') ? number : 0;
 }
 
 std::optional<std::string_view> nearest_word(std::string_view typed,

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace zksim {
 
@@ -23,6 +26,21 @@ namespace zksim {
 }
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+/// Without their line feeds. One at the end of the text starts no further line.
+[[nodiscard]] std::vector<std::string_view> split_lines(std::string_view text);
+
+/// If all of the text is one, in decimal, and it fits.
+template <class Number>
+[[nodiscard]] std::optional<Number> whole_number(std::string_view text) {
+  Number number = 0;
+  const char* end = text.data() + text.size();
+  const auto read = std::from_chars(text.data(), end, number);
+  return read.ec == std::errc{} && read.ptr == end ? std::optional{number} : std::nullopt;
+}
+
+/// The number in a name such as "s2" or "worker-12": from 1 to `most`, with no zero in front. Else 0.
+[[nodiscard]] std::uint32_t ordinal(std::string_view digits, std::uint32_t most);
 
 /// The word that `typed` was probably meant to be, if one is close. Case, '_' and '-' count for nothing.
 [[nodiscard]] std::optional<std::string_view> nearest_word(std::string_view typed,

@@ -1,6 +1,6 @@
 #include "sim/io/user_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -85,13 +85,12 @@ State History::state_at(std::size_t record) const {
 
 std::vector<ScheduleEntry> History::schedule_until(std::size_t record) const {
   const Record& last = records_[record];
-  const auto first = std::partition_point(records_.begin(), records_.end(),
-                                          [&](const Record& other) { return other.step < last.step; });
-  Player player = snapshot_before(static_cast<std::size_t>(first - records_.begin())).player;
+  const std::size_t first = step_begin(records_, last.step);
+  Player player = snapshot_before(first).player;
   Sink sink;
   std::vector<ScheduleEntry> entries;
   while (player.actions() <= last.action &&
-         player.advance(sink, player.actions() > first->action ? &entries : nullptr)) {
+         player.advance(sink, player.actions() > records_[first].action ? &entries : nullptr)) {
   }
   // The step ends by itself.
   if (last.event.kind == EventKind::Settled && last.event.version == 1 && !entries.empty())

@@ -1,6 +1,6 @@
 #include "sim/play/outcomes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
 
+#include "sim/io/text.h"
 #include "sim/program/placeholders.h"
 #include "sim/scenario/limits.h"
 #include "sim/script/scripts.h"
@@ -19,13 +19,6 @@ std::uint64_t hash_of(std::string_view name) {
   std::uint64_t hash = 0;
   for (const char letter : name) hash = Spread{}(hash + static_cast<unsigned char>(letter));
   return hash;
-}
-
-// A number from 1 to `most`, written plainly; else 0.
-std::uint32_t ordinal(std::string_view text, std::uint32_t most) {
-  std::uint32_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number <= most && std::to_string(number) == text ? number : 0;
 }
 
 std::size_t trigger_named(std::string_view name) {

@@ -1,6 +1,7 @@
 #include "sim/report/exploration.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -108,12 +109,11 @@ std::string progress_text(const ExploreProgress& progress, Language language) {
                  {"depth", progress.depth}});
 }
 
-std::string verdict_text(const Exploration& found, const ExploreOptions& options, Language language) {
+std::string verdict_text(const Exploration& found, Language language) {
   if (found.verdict == Verdict::Fails) return phrase(language, "explore.fails");
   if (found.verdict == Verdict::Holds)
     return phrase(language, found.races.empty() ? "explore.holds_once" : "explore.holds");
-  if (options.random_runs > 0 && found.counts.runs == options.random_runs &&
-      found.limit.ends_with("random runs")) {
+  if (found.sampled) {
     return phrase(language, "explore.undecided_random", {{"runs", grouped(found.counts.runs)}});
   }
   return phrase(language, "explore.undecided", {{"limit", found.limit}});

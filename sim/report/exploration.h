@@ -11,8 +11,7 @@ namespace zksim {
 
 [[nodiscard]] std::string progress_text(const ExploreProgress& progress, Language language);
 /// One line.
-[[nodiscard]] std::string verdict_text(const Exploration& found, const ExploreOptions& options,
-                                       Language language);
+[[nodiscard]] std::string verdict_text(const Exploration& found, Language language);
 /// What was searched, and within which bounds.
 [[nodiscard]] std::string bounds_text(const Exploration& found, const ExploreOptions& options,
                                       Language language);

@@ -1,6 +1,6 @@
 #include "sim/report/exports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace zksim {
 

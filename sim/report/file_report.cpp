@@ -1,6 +1,6 @@
 #include "sim/report/file_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/check/guarantees.h"
 #include "sim/explain/catalogue.h"

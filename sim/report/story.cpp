@@ -78,9 +78,7 @@ void Story::tell_step(const Event& event) {
 }
 
 void Story::tell_narration(const Narration& say, std::size_t indent) {
-  for (std::string_view rest = narration(say, options_.language); !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+  for (const std::string_view line : split_lines(narration(say, options_.language))) {
     buffer_.append(indent, ' ');
     options_.terminal.append_lines(buffer_, {printable(line)}, indent);
   }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -25,9 +25,9 @@ constexpr const char* kSans = "Inter, 'Noto Sans CJK TC', 'Helvetica Neue', Aria
 constexpr const char* kMono = "'JetBrains Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
 /// The viewer picks the font, so this errs on the wide side.
-float estimate(std::string_view text, Face face, float size) {
+float estimate(std::string_view text, Typeface face, float size) {
   float ems = 0.61F * static_cast<float>(columns(text));
-  if (face == Face::Mono) return ems * size;
+  if (face == Typeface::Mono) return ems * size;
   for (const char letter : text) {
     if (std::string_view{" fijlrt.,:;/'"}.find(letter) != std::string_view::npos) ems -= 0.24F;
     if (std::string_view{"mwMW@%"}.find(letter) != std::string_view::npos) ems += 0.3F;
@@ -103,7 +103,7 @@ class Painter {
     if (label.backed) paint(Chart::Box{.rect = label.rect, .ink = Ink::Panel, .fill = 1});
     const float baseline = (label.rect.top + label.rect.bottom) / 2 + 0.35F * label.size;
     start("text", {{"x", label.rect.left}, {"y", baseline}, {"font-size", label.size}});
-    if (label.face == Face::Mono) set("class", "code");
+    if (label.face == Typeface::Mono) set("class", "code");
     ink("fill", label.ink, label.opacity);
     node_.text().set(label.text.c_str());
   }
@@ -134,10 +134,11 @@ std::vector<Chart::Label> heading(const std::string& title, float width, Languag
   float top = kMargin / 2;
   if (!title.empty()) {
     std::size_t characters = std::min<std::size_t>(title.size(), 200);
-    while (estimate(shortened(title, characters), Face::Sans, kTitleSize) > width - 2 * kMargin) --characters;
+    while (estimate(shortened(title, characters), Typeface::Sans, kTitleSize) > width - 2 * kMargin)
+      --characters;
     labels.push_back({{kMargin, top, width, top + kLineHeight},
                       shortened(title, characters),
-                      Face::Sans,
+                      Typeface::Sans,
                       kTitleSize,
                       Ink::Text});
     top += kLineHeight;
@@ -146,8 +147,9 @@ std::vector<Chart::Label> heading(const std::string& title, float width, Languag
   for (const Phase phase :
        {Phase::Register, Phase::Trigger, Phase::Remove, Phase::CallBack, Phase::Session, Phase::Fault}) {
     const std::string text = fmt::format("{} {}", symbol(phase), phase_name(phase, language));
-    labels.push_back({{left, top, width, top + kLineHeight}, text, Face::Sans, kLegendSize, ink_of(phase)});
-    left += estimate(text, Face::Sans, kLegendSize) + 1.5F * kMargin;
+    labels.push_back(
+        {{left, top, width, top + kLineHeight}, text, Typeface::Sans, kLegendSize, ink_of(phase)});
+    left += estimate(text, Typeface::Sans, kLegendSize) + 1.5F * kMargin;
   }
   return labels;
 }

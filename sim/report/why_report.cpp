@@ -1,6 +1,6 @@
 #include "sim/report/why_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
 #include "sim/sandbox/calls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <utility>
 
+#include "sim/io/text.h"
 #include "sim/sandbox/zk_cli.h"
 
 namespace zksim {
@@ -43,7 +43,7 @@ class ErrandMaker {
   [[nodiscard]] std::int32_t number(std::string_view flag, std::int32_t otherwise) const {
     const auto found = arguments_.flags.find(flag);
     if (found == arguments_.flags.end()) return otherwise;
-    if (const auto value = whole_number(found->second)) return *value;
+    if (const auto value = whole_number<std::int32_t>(found->second)) return *value;
     refuse();
   }
 
@@ -61,7 +61,8 @@ class ErrandMaker {
     const Names& rest = arguments_.rest;
     const std::size_t needed = verb_.least;
     if (verb_.op == Op::SetData) step_.data = rest[1];
-    step_.version = number("v", rest.size() == needed + 1 ? whole_number(rest.back()).value_or(-1) : -1);
+    step_.version =
+        number("v", rest.size() == needed + 1 ? whole_number<std::int32_t>(rest.back()).value_or(-1) : -1);
   }
 
   void fill_watch() {
@@ -155,12 +156,6 @@ Errand errand_for(const Verb& verb, Arguments arguments, const Caller& caller) {
 Step in_turn(std::vector<Step> steps) {
   if (steps.size() == 1) return std::move(steps.front());
   return {.op = Op::Repeat, .steps = std::move(steps)};
-}
-
-std::optional<std::int32_t> whole_number(std::string_view text) {
-  std::int32_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional{number} : std::nullopt;
 }
 
 }  // namespace zksim

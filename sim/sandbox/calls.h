@@ -35,7 +35,4 @@ struct Caller {
 /// The steps as one, so that they are undone together.
 [[nodiscard]] Step in_turn(std::vector<Step> steps);
 
-/// Nothing unless all of the text is a whole number.
-[[nodiscard]] std::optional<std::int32_t> whole_number(std::string_view text);
-
 }  // namespace zksim

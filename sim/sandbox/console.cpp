@@ -1,10 +1,11 @@
 #include "sim/sandbox/console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "sim/io/text.h"
 #include "sim/sandbox/console_turn.h"
 #include "sim/sandbox/zk_cli.h"
 

@@ -1,6 +1,6 @@
 #include "sim/sandbox/console_turn.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -87,10 +87,7 @@ void Console::Turn::admit(const std::string& name) {
   sandbox_.add_client({.name = name});
   sandbox_.play();
   if (record_) {
-    const auto records = history().records();
-    const auto same_step = std::partition_point(records.begin(), records.end(),
-                                                [&](const Record& each) { return each.step < step; });
-    record_ = std::min(static_cast<std::size_t>(same_step - records.begin()), last_record());
+    record_ = std::min(step_begin(history().records(), step), last_record());
     go_to_settled();
   }
   reply_.settled = record();
@@ -150,7 +147,7 @@ ServerId Console::Turn::server(const std::string& name) {
 }
 
 Millis Console::Turn::duration(const std::string& text) const {
-  const auto length = parse_duration(whole_number(text) ? text + "ms" : text);
+  const auto length = parse_duration(whole_number<std::int32_t>(text) ? text + "ms" : text);
   if (!length) refuse("console.badDuration", text);
   return *length;
 }
@@ -209,7 +206,7 @@ void Console::Turn::recall() {
 
 void Console::Turn::repeat_command(const std::string& number) {
   Names& commands = console_.commands_;
-  const auto place = static_cast<std::size_t>(whole_number(number).value_or(-1));
+  const auto place = static_cast<std::size_t>(whole_number<std::int32_t>(number).value_or(-1));
   if (place >= commands.size() - 1) throw BadInput{"Command index out of range"};
   const TypedLine line = read_line(commands[place]);
   if (line.words.empty() || line.words.front() == "redo") throw BadInput{"No redoing redos"};

@@ -1,6 +1,6 @@
 #include "sim/sandbox/inspect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #include "sim/sandbox/offers.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <utility>
 
+#include "sim/io/text.h"
 #include "sim/model/data_tree.h"
 
 namespace zksim {
@@ -15,11 +15,9 @@ constexpr Millis kProposedLag = 5'000;
 /// "v2" after "v1", and "v1" after nothing.
 std::string next_value(std::string_view data) {
   const std::size_t digits = data.find_last_not_of("0123456789") + 1;
-  std::uint32_t number = 0;
-  if (data.size() > 24 || std::from_chars(data.begin() + digits, data.end(), number).ec != std::errc{}) {
-    return "v1";
-  }
-  return std::string{data.substr(0, digits)} + std::to_string(std::uint64_t{number} + 1);
+  const auto number = whole_number<std::uint32_t>(data.substr(digits));
+  if (data.size() > 24 || !number) return "v1";
+  return std::string{data.substr(0, digits)} + std::to_string(std::uint64_t{*number} + 1);
 }
 
 class Menu {

@@ -18,7 +18,6 @@ struct TypedLine {
   [[nodiscard]] std::string_view verb() const { return words.empty() ? std::string_view{} : words.front(); }
 };
 
-[[nodiscard]] std::vector<std::string_view> split_lines(std::string_view text);
 [[nodiscard]] TypedLine read_line(std::string_view text);
 
 /// A command's words, sorted into flags and the rest.

@@ -1,21 +1,13 @@
 #include "sim/scenario/cast.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "sim/io/text.h"
 
 namespace zksim {
 namespace {
-
-/// Whether `digits` is how one of 1 to `count` is written.
-bool counts_to(std::string_view digits, std::uint32_t count) {
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  return error == std::errc{} && end == digits.data() + digits.size() && digits[0] != '0' && number <= count;
-}
 
 std::string members(const ClientSpec& group) {
   return fmt::format("{} to {}", cited(group.name + "-1"),
@@ -34,7 +26,7 @@ const ClientSpec* Cast::entry(std::string_view name) const {
 const ClientSpec* Cast::group_of(std::string_view name) const {
   const std::size_t dash = name.rfind('-');
   const ClientSpec* group = dash == std::string_view::npos ? nullptr : entry(name.substr(0, dash));
-  return group != nullptr && counts_to(name.substr(dash + 1), group->count.value_or(0)) ? group : nullptr;
+  return group != nullptr && ordinal(name.substr(dash + 1), group->count.value_or(0)) > 0 ? group : nullptr;
 }
 
 bool Cast::is_group(std::string_view name) const {
@@ -78,7 +70,7 @@ std::optional<std::string_view> Cast::client(Json json) const {
 
 std::optional<std::string_view> Cast::server(Json json) const {
   const auto name = values_.string(json);
-  if (!name || (name->starts_with('s') && counts_to(name->substr(1), scenario_.servers))) return name;
+  if (!name || (name->starts_with('s') && ordinal(name->substr(1), scenario_.servers) > 0)) return name;
   const std::string known = scenario_.servers == 1
                                 ? "there is only \"s1\", unless \"servers\" asks for more"
                                 : fmt::format("they are \"s1\" to \"s{}\"", scenario_.servers);

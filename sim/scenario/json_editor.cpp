@@ -1,6 +1,6 @@
 #include "sim/scenario/json_editor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

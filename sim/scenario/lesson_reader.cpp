@@ -1,6 +1,7 @@
 #include "sim/scenario/lesson_reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

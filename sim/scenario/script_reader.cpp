@@ -1,6 +1,6 @@
 #include "sim/scenario/script_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sim/scenario/step_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

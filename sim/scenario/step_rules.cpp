@@ -1,6 +1,7 @@
 #include "sim/scenario/step_rules.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace zksim {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/scenario/values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,9 @@
 #include "sim/scenario/writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "sim/io/text.h"
 #include "sim/scenario/json_text.h"
 #include "sim/scenario/keys.h"
 #include "sim/scenario/values.h"
@@ -157,11 +159,7 @@ std::string watchers(const Scenario& scenario) {
 std::string script(const Scenario& scenario) {
   if (!scenario.script) return "";
   Lines lines;
-  for (std::string_view rest = scenario.script->text; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    lines.push_back(json_string(line));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-  }
+  for (const std::string_view line : split_lines(scenario.script->text)) lines.push_back(json_string(line));
   return list(lines, 1);
 }
 

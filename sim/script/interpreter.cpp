@@ -149,6 +149,16 @@ void Interpreter::call(int arguments) {
   lua_remove(main_, -2);
 }
 
+Unrefused::Unrefused(lua_State* thread) : interpreter_{Interpreter::of(thread)} {
+  const auto is_over = [&] { return interpreter_.running_ && interpreter_.bytes_ > kMemoryBytes; };
+  if (is_over()) lua_gc(thread, LUA_GCCOLLECT);
+  if (is_over()) {
+    interpreter_.stop(thread, memory_limit());
+    raise("limit");
+  }
+  ++interpreter_.unrefused_;
+}
+
 std::string compile(std::string_view text, const char* name) { return compile(text, name, false); }
 
 std::string compile_bundled(std::string_view file) {

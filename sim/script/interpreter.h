@@ -73,11 +73,11 @@ class Interpreter {
   lua_State* main_;
 };
 
-/// While one lives, Lua gets all the memory that it asks for, and so has no error to raise. A script that
-/// this takes past its limit is stopped at its next allocation.
+/// While one lives, Lua gets all the memory that it asks for, and so has no error to raise. Making one raises
+/// if an earlier one has taken the script past its limit.
 class Unrefused {
  public:
-  explicit Unrefused(lua_State* thread) : interpreter_{Interpreter::of(thread)} { ++interpreter_.unrefused_; }
+  explicit Unrefused(lua_State* thread);
   ~Unrefused() { --interpreter_.unrefused_; }
   Unrefused(const Unrefused&) = delete;
   Unrefused& operator=(const Unrefused&) = delete;

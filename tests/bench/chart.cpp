@@ -1,7 +1,7 @@
 // Times the sequence chart on a run of 1,000 clients and a million events.
 #include "sim/explain/chart.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>
@@ -25,7 +25,7 @@ constexpr std::string_view kRun = R"({
 
 double cpu_ms() { return 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-float measure(std::string_view text, Face /*face*/, float size) {
+float measure(std::string_view text, Typeface /*face*/, float size) {
   return 0.6F * size * static_cast<float>(columns(text));
 }
 

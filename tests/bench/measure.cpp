@@ -1,7 +1,7 @@
 // The figures that the zksim command cannot give: what it costs, how many actions a scenario takes, what the
 // server's watch tables cost when called directly, and how long the history takes to seek.
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <spawn.h>
 #include <sys/resource.h>

@@ -1,13 +1,11 @@
 """zksim why and zksim shell, as a user runs them."""
 
 import json
-import os
-import pty
-import select
-import subprocess
+import signal
 import unittest
 
-from harness import ENVIRONMENT, NEVER_SETTLES, ZKSIM, ProgramTest, read, scenario, write
+from harness import NEVER_SETTLES, ZKSIM, ProgramTest, read, scenario, write
+from terminal import Terminal
 
 SPENT = scenario(read(watch="w"), write(), write(data="v3"))
 
@@ -74,28 +72,25 @@ class Shell(ProgramTest):
         self.assertIn("type:NodeCreated path:/a\n", printed)
 
     def test_a_terminal_has_completion_and_history(self) -> None:
-        ours, theirs = pty.openpty()
-        self.addCleanup(os.close, ours)
-        environment = ENVIRONMENT | {"TERM": "xterm", "NO_COLOR": "1"}
-        with subprocess.Popen([ZKSIM, "shell"], stdin=theirs, stdout=theirs, env=environment) as shell:
-            self.addCleanup(os.close, theirs)
+        with Terminal(ZKSIM, "shell") as shell:
+            shell.answer("", "0] ")
+            self.assertIn("Created /設定", shell.answer("cre\t/設定 hello\n", "1] "))
+            self.assertIn("hello", shell.answer("get /設\t\n", "2] "))
+            self.assertIn("hello", shell.answer("\x1b[A\n", "3] "))
+            self.assertEqual(shell.leave("quit\n"), 0)
 
-            def answer(keys: str, until: str) -> str:
-                os.write(ours, keys.encode())
-                seen = b""
-                while until.encode() not in seen:
-                    if not select.select([ours], [], [], 60)[0]:
-                        shell.kill()
-                        self.fail(f"no {until!r} in {seen!r}")
-                    seen += os.read(ours, 4096)
-                return seen.decode()
-
-            answer("", "0] ")
-            self.assertIn("Created /設定", answer("cre\t/設定 hello\n", "1] "))
-            self.assertIn("hello", answer("get /設\t\n", "2] "))
-            self.assertIn("hello", answer("\x1b[A\n", "3] "))
-            os.write(ours, b"quit\n")
-        self.assertEqual(shell.returncode, 0)
+    def test_ctrl_c_warns_once_before_it_loses_work(self) -> None:
+        with Terminal(ZKSIM, "shell") as shell:
+            shell.answer("", "0] ")
+            self.assertEqual(shell.leave("\x03"), -signal.SIGINT)
+        with Terminal(ZKSIM, "shell") as shell:
+            shell.answer("", "0] ")
+            shell.answer("create /a kept\n", "1] ")
+            shell.answer("delete /a", "delete /a")
+            self.assertIn("not saved", shell.answer("\x03", "1] "))
+            self.assertIn("kept", shell.answer("get /a\n", "2] "))
+            self.assertIn("not saved", shell.answer("\x03", "2] "))
+            self.assertEqual(shell.leave("\x03"), -signal.SIGINT)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ std::string herd(int clients, int rounds) {
       {"client": "bob", "op": "setData", "path": "/a", "data": "v{i}"}]}]})";
 }
 
-float measure(std::string_view text, Face /*face*/, float size) {
+float measure(std::string_view text, Typeface /*face*/, float size) {
   return 0.6F * size * static_cast<float>(columns(text));
 }
 

@@ -1,6 +1,7 @@
 #include "sim/sandbox/console.h"
 
 #include "sim/check/judge.h"
+#include "sim/io/text.h"
 #include "sim/sandbox/inspect.h"
 #include "sim/sandbox/rewrite.h"
 #include "tests/catch.h"

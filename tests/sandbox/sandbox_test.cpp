@@ -1,6 +1,6 @@
 #include "sim/sandbox/sandbox.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

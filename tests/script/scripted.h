@@ -1,9 +1,9 @@
 #pragma once
 
-#include <sstream>
 #include <string>
 #include <vector>
 
+#include "sim/io/text.h"
 #include "sim/scenario/writer.h"
 #include "tests/lab.h"
 
@@ -18,8 +18,8 @@ inline const std::string kRunMain = R"({"client": "a", "op": "run", "function": 
 inline std::string scripted(const std::string& lua, const std::string& steps = kRunMain,
                             const std::string& more = "") {
   std::string lines;
-  std::istringstream text{lua};
-  for (std::string line; std::getline(text, line);) lines += (lines.empty() ? "" : ",\n") + json_string(line);
+  for (const std::string_view line : split_lines(lua))
+    lines += (lines.empty() ? "" : ",\n") + json_string(line);
   return R"({"tree": {"/n": "v1"}, "clients": {"a": {}, "b": {}}, )" + more + R"("script": [)" + lines +
          R"(], "steps": [)" + steps + "]}";
 }

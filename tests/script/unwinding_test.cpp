@@ -41,10 +41,11 @@ TEST_CASE("running out of memory in the middle of zksim's own functions leaves n
   const std::string lua = R"(
     local wide, long, kept = {}, {('x'):rep(300000)}, {}
     for i = 1, 20000 do wide[i] = i end
+    for i = 1, 100 do kept[i] = true end
     function main()
-      for i = 1, 30 do kept[i] = ('y'):rep(1000000) end
-      for i = 31, 1000 do kept[i] = {)" +
-                          growing + R"(} end
+      for i = 1, 30 do kept[i] = ('y'):rep(1000000) zk.sync('/') end
+      for i = 31, 100 do kept[i] = )" +
+                          growing + R"( zk.sync('/') end
     end)";
   CHECK(bytes_lost(scripted(lua), Ending::Kind::Limit) < kNoise);
   CHECK_THAT(Lab{scripted(lua)}.ending().message, Catch::Contains("memory"));

@@ -1,6 +1,6 @@
 #include "sim/explain/why.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/explain/belief.h"
 #include "sim/explain/why_text.h"

@@ -1,6 +1,6 @@
 #include "sim/check/explore/referee.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/check/judge.h"
 #include "sim/io/text.h"

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "sim/check/explore/pace.h"
 #include "sim/check/explore/shrink.h"
 #include "sim/scenario/writer.h"
 
@@ -49,6 +50,11 @@ void Results::note_limit(std::string limit, bool stops) {
   if (limit.empty() || stopped_ || (!stops && !limit_.empty())) return;
   limit_ = std::move(limit);
   stopped_ = stops;
+}
+
+void Results::note_sampled() {
+  sampled_ = limit_.empty();
+  note_limit(limit_of(options_.random_runs, "random runs"), false);
 }
 
 bool Results::admit(Race& race, const RaceOutcome& outcome) const {
@@ -99,7 +105,7 @@ RaceOutcomes Results::outcomes(std::size_t step, Race& race) {
 }
 
 HowOften Results::answer() {
-  HowOften answer{.exploration = {.limit = limit_, .counts = counts}};
+  HowOften answer{.exploration = {.limit = limit_, .sampled = sampled_, .counts = counts}};
   Exploration& found = answer.exploration;
   for (auto& [step, race] : races_) found.races.push_back(outcomes(step, race));
   for (const std::vector<ClientId>& members : symmetry_.classes()) {

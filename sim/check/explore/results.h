@@ -36,6 +36,8 @@ class Results {
   /// Some run was not followed to its end. The first reason counts, unless a later one stops the whole
   /// search.
   void note_limit(std::string limit, bool stops);
+  /// The random runs have all been made, and there are other runs.
+  void note_sampled();
 
   [[nodiscard]] const std::optional<Run>& failing() const { return failing_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
@@ -68,6 +70,7 @@ class Results {
   std::optional<Run> holding_;
   std::string limit_;
   bool stopped_ = false;
+  bool sampled_ = false;
 };
 
 }  // namespace zksim::search

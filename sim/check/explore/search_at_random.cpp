@@ -19,7 +19,7 @@ class Random {
       if (results_.failing() && on_failure == OnFailure::Stop) return;
     }
     const bool had_a_choice = !space_.entry().over;
-    if (had_a_choice) results_.note_limit(limit_of(options_.random_runs, "random runs"), false);
+    if (had_a_choice) results_.note_sampled();
   }
 
  private:

@@ -1,6 +1,6 @@
 #include "sim/check/guarantees/findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

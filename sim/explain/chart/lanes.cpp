@@ -138,7 +138,7 @@ class Lanes {
     const float offset = canvas_.pixels(kLabelOffset + 1);
     for (const float part : {0.5F, 0.65F, 0.35F, 0.8F, 0.2F, 0.95F, 0.05F}) {
       const float x = left + (right - left) * part;
-      if (canvas_.label({text, Face::Sans}, {{{x, y - offset}, part}, {{x, y + offset}, part}},
+      if (canvas_.label({text, Typeface::Sans}, {{{x, y - offset}, part}, {{x, y + offset}, part}},
                         canvas_.pen(mark)))
         return;
     }
@@ -171,7 +171,7 @@ class Lanes {
     canvas_.symbol(at, mark.phase, pen, 2.6F);
     const Spot spot{{at.x, at.y + seat.inward * canvas_.pixels(kLabelOffset)}, 0.5F};
     if (event.kind != EventKind::Pinged || !canvas_.has_room(spot)) return;
-    canvas_.label({phrase(language_, "chart.pings", {{"n", event.version}}), Face::Sans}, {spot},
+    canvas_.label({phrase(language_, "chart.pings", {{"n", event.version}}), Typeface::Sans}, {spot},
                   {pen.ink, pen.opacity});
   }
 

@@ -11,7 +11,9 @@ constexpr double kMostFittedZoom = 1.5;
 constexpr std::string_view kThread = "EventThread";
 
 float gutter_width(const Timeline& timeline, const Viewport& view, const Measure& measure) {
-  const auto width = [&](std::string_view text) { return measure(text, Face::Sans, kNameSize * view.scale); };
+  const auto width = [&](std::string_view text) {
+    return measure(text, Typeface::Sans, kNameSize * view.scale);
+  };
   const float wanted = std::max(width(timeline.widest_name), width(kThread)) + 2 * kPadding * view.scale + 1;
   return std::min({wanted, kMostGutter * view.scale, view.width / 3});
 }
@@ -28,7 +30,7 @@ class Frame {
       canvas_.box(rect, {.ink = Ink::Ground}, 1, 0, 5);
       const Spot spot{{(rect.left + rect.right) / 2, header_y()}, 0.5F};
       if (!canvas_.has_room(spot)) return;
-      canvas_.label({gap_label(gap, timeline_, language_), Face::Sans}, {spot}, {.ink = Ink::Muted});
+      canvas_.label({gap_label(gap, timeline_, language_), Typeface::Sans}, {spot}, {.ink = Ink::Muted});
     });
   }
 
@@ -41,8 +43,9 @@ class Frame {
       if (!canvas_.has_room(spot)) return;
       const auto number = &step - timeline_.steps.data() + 1;
       const Pen pen{.ink = Ink::Muted, .record = step.first};
-      if (!canvas_.label({phrase(language_, "chart.step", {{"number", number}}), Face::Sans}, {spot}, pen)) {
-        canvas_.label({std::to_string(number), Face::Sans}, {spot}, pen);
+      if (!canvas_.label({phrase(language_, "chart.step", {{"number", number}}), Typeface::Sans}, {spot},
+                         pen)) {
+        canvas_.label({std::to_string(number), Typeface::Sans}, {spot}, pen);
       }
     });
   }
@@ -53,7 +56,7 @@ class Frame {
       const Spot spot{{canvas_.near_x(moment.from) + canvas_.pixels(3), y + canvas_.pixels(9)}};
       if (spot.at.x > chart_.plot.right - canvas_.pixels(kTimeLabel - 6) || !canvas_.has_room(spot)) return;
       const Pen pen{.ink = Ink::Muted, .opacity = 0.8F};
-      if (canvas_.label({time_label(timeline_.records[moment.first].time), Face::Sans}, {spot}, pen)) {
+      if (canvas_.label({time_label(timeline_.records[moment.first].time), Typeface::Sans}, {spot}, pen)) {
         canvas_.line(moment.from, y + canvas_.pixels(3), moment.from, y + canvas_.pixels(15),
                      {Ink::Muted, 0.45F}, 1);
       }
@@ -95,7 +98,7 @@ class Frame {
     const float pad = canvas_.pixels(kPadding);
     row.rect = {0, y - pad, chart_.plot.left, y + pad};
     chart_.rows.push_back(row);
-    canvas_.label_within({std::move(name), Face::Sans, row.event_thread ? kWordSize : kNameSize},
+    canvas_.label_within({std::move(name), Typeface::Sans, row.event_thread ? kWordSize : kNameSize},
                          {pad, y - pad, chart_.plot.left - pad, y + pad},
                          {.ink = row.event_thread ? Ink::Muted : Ink::Text});
     // A box, so that it lies under the bars and the callbacks.

@@ -16,7 +16,7 @@ MarkLabel words_for(std::string_view key, const Event& event, const Program& pro
                  {{"client", event.client ? name_label(program.name(event.client)) : ""},
                   {"path", event.path ? path_label(program.pool()[event.path]) : ""},
                   {"duration", duration_label(event.amount)}}),
-          Face::Sans};
+          Typeface::Sans};
 }
 
 MarkLabel event_label(const Event& event, const Program& program, Language language) {

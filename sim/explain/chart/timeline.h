@@ -11,8 +11,8 @@
 namespace zksim {
 
 inline constexpr std::uint32_t kUnfinished = UINT32_MAX;
-inline constexpr float kCodeSize = 12;  // of labels in Face::Mono
-inline constexpr float kWordSize = 11;  // of labels in Face::Sans
+inline constexpr float kCodeSize = 12;  // of labels in Typeface::Mono
+inline constexpr float kWordSize = 11;  // of labels in Typeface::Sans
 inline constexpr float kNameSize = 13;  // of the lanes' names
 
 inline constexpr float kTimeLabel = 64;  // the room for a time under the lanes
@@ -35,8 +35,8 @@ enum class Role : std::uint8_t {
 
 struct MarkLabel {
   std::string text;
-  Face face = Face::Mono;
-  float size = face == Face::Mono ? kCodeSize : kWordSize;
+  Typeface face = Typeface::Mono;
+  float size = face == Typeface::Mono ? kCodeSize : kWordSize;
 };
 /// The room to leave for the label of a Departure, an Arrival, a Callback or a note, whatever the font and
 /// the language.

@@ -1,5 +1,5 @@
 // The leader's checks on a write, against the tree as the whole log leaves it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

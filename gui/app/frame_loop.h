@@ -10,10 +10,10 @@
 namespace zksim::gui {
 
 /// Draws the app in the window.
-class Loop {
+class FrameLoop {
  public:
   /// If `inspection` names a file, it is rewritten with what each frame shows.
-  Loop(Window& window, App& app, std::string inspection);
+  FrameLoop(Window& window, App& app, std::string inspection);
 
   /// Until the user quits. It sleeps while nothing changes.
   void run();

@@ -11,9 +11,9 @@ namespace zksim::gui {
 
 /// The run on show, and what is worked out from it. It is played a slice at a time, so that a long one does
 /// not freeze the window.
-class Run {
+class ShownRun {
  public:
-  Run(std::shared_ptr<History> history, std::shared_ptr<Judge> judge);
+  ShownRun(std::shared_ptr<History> history, std::shared_ptr<Judge> judge);
 
   /// Plays on for about so long.
   void play(double seconds);

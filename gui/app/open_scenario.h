@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gui/app/run.h"
+#include "gui/app/shown_run.h"
 #include "sim/course/study.h"
 #include "sim/sandbox/sandbox.h"
 #include "sim/scenario/reader.h"
@@ -14,13 +14,13 @@
 namespace zksim::gui {
 
 /// An open scenario, with what the user has done to it and the files that it came from.
-class Document {
+class OpenScenario {
  public:
   /// By a path or a bundled name. Throws BadInput.
-  [[nodiscard]] static std::unique_ptr<Document> open(const std::string& name);
-  Document(Scenario scenario, std::string name);
-  Document(const Document&) = delete;
-  Document& operator=(const Document&) = delete;
+  [[nodiscard]] static std::unique_ptr<OpenScenario> open(const std::string& name);
+  OpenScenario(Scenario scenario, std::string name);
+  OpenScenario(const OpenScenario&) = delete;
+  OpenScenario& operator=(const OpenScenario&) = delete;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool is_file() const { return !files_.empty(); }
@@ -33,7 +33,7 @@ class Document {
   void steer(const std::function<void(Study&)>& change);
 
   /// That of the sandbox's history as it now is.
-  [[nodiscard]] std::unique_ptr<Run> new_run();
+  [[nodiscard]] std::unique_ptr<ShownRun> new_run();
 
   /// Whether the scenario's file or its script has changed on disk since this was last asked.
   bool files_changed();

@@ -1,4 +1,4 @@
-#include "gui/app/loop.h"
+#include "gui/app/frame_loop.h"
 
 #include <fmt/format.h>
 
@@ -26,13 +26,13 @@ double seconds() {
 
 }  // namespace
 
-Loop::Loop(Window& window, App& app, std::string inspection)
+FrameLoop::FrameLoop(Window& window, App& app, std::string inspection)
     : window_{window}, app_{app}, inspection_{std::move(inspection)} {
   ui().fonts = &window.fonts();
   ui().inspecting = !inspection_.empty();
 }
 
-bool Loop::frame() {
+bool FrameLoop::frame() {
   ui().wake = kNotSoon;
   ui().moving = false;
   ui().shown.clear();
@@ -55,7 +55,7 @@ bool Loop::frame() {
 }
 
 /// ImGui sizes and scrolls things a frame or two late, so those frames are drawn but never shown.
-void Loop::settled_frame() {
+void FrameLoop::settled_frame() {
   constexpr int kLateFrames = 2;
   constexpr int kMostFrames = 200;  // a flood of input must not keep the picture from showing
   for (int owed = 1, drawn = 0; owed > 0 && (drawn < kMostFrames || window_.fonts().stale()); ++drawn) {
@@ -65,7 +65,7 @@ void Loop::settled_frame() {
   }
 }
 
-void Loop::run() {
+void FrameLoop::run() {
   while (!app_.errands().quit) {
     ui().now = seconds();
     settled_frame();
@@ -78,7 +78,7 @@ void Loop::run() {
   }
 }
 
-void Loop::run_errands() {
+void FrameLoop::run_errands() {
   if (std::exchange(app_.errands().toggle_full_screen, false)) window_.toggle_full_screen();
   const std::string picture = std::exchange(app_.errands().picture, {});
   if (picture.empty()) return;
@@ -89,7 +89,7 @@ void Loop::run_errands() {
   wake_in(0);
 }
 
-void Loop::sleep() {
+void FrameLoop::sleep() {
   if (!app_.view().run.is_over()) {
     app_.work(kSliceSeconds);
     wake_in(0);
@@ -102,14 +102,14 @@ void Loop::sleep() {
   }
 }
 
-void Loop::screenshot(const std::string& path) {
+void FrameLoop::screenshot(const std::string& path) {
   ui().motionless = true;
   settled_frame();
   replace_file(path, to_png(window_.picture()));
   inspect();
 }
 
-void Loop::film(const std::string& path) {
+void FrameLoop::film(const std::string& path) {
   if (app_.view().records.size() - app_.view().now > kMostFilmedEvents) {
     throw BadInput{
         fmt::format("--film: a film has at most {} events; start later with --event", kMostFilmedEvents)};
@@ -129,7 +129,7 @@ void Loop::film(const std::string& path) {
   replace_file(path, film.finish());
 }
 
-void Loop::inspect() const {
+void FrameLoop::inspect() const {
   if (!inspection_.empty()) replace_file(inspection_, inspection_json(app_.view(), timing_));
 }
 

@@ -1,13 +1,13 @@
-#include "gui/app/run.h"
+#include "gui/app/shown_run.h"
 
 #include <chrono>
 
 namespace zksim::gui {
 
-Run::Run(std::shared_ptr<History> history, std::shared_ptr<Judge> judge)
+ShownRun::ShownRun(std::shared_ptr<History> history, std::shared_ptr<Judge> judge)
     : history_{std::move(history)}, judge_{std::move(judge)} {}
 
-void Run::play(double seconds) {
+void ShownRun::play(double seconds) {
   constexpr std::uint64_t kActions = 256;
   const auto began = std::chrono::steady_clock::now();
   while (judge_->play(kActions)) {
@@ -16,7 +16,7 @@ void Run::play(double seconds) {
   judgement_ = judge_->judgement();
 }
 
-const Inquiry* Run::inquiry() const {
+const Inquiry* ShownRun::inquiry() const {
   if (is_over() && !inquiry_) inquiry_ = std::make_unique<Inquiry>(*history_);
   return inquiry_.get();
 }

@@ -1,4 +1,4 @@
-#include "gui/app/document.h"
+#include "gui/app/open_scenario.h"
 
 #include <fmt/format.h>
 
@@ -18,10 +18,10 @@ std::string stamp_of(const std::string& path) {
 
 }  // namespace
 
-std::unique_ptr<Document> Document::open(const std::string& name) {
+std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name) {
   const std::string stamp = stamp_of(name);  // first, so that a write during the reading is not missed
   const Source source = open_source(name);
-  auto document = std::make_unique<Document>(read_scenario(source), source.name);
+  auto document = std::make_unique<OpenScenario>(read_scenario(source), source.name);
   std::error_code ignored;
   if (source.origin != Origin::File || !fs::is_regular_file(name, ignored)) return document;
   document->files_.push_back({name, stamp});
@@ -32,7 +32,7 @@ std::unique_ptr<Document> Document::open(const std::string& name) {
   return document;
 }
 
-Document::Document(Scenario scenario, std::string name)
+OpenScenario::OpenScenario(Scenario scenario, std::string name)
     : name_{std::move(name)}, sandbox_{sandbox_for(std::move(scenario))} {
   const History& history = *sandbox_.history();
   while (history.records().empty() && sandbox_.play(1)) {
@@ -40,26 +40,26 @@ Document::Document(Scenario scenario, std::string name)
   if (history.records().empty()) throw BadInput{name_, history.ending()->place, history.ending()->message};
 }
 
-Sandbox Document::sandbox_for(Scenario scenario) {
+Sandbox OpenScenario::sandbox_for(Scenario scenario) {
   return Sandbox{
       std::move(scenario), [this](History& history) { judges_[&history] = std::make_shared<Judge>(history); },
       [this](History& history, std::uint64_t actions) { return judges_.at(&history)->play(actions); }};
 }
 
-void Document::begin_study() { study_ = std::make_unique<Study>(sandbox_.scenario()); }
+void OpenScenario::begin_study() { study_ = std::make_unique<Study>(sandbox_.scenario()); }
 
-void Document::steer(const std::function<void(Study&)>& change) {
+void OpenScenario::steer(const std::function<void(Study&)>& change) {
   change(*study_);
   sandbox_ = sandbox_for(study_->on_show());
 }
 
-std::unique_ptr<Run> Document::new_run() {
+std::unique_ptr<ShownRun> OpenScenario::new_run() {
   const std::shared_ptr<History>& history = sandbox_.history();
   std::erase_if(judges_, [&](const auto& entry) { return entry.first != history.get(); });
-  return std::make_unique<Run>(history, judges_.at(history.get()));
+  return std::make_unique<ShownRun>(history, judges_.at(history.get()));
 }
 
-bool Document::files_changed() {
+bool OpenScenario::files_changed() {
   bool changed = false;
   for (WatchedFile& file : files_) {
     const std::string stamp = stamp_of(file.path);
