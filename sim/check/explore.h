@@ -42,6 +42,7 @@ struct ExploreOptions {
   bool callbacks = false;   // outcomes differ by their callbacks too, which can take far more states
   bool partial_order = true;
   bool symmetry = true;
+  bool merge_histories = true;  // of a script, where they leave the same data; else no loop of it comes round
 
   std::uint64_t random_runs = 0;  // if not 0, so many random orders instead of all
   std::uint64_t seed = 0;

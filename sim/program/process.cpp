@@ -48,6 +48,19 @@ TextId published_value(const State& state, ClientId client, TextId name) {
   return found != all.end() ? found->value : TextId{};
 }
 
+ByName<ByName<std::string>> published_values(const Program& program, const State& state) {
+  ByName<ByName<std::string>> values;
+  const auto add = [&](ClientId client) {
+    for (const Published& entry : published_by(state, client)) {
+      values[client ? program.name(client) : ""][std::string{program.pool()[entry.name]}] =
+          program.pool()[entry.value];
+    }
+  };
+  for (const ClientId client : state.processes.ids()) add(client);
+  add({});
+  return values;
+}
+
 void append_script_key(const State& state, ClientId client, std::vector<std::uint32_t>& key) {
   if (state.processes.size() == 0) return;
   key.push_back(static_cast<std::uint32_t>(published_by(state, client).size()));
@@ -136,15 +149,14 @@ void publish(Run& run, ThreadId by, ClientId owner, Published entry) {
 }
 
 // Looking takes time by the client's size, so a large one is looked through only now and then.
-std::vector<WatcherId> spent_watchers(const Run& run, ClientId id) {
+std::vector<WatcherId> spent_watchers(const World& world, const Pool& pool, ClientId id,
+                                      const Process& process) {
   constexpr std::size_t kSmall = 64;
-  const World& world = run.state.world;
-  const std::vector<WatcherId>& held = run.state.processes[id].watchers;
+  const std::vector<WatcherId>& held = process.watchers;
   const std::size_t places = places_for_watchers(world, world.clients[id]);
   if (held.empty() || (places > kSmall && held.size() < 2 * places)) return {};
   std::vector<WatcherId> in_use{kDefaultWatcher};
-  for (const HandleId handle : world.clients[id].handles)
-    list_watchers(world.handles[handle], run.program.pool(), in_use);
+  for (const HandleId handle : world.clients[id].handles) list_watchers(world.handles[handle], pool, in_use);
   std::sort(in_use.begin(), in_use.end());
   std::vector<WatcherId> spent;
   std::set_difference(held.begin(), held.end(), in_use.begin(), in_use.end(), std::back_inserter(spent));

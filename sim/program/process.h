@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/model/ids.h"
+#include "sim/scenario/outcome.h"
 #include "sim/script/turn.h"
 
 namespace zksim {
@@ -41,6 +42,7 @@ struct Process {
   HistoryId history;                  // none until it first runs
   std::vector<ScriptThread> threads;  // by the script's slots: the application thread's is 0
   std::vector<WatcherId> watchers;    // its functions that the client library may still call
+  std::vector<WatcherId> latched;     // those of them that are latches, and have been called
   std::vector<Published> published;   // in name order
   std::uint32_t draws = 0;
 };
@@ -50,6 +52,9 @@ struct Process {
 
 /// None if nothing of that name is published.
 [[nodiscard]] TextId published_value(const State& state, ClientId client, TextId name);
+
+/// As text, by client and then name. What all share is under "".
+[[nodiscard]] ByName<ByName<std::string>> published_values(const Program& program, const State& state);
 
 /// To follow the word of a deadlock: "; alice's EventThread waits at cache.lua:12", or nothing.
 [[nodiscard]] std::string describe_waits(const Program& program, const State& state);

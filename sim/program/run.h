@@ -22,6 +22,8 @@ inline void stir(State& state, ClientId client) {
 }
 
 // strands.cpp: which step comes next.
+/// For a strand that is Ready.
+[[nodiscard]] StepId next_step(const Program& program, const Strand& strand);
 /// With `own_events` its next step, an expire, keeps them (X2).
 void advance_strand(Run& run, StrandId id, bool own_events = false);
 /// Whether a lane is about to start an expire that leaves open what becomes of the session's own events.

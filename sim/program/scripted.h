@@ -39,6 +39,7 @@ void list_choices(const State& state, ClientId client, std::vector<Action>& out)
 /// With no client the value is shared. With no value the name is gone.
 void publish(Run& run, ThreadId by, ClientId owner, Published entry);
 /// The script's watchers that the client library can no longer call.
-[[nodiscard]] std::vector<WatcherId> spent_watchers(const Run& run, ClientId client);
+[[nodiscard]] std::vector<WatcherId> spent_watchers(const World& world, const Pool& pool, ClientId client,
+                                                    const Process& process);
 
 }  // namespace zksim

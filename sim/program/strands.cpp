@@ -49,11 +49,6 @@ StepId leave_repeats(const Program& program, Strand& strand) {
   return left;
 }
 
-StepId next_step(const Program& program, const Strand& strand) {
-  if (!strand.frames.empty()) return program[strand.frames.back().repeat].steps[strand.frames.back().next];
-  return (strand.lane ? program[strand.lane].steps : program.top_level())[strand.next];
-}
-
 std::pair<StepId, std::int32_t> take_step(const Program& program, Strand& strand) {
   const StepId step = next_step(program, strand);
   if (strand.frames.empty()) {
@@ -185,6 +180,11 @@ void end_wait(Run& run, StrandId id) {
 }
 
 }  // namespace
+
+StepId next_step(const Program& program, const Strand& strand) {
+  if (!strand.frames.empty()) return program[strand.frames.back().repeat].steps[strand.frames.back().next];
+  return (strand.lane ? program[strand.lane].steps : program.top_level())[strand.next];
+}
 
 bool starts_open_expiry(const Program& program, const Strand& strand) {
   if (!strand.lane || strand.stage != Stage::Ready) return false;

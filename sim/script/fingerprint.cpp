@@ -1,11 +1,13 @@
 #include "sim/script/fingerprint.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <deque>
 #include <unordered_map>
 #include <vector>
 
+#include "sim/script/call_sites.h"
 #include "sim/script/held.h"
 #include "sim/script/plain.h"
 
@@ -85,13 +87,14 @@ class Fingerprints::Walk {
   void describe_thread(std::size_t slot, const Coroutine& coroutine) {
     lua_State* thread = coroutine.thread;
     append(part_, slot);
-    append(part_, coroutine.position);
     append(part_, coroutine.is_callback);
     lua_checkstack(thread, 1);
     lua_Debug frame{};
+    bool open = false;
     for (int level = 0; lua_getstack(thread, level, &frame) != 0; ++level) {
       lua_getinfo(thread, "fl", &frame);
       lua_xmove(thread, main_, 1);
+      open = open || (frame.currentline > 0 && known_.is_crowded(main_, frame.currentline));
       part_ += 'F';
       append(part_, frame.currentline);
       describe_value();
@@ -99,12 +102,15 @@ class Fingerprints::Walk {
       part_ += 'V';
       for (int number = 1; take_variable(thread, frame, number);) ++number;
     }
+    if (open) append(part_, coroutine.position);
     end_part();
   }
 
   // For the time of the walk a variable holds its own address, which then shows in the upvalues that are it.
   bool take_variable(lua_State* thread, const lua_Debug& frame, int number) {
-    if (lua_getlocal(thread, &frame, number) == nullptr) return false;
+    const char* name = lua_getlocal(thread, &frame, number);
+    if (name == nullptr) return false;
+    part_.append(name).append(1, '=');
     lua_xmove(thread, main_, 1);
     lua_pushvalue(main_, -1);
     Variable& variable =
@@ -150,9 +156,7 @@ class Fingerprints::Walk {
         describe_table();
       } else if (type == LUA_TFUNCTION) {
         describe_function();
-      } else if (const auto position = position_at(main_, -1)) {
-        append(part_, *position);
-      } else {
+      } else if (!position_at(main_, -1)) {
         sound_ = false;
       }
       end_part();
@@ -216,6 +220,14 @@ class Fingerprints::Walk {
 
 std::optional<std::uint32_t> Fingerprints::of(lua_State* main, std::span<const Coroutine> coroutines) {
   return Walk{*this, main}.all(coroutines);
+}
+
+bool Fingerprints::is_crowded(lua_State* main, int line) {
+  if (metamethods_) return true;
+  const std::string bytecode = dump(main, false);
+  const auto [place, is_new] = crowded_.try_emplace(number(bytecode));
+  if (is_new) place.value() = crowded_lines(bytecode);
+  return std::binary_search(place->second.begin(), place->second.end(), line);
 }
 
 std::uint32_t Fingerprints::number(const std::string& description) {

@@ -7,13 +7,14 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "sim/script/interpreter.h"
 
 namespace zksim::lua {
 
-/// A thread of a script. Lua does not tell which instruction it stands at, and a line can hold several, so
-/// `position` is a number that only threads at the very same instructions share.
+/// A thread of a script. Lua does not tell which instruction it stands at. Where its lines leave that open,
+/// `position` does: a number that only threads at the very same instructions share.
 struct Coroutine {
   lua_State* thread = nullptr;  // null while the slot is free
   std::uint32_t position = 0;
@@ -28,6 +29,9 @@ void push_position(lua_State* thread, std::uint32_t position);
 /// variables, and which of them are the same object.
 class Fingerprints {
  public:
+  /// With metamethods a thread can be suspended at any instruction, and not just in a call.
+  explicit Fingerprints(bool metamethods) : metamethods_{metamethods} {}
+
   /// Nothing if the state holds something that cannot be looked into, or a table whose keys have no order.
   [[nodiscard]] std::optional<std::uint32_t> of(lua_State* main, std::span<const Coroutine> coroutines);
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
@@ -36,7 +40,12 @@ class Fingerprints {
   class Walk;
   std::uint32_t number(const std::string& description);
 
+  /// Whether a thread of the function on top of the stack can stand at two places in that line.
+  bool is_crowded(lua_State* main, int line);
+
+  bool metamethods_;
   tsl::robin_map<std::string, std::uint32_t> numbers_;
+  tsl::robin_map<std::uint32_t, std::vector<int>> crowded_;  // by a function's number
   std::size_t bytes_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "sim/io/text.h"
+#include "sim/script/latch.h"
 #include "sim/script/library.h"
 #include "sim/script/plain.h"
 #include "sim/script/scripts.h"
@@ -91,12 +92,14 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
                   .limit = true};
   if (slot_ >= coroutines_.size()) coroutines_.resize(slot_ + 1);
   if (input.kind != Kind::Resume) start(input);
+  const Latch latch = input.kind == Kind::Notify ? latch_at(coroutines_[slot_].thread, 1) : Latch::None;
   clear_slot(main_, kConditions, slot_);
   const int arguments = push_literals(main_, input.values);
   lua_checkstack(coroutines_[slot_].thread, arguments);
   lua_xmove(main_, coroutines_[slot_].thread, arguments);
   run(coroutines_[slot_], arguments);
-  turn_.woken = wake_waiters();
+  turn_.was_latch = latch != Latch::None && input.name != Held::kDefault;  // which can be replaced
+  if (latch != Latch::Called) turn_.woken = wake_waiters();
   turn_.holds_default = held_.has_default_watcher();
   return turn_;
 }

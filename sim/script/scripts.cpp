@@ -28,11 +28,6 @@ struct Entry {
   Turn turn;
 };
 
-// After any other turn its thread stands at a position of its own, which no other history has.
-bool may_merge(Turn::Kind kind) {
-  return kind == Turn::Kind::Done || kind == Turn::Kind::Threw || kind == Turn::Kind::Loop;
-}
-
 }  // namespace
 
 std::string script_place(const ScriptSource& source, std::uint32_t line) {
@@ -91,7 +86,7 @@ struct Scripts::Parts {
     const HistoryId number = HistoryId::at(entries.size());
     Machine machine = take_machine(history);
     Turn turn = feed(machine, inputs[input], number);
-    turn.history = merging && may_merge(turn.kind) ? first_like(number, *machine) : number;
+    turn.history = merging ? first_like(number, *machine) : number;
     bytes += sizeof(Entry) + kEntryBytes;
     if (bytes + blueprint.pooled_bytes + fingerprints.bytes() > kRememberedBytes) {
       throw lua::Failure{
@@ -117,7 +112,7 @@ struct Scripts::Parts {
   tsl::robin_map<std::string, InputId> input_ids;
   std::deque<Entry> entries;
   tsl::robin_map<std::uint64_t, HistoryId, Spread> turns;  // by history and input
-  lua::Fingerprints fingerprints;
+  lua::Fingerprints fingerprints{mentions(blueprint.source.text, "setmetatable")};
   tsl::robin_map<std::uint32_t, HistoryId> by_fingerprint;
   std::size_t bytes = 0;
 

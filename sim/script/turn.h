@@ -47,6 +47,7 @@ struct Turn {
   Kind kind{};
   bool holds_watcher = false;  // `call.watcher` is a function, which the script keeps until told to forget it
   bool holds_default = false;  // it has registered a default watcher
+  bool was_latch = false;      // the watcher that it called, which so ignores all later events
   std::uint32_t line = 0;
   std::uint32_t woken = 0;  // a bit for each slot whose wait is now over
   HistoryId history;        // with this turn

@@ -6,6 +6,7 @@
 
 #include "sim/io/text.h"
 #include "sim/scenario/limits.h"
+#include "sim/script/latch.h"
 #include "sim/script/machine.h"
 #include "sim/script/plain.h"
 
@@ -94,7 +95,8 @@ int suggest(lua_State* thread) {
   raise(fmt::format("zk has no {}{}", name, suggestion(name, names)));
 }
 
-constexpr std::array<luaL_Reg, 8> kFunctions{{{"choose", guarded<choose>},
+constexpr std::array<luaL_Reg, 9> kFunctions{{{"choose", guarded<choose>},
+                                              {"latch", new_latch},
                                               {"loop", guarded<loop>},
                                               {"publish", guarded<exchange<Kind::Publish>>},
                                               {"register", guarded<set_default_watcher>},

@@ -1,17 +1,9 @@
 -- The parts of `zk` that are made of simpler ones.
+-- These have no lines, so where one can be suspended in two places, the callee or the variables must differ.
 local G, atOnce, block, fetch, share, suggest = ...
 local zk, pack, unpack, concat = G.zk, table.pack, table.unpack, table.concat
-local assert, select, setmetatable, tostring, type = assert, select, setmetatable, tostring, type
+local assert, setmetatable, tostring, type = assert, setmetatable, tostring, type
 local loop, publish = zk.loop, zk.publish
-
--- Called with arguments it keeps the first ones; called without, it gives them.
-function zk.latch()
-  local kept
-  return function(...)
-    if select("#", ...) > 0 then kept = kept or pack(...) end
-    if kept then return unpack(kept, 1, kept.n) end
-  end
-end
 
 function zk.wait(condition, millis)
   assert(type(condition) == "function", "zk.wait takes a function: a condition, or a zk.latch()")

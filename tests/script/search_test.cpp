@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "sim/check/explore.h"
@@ -82,6 +83,31 @@ TEST_CASE("two loops on one line are not the same place") {
           .merge({1, 1}, {2, 1}));
 }
 
+TEST_CASE("histories that meet in the middle of a function merge there") {
+  CHECK(Histories{"function main()\n zk.choose(2)\n zk.work(1)\n end"}.merge({1}, {2}));
+  CHECK(Histories{"function main()\n zk.choose(2)\n zk.retry(zk.sync, '/')\n end"}.merge({1}, {2}));
+}
+
+TEST_CASE("two places that Lua gives the same line stay apart") {
+  const std::string far(200, '\n');
+  const std::string constants = "local k = {1.5, 1 << 40, 'short', '" + std::string(300, 'x') + "', true}\n";
+  const std::string before =
+      GENERATE_COPY(std::string{}, far, constants + "local f = function() return k end" + far);
+  const std::string body =
+      GENERATE("if c() then zk.work(1) x = 1 else zk.work(1) x = 2 end",
+               "if c() then\n goto two\n end\n zk.work(1) ::two:: zk.work(1)",
+               "if c() then\n goto two\n end\n rest() ::two:: rest()",
+               "if c() then\n goto two\n end\n for _ in rest do end ::two:: for _ in rest do end",
+               "local t = setmetatable({}, {__index = function() zk.work(1) end})\n local b = c()\n"
+               "if b then b = nil x = t.k else b = nil y = t.k end");
+  INFO(body);
+  CHECK_FALSE(
+      Histories{"function c() return zk.choose(2) == 1 end\n function rest() zk.work(1) end\n"
+                "function main()\n" +
+                before + body + "\n end"}
+          .merge({1}, {2}));
+}
+
 TEST_CASE("merged or not, and live or replayed, a script does the same") {
   const std::string lua = R"(
     local function rounds(limit, ...)
@@ -136,17 +162,19 @@ TEST_CASE("a loop that makes a new watcher each round still closes a cycle") {
   CHECK(found.verdict == Verdict::Holds);
 }
 
-// A link that stays cut brings every timeout into play. The explorer's own cut loses the same packets, in a
-// small part of the states.
-ExploreOptions with_short_cuts(Scenario& scenario) {
-  ExploreOptions options{.fault_kinds = Flags<FaultKind>::of(FaultKind::Cut)};
-  for (Step& step : scenario.steps) {
-    const auto cuts = [](const Step& inner) {
-      return inner.op == Op::Disconnect || inner.op == Op::Reconnect;
-    };
-    if (std::erase_if(step.steps, cuts) > 0) options.faults = 1;
-  }
-  return options;
+TEST_CASE("a default watcher can be registered before or after an event that is already queued") {
+  const Exploration found =
+      raced(R"(function main()
+    zk.work(1)
+    zk.register(function(event) zk.publish('heard', true) end)
+  end)",
+            R"({"sometimes": "heard", "check": "count('heard') == 1"})",
+            {.faults = 1, .fault_kinds = Flags<FaultKind>::of(FaultKind::Cut), .callbacks = true});
+  const std::vector<RaceOutcome>& outcomes = found.races.at(0).outcomes;
+  CHECK(found.verdict == Verdict::Holds);
+  CHECK(std::any_of(outcomes.begin(), outcomes.end(), [](const RaceOutcome& outcome) {
+    return outcome.published.empty() && !outcome.outcome.callbacks->empty();
+  }));
 }
 
 void run_instead(std::vector<Step>& steps, const std::string& wrong, const std::string& right) {
@@ -183,8 +211,7 @@ TEST_CASE(
   CHECK_THAT(replay.failures.front().message, Catch::Contains(complaint));
 
   run_instead(scenario.steps, wrong, right);
-  const ExploreOptions options = with_short_cuts(scenario);
-  CHECK(explored(scenario, options).verdict == Verdict::Holds);
+  CHECK(explored(scenario).verdict == Verdict::Holds);
 }
 
 TEST_CASE("each right recipe holds in every order") {

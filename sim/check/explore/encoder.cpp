@@ -102,13 +102,8 @@ void Encoder::put_strand_name(StrandId strand) {
 void Encoder::put_strands(ClientId client) {
   const State& state = branch_->state;
   sorted_.clear();
-  for (const StrandId id : state.strands.ids()) {
-    const Strand& strand = state.strands[id];
-    if (strand.stage != Strand::Stage::Free &&
-        (strand.lane ? program_[strand.lane].client : ClientId{}) == client) {
-      sorted_.push_back(pair_key(strand.lane, id));
-    }
-  }
+  for (StrandId id = state.first_strand(client); id; id = state.strands[id].after)
+    sorted_.push_back(pair_key(state.strands[id].lane, id));
   std::sort(sorted_.begin(), sorted_.end());
   for (const std::uint64_t entry : sorted_) {
     const StrandId id{static_cast<std::uint32_t>(entry)};

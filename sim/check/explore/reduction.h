@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/check/explore/moves.h"
+#include "sim/program/conversation.h"
 
 namespace zksim::search {
 
@@ -16,8 +17,6 @@ namespace zksim::search {
 
 /// The partial-order reduction. An action is safe if nothing can disable it, and it commutes with all that
 /// can happen before it. Taking it at once then loses no outcome, so a search need not branch on it.
-///
-/// One thing is left to the caller: a script's turn is safe only if it turns out to publish nothing.
 class Reduction {
  public:
   Reduction(const Program& program, const Survey& survey, const MoveRules& rules)
@@ -34,20 +33,38 @@ class Reduction {
   [[nodiscard]] bool will_read_again(const Branch& branch, ClientId client, PathId path) const;
 
  private:
+  // reduction.cpp
   void list_local(const Branch& branch, ClientId client) const;
-  [[nodiscard]] bool is_idle_wake(const Branch& branch, Action action) const;
-  [[nodiscard]] bool is_safe_reconnecting(const Branch& branch, Action action) const;
-  [[nodiscard]] bool is_idle_callback(const Branch& branch, Action action) const;
   [[nodiscard]] bool awaits_fault(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_spared(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_calm(const Branch& branch, ClientId client) const;
-  [[nodiscard]] bool is_safe_delivery(const Branch& branch, Action action) const;
+  [[nodiscard]] static bool is_steady(const World& world, ClientId client);
+  [[nodiscard]] static bool expects_callback(const Handle& handle);
   [[nodiscard]] bool is_safe_for_calm(const Branch& branch, Action action) const;
+
+  // reduction_links.cpp
+  [[nodiscard]] bool is_safe_delivery(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_idle_wake(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_reconnecting(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_connect(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_safe_commit(const Branch& branch, Action action) const;
+
+  // reduction_threads.cpp
+  [[nodiscard]] bool only_takes_note(const Branch& branch, ClientId client, WatcherId watcher) const;
+  [[nodiscard]] Reach reach(const Branch& branch, Action action) const;
+  [[nodiscard]] bool may_react(const Branch& branch, ClientId client) const;
+  [[nodiscard]] bool is_safe_call(const Branch& branch, ClientId client) const;
+  [[nodiscard]] bool can_end_thread(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_idle_callback(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_alone_in_script(const Branch& branch, Action action) const;
+  [[nodiscard]] bool is_private_turn(const Branch& branch, Action action) const;
   [[nodiscard]] bool is_safe_callback(const Branch& branch, Action action) const;
   [[nodiscard]] bool is_safe_application(const Branch& branch, Action action) const;
   [[nodiscard]] bool is_safe_start(const Branch& branch, Action action) const;
-  [[nodiscard]] bool is_safe_call(const Branch& branch, ClientId client) const;
-  [[nodiscard]] bool is_safe_commit(const Branch& branch, Action action) const;
+
+  [[nodiscard]] static const Handle& handle_of(const World& world, ClientId client) {
+    return world.handles[world.clients[client].handle];
+  }
   /// Whether an outcome can show in which order the EventThreads of a client's old and new handles ran.
   [[nodiscard]] bool callbacks_can_interleave(const Branch& branch) const {
     return survey_.steps[branch.step()].callbacks && survey_.reconnects;
@@ -59,7 +76,9 @@ class Reduction {
   const Program& program_;
   const Survey& survey_;
   const MoveRules& rules_;
-  mutable std::vector<Action> local_;  // the enabled actions of the client in hand, but for its server's
+  mutable std::vector<Action>
+      local_;  // the enabled actions of the client in hand, but for the remote ones that are not safe
+  mutable Process scratch_;
 };
 
 }  // namespace zksim::search

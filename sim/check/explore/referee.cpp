@@ -7,24 +7,8 @@
 #include "sim/program/process.h"
 
 namespace zksim::search {
-namespace {
 
 using Kind = Counterexample::Kind;
-
-ByName<ByName<std::string>> published_values(const Program& program, const State& state) {
-  ByName<ByName<std::string>> values;
-  const auto add = [&](ClientId client) {
-    for (const Published& entry : published_by(state, client)) {
-      values[client ? program.name(client) : ""][std::string{program.pool()[entry.name]}] =
-          program.pool()[entry.value];
-    }
-  };
-  for (const ClientId client : state.processes.ids()) add(client);
-  add({});
-  return values;
-}
-
-}  // namespace
 
 Referee::Referee(const Program& program, const Survey& survey)
     : program_{program},
@@ -60,7 +44,6 @@ void Referee::on(const Event& event, const World& world) {
     saw_large_packet_ = saw_large_packet_ || event.reason == Reason::TooLarge;
     return;
   }
-  publications_ += event.kind == Published ? 1 : 0;
   changed_ = changed_ || event.kind == Published || event.kind == ChangeOrdered || event.kind == Settled;
   if (event.kind == Published || event.kind == ChangeOrdered) return;
   const bool begins =

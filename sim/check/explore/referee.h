@@ -42,7 +42,6 @@ class Referee : public Observer {
   [[nodiscard]] std::optional<Ended> take_ended() { return std::exchange(ended_, std::nullopt); }
   /// The first `sometimes` that no state so far has made true.
   [[nodiscard]] std::optional<Counterexample> never_so() const;
-  [[nodiscard]] std::uint64_t publications() const { return publications_; }
   /// Whether a packet has been too large (P10), which breaks a connection when the reduction counts on it.
   [[nodiscard]] bool saw_large_packet() const { return saw_large_packet_; }
 
@@ -63,8 +62,7 @@ class Referee : public Observer {
   std::size_t step_ = 0;  // the top-level one under way
   std::optional<Ended> ended_;
   std::vector<std::size_t> wanted_;  // the `sometimes` that have not been true yet
-  std::uint64_t publications_ = 0;
-  bool changed_ = false;  // something that properties read, since the last look
+  bool changed_ = false;             // something that properties read, since the last look
   bool saw_large_packet_ = false;
 };
 

@@ -60,7 +60,8 @@ class Exhaustive {
     if (here.length != graph_.length(here.state)) return;  // it has been left by a shorter way
     if (here.length > options_.max_depth)
       return results_.note_limit(limit_of(options_.max_depth, "actions in one run"), false);
-    if (!here.branch) here.branch = std::make_unique<Branch>(follow(space_, graph_.trail(here.state), false));
+    const bool had_world = here.branch != nullptr;
+    if (!had_world) here.branch = std::make_unique<Branch>(follow(space_, graph_.trail(here.state), false));
     results_.counts.depth = here.length;
     graph_.leave(here.state);
     const std::size_t plain = space_.list_moves(*here.branch, moves_);
@@ -74,7 +75,7 @@ class Exhaustive {
       space_.referee().end_unsettled(*here.branch, Counterexample::Kind::Deadlock);
       results_.note(*here.branch, [&] { return graph_.trail(here.state); });
     }
-    if (spare_.size() < kSpares) spare_.push_back(std::move(here.branch));
+    if (had_world) spare_.push_back(std::move(here.branch));
   }
 
   /// Whether one client's own actions were all that needed trying. They are not if one publishes, nor if all
@@ -165,8 +166,6 @@ class Exhaustive {
     space_.referee().end_unsettled(branch, Counterexample::Kind::Livelock);
     results_.note(branch, [&] { return trail; });
   }
-
-  static constexpr std::size_t kSpares = 256;
 
   Space& space_;
   Keys& keys_;

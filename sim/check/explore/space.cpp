@@ -16,8 +16,6 @@ using Kind = Action::Kind;
 /// A client can spin on safe actions for ever. Stopping after so many gives the others their turn.
 constexpr std::uint32_t kSafeActionsInARow = 200;
 
-bool runs_a_thread(Action action) { return action.client && !action.is_models(); }
-
 bool anything_is_overdue(const Program& program, const State& state) {
   const std::vector<Action> actions = enabled(program, state);
   return std::any_of(actions.begin(), actions.end(), [&](Action action) {
@@ -43,7 +41,7 @@ Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptio
       program_{scenario},
       survey_{program_, options},
       reduces_{options.partial_order && !survey_.ends_at_once} {
-  if (program_.scripts() != nullptr) program_.scripts()->merge_histories();
+  if (program_.scripts() != nullptr && options.merge_histories) program_.scripts()->merge_histories();
   touch_all(true);
   guarded(entry_, [&] { play_to_next_race(entry_); });
 }
@@ -165,26 +163,13 @@ void Space::make(Branch& branch, const Move& move) {
   }
 }
 
-// Whether a script's turn publishes shows only when it runs.
-bool Space::take_if_unseen(Branch& branch, Action action) {
-  if (!survey_.scripted || !runs_a_thread(action)) {
-    make(branch, {.action = action});
-    return true;
-  }
-  trial_ = branch;
-  const std::uint64_t published = referee_.publications();
-  guarded(trial_, [&] { make(trial_, {.action = action}); });
-  if (referee_.publications() != published) return false;
-  std::swap(branch, trial_);
-  return true;
-}
-
 void Space::take_safe_actions(Branch& branch) {
   if (!reduces_) return;
   const auto run = [&](ClientId client) {
     for (std::uint32_t taken = 0; taken < kSafeActionsInARow && !branch.over; ++taken) {
       const std::optional<Action> action = reduction_.safe_action(branch, client);
-      if (!action || !take_if_unseen(branch, *action)) break;
+      if (!action) break;
+      make(branch, {.action = *action});
     }
   };
   for (const ClientId client : touched_.ids()) {

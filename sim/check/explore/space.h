@@ -48,7 +48,6 @@ class Space {
   void inflict(Branch& branch, const Fault& fault);
   void make(Branch& branch, const Move& move);
   void take_safe_actions(Branch& branch);
-  bool take_if_unseen(Branch& branch, Action action);
   void write_down(Branch& branch, Action action) const;
   void play_to_next_race(Branch& branch);
 
@@ -62,7 +61,6 @@ class Space {
   Sink sink_{&referee_};
   IdVector<ClientId, std::uint8_t> touched_;  // by the move in hand, so that it may have a safe action
   Branch entry_{.state = State{program_}};
-  Branch trial_{.state = State{program_}};
 };
 
 }  // namespace zksim::search

@@ -139,7 +139,7 @@ Survey::Survey(const Program& program, const ExploreOptions& options) {
     sees_versions |= steps.back().explored && is_call(step.op);
   }
   for_each_reaction(scenario, [&](const Step& call) {
-    reacts = true;
+    reacts = has_reactions = true;
     note_step(call, *this, calls);
   });
   if (scenario.script) note_script(scenario.script->text, *this, calls);

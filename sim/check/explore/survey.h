@@ -40,6 +40,7 @@ struct Survey {
   bool counts_children = false;  // as a sequential node does
 
   bool reacts = false;          // some callback makes a call
+  bool has_reactions = false;   // of the scenario's own watchers
   bool registers = false;       // a script sets the default watcher
   bool closes = false;          // some handle
   bool removes = false;         // some watch

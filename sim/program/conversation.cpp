@@ -1,0 +1,184 @@
+#include "sim/program/conversation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/program/scripted.h"
+#include "sim/script/scripts.h"
+
+namespace zksim {
+namespace {
+
+using Stage = ScriptThread::Stage;
+using Told = ScriptInput::Kind;
+
+// The code, then what the call gives if that is OK.
+std::string result_literals(const Program& program, ClientId client, Op op, const Result& result) {
+  if (op == Op::Close) return {};
+  const Pool& pool = program.pool();
+  const PathId chroot = program.setup().clients[client].chroot;
+  std::string text = lua_string_literal(word(result.code));
+  const auto add = [&](const std::string& value) { text.append(", ").append(value); };
+  if (result.code != Code::Ok) return text;
+  if (op == Op::Create) add(lua_string_literal(pool.created_path(chroot, result.created)));
+  if (op == Op::GetData) add(lua_string_literal(pool[result.data]));
+  if (op == Op::GetChildren) add(lua_names_literal(*result.children, pool));
+  if (op == Op::GetData || op == Op::Exists || op == Op::SetData)
+    add(program.scripts()->stats().literal(result.stat));
+  return text;
+}
+
+std::string event_literal(const Callback& event, const Pool& pool) {
+  const std::string path = event.path ? ", path = " + lua_string_literal(pool[event.path]) : "";
+  return fmt::format(R"({{type = "{}", state = "{}"{}}})", word(event.type), word(event.state), path);
+}
+
+bool is_question(Turn::Kind kind) {
+  return kind == Turn::Kind::Fetch || kind == Turn::Kind::Session || kind == Turn::Kind::Loop;
+}
+
+void add_sorted(std::vector<WatcherId>& watchers, WatcherId watcher) {
+  const auto place = std::lower_bound(watchers.begin(), watchers.end(), watcher);
+  if (place == watchers.end() || *place != watcher) watchers.insert(place, watcher);
+}
+
+std::optional<ScriptInput> start_input(const Program& program, const State& state, ClientId client,
+                                       StepId id) {
+  const Step& step = *program[id].source;
+  if (step.op != Op::Run || state.world.clients[client].killed) return std::nullopt;
+  return ScriptInput{.kind = Told::Run, .name = step.function};
+}
+
+// Nothing if the action is no turn of the script.
+std::optional<ScriptInput> input_of(const Program& program, const State& state, Action action) {
+  const ClientId client = action.client;
+  const Thread::State application = state.world.clients[client].application.state;
+  if (action.kind == Action::Kind::Strand) {
+    const Strand& strand = state.strands[StrandId{action.subject}];
+    if (strand.stage != Strand::Stage::Ready || application != Thread::State::Idle) return std::nullopt;
+    return start_input(program, state, client, next_step(program, strand));
+  }
+  const Process& process = state.processes[client];
+  const HandleId handle = action.kind == Action::Kind::EventThread ? HandleId{action.subject} : HandleId{};
+  if (const auto slot = slot_of(process, handle)) return resume_input(program, state, client, *slot);
+  if (!handle) {
+    if (application != Thread::State::Ready) return std::nullopt;
+    return start_input(program, state, client, state.progress[client].jobs.front().step);
+  }
+  const EventThread& events = state.world.handles[handle].event_thread;
+  if (events.busy || !is_scripts(process, events.waiting_events.front())) return std::nullopt;
+  return callback_input(program, state, {client, handle}, events.waiting_events.front());
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> slot_of(const Process& process, HandleId handle) {
+  for (std::uint32_t slot = 0; slot < process.threads.size(); ++slot) {
+    if (process.threads[slot].stage != Stage::Free && process.threads[slot].handle == handle) return slot;
+  }
+  return std::nullopt;
+}
+
+std::uint32_t free_slot(const Process& process, HandleId handle) {
+  std::uint32_t slot = handle ? 1 : 0;
+  while (handle && slot < process.threads.size() && process.threads[slot].stage != Stage::Free) ++slot;
+  return slot;
+}
+
+bool is_scripts(const Process& process, const Callback& callback) {
+  return callback.context != 0 ||
+         std::binary_search(process.watchers.begin(), process.watchers.end(), callback.watcher);
+}
+
+bool is_latched(const Process& process, WatcherId watcher) {
+  return std::binary_search(process.latched.begin(), process.latched.end(), watcher);
+}
+
+ScriptInput callback_input(const Program& program, const State& state, ThreadId thread,
+                           const Callback& callback) {
+  const std::uint32_t slot = free_slot(state.processes[thread.client], thread.handle);
+  const Pool& pool = program.pool();
+  if (callback.watcher)
+    return {Told::Notify, slot, std::string{pool[callback.watcher]}, event_literal(callback, pool)};
+  return {Told::Answer, slot, std::to_string(callback.context),
+          result_literals(program, thread.client, callback.op, callback.result)};
+}
+
+ScriptInput resume_input(const Program& program, const State& state, ClientId client, std::uint32_t slot) {
+  const ScriptThread& inside = state.processes[client].threads[slot];
+  const Thread& thread = inside.handle ? state.world.handles[inside.handle].event_thread.thread
+                                       : state.world.clients[client].application;
+  ScriptInput input{.kind = Told::Resume, .slot = slot};
+  if (inside.stage == Stage::Waiting) input.values = "true";  // it has timed out
+  if (thread.state == Thread::State::Returned)
+    input.values = result_literals(program, client, thread.call.op, thread.result);
+  return input;
+}
+
+Turn Conversation::hold(const ScriptInput& input) {
+  constexpr int kQuestionsPerAction = 256;
+  if (!process_.history) process_.history = program_.scripts()->boot(program_.name(client_));
+  Turn turn = tell(input);
+  for (int asked = 0; is_question(turn.kind); ++asked) {
+    if (asked == kQuestionsPerAction) {
+      throw program_.scripts()->error_at(
+          turn.line,
+          fmt::format("this loop has gone round {} times without a call, a wait or a sleep", asked), true);
+    }
+    turn = tell({.kind = Told::Resume, .slot = input.slot, .values = answer(turn)});
+  }
+  if (turn.was_latch) add_sorted(process_.latched, program_.pool().watcher(input.name));
+  return turn;
+}
+
+Turn Conversation::tell(const ScriptInput& input) {
+  const Turn turn = program_.scripts()->tell(process_.history, input);
+  process_.history = turn.history;
+  if (turn.holds_watcher) add_sorted(process_.watchers, turn.call.watcher);
+  if (turn.holds_default) add_sorted(process_.watchers, kDefaultWatcher);
+  for (std::uint32_t slot = 0; slot < process_.threads.size(); ++slot) {
+    if ((turn.woken >> slot & 1U) != 0) woken.push_back(slot);
+  }
+  return turn;
+}
+
+void Conversation::forget_watchers() {
+  const std::vector<WatcherId> spent = spent_watchers(state_.world, program_.pool(), client_, process_);
+  for (const WatcherId watcher : spent)
+    tell({.kind = Told::Forget, .name = std::string{program_.pool()[watcher]}});
+  const auto is_spent = [&](WatcherId watcher) {
+    return std::binary_search(spent.begin(), spent.end(), watcher);
+  };
+  std::erase_if(process_.watchers, is_spent);
+  std::erase_if(process_.latched, is_spent);
+}
+
+std::string Conversation::answer(const Turn& turn) {
+  if (turn.kind == Turn::Kind::Loop) {
+    forget_watchers();
+    return "true";
+  }
+  asked_world = true;
+  const World& world = state_.world;
+  if (turn.kind == Turn::Kind::Session)
+    return std::to_string(session_number(world.handles[world.clients[client_].handle].session));
+  const TextId value = published_value(state_, {}, turn.name);
+  return value ? std::string{program_.pool()[value]} : "nil";
+}
+
+Reach reach_of(const Program& program, const State& state, Action action, Process& scratch) {
+  const std::optional<ScriptInput> input = input_of(program, state, action);
+  if (!input) return Reach::Client;
+  scratch = state.processes[action.client];
+  Conversation conversation{program, state, action.client, scratch};
+  try {
+    const Turn::Kind kind = conversation.hold(*input).kind;
+    if (kind == Turn::Kind::Publish || kind == Turn::Kind::Share) return Reach::All;
+    return kind == Turn::Kind::Call || conversation.asked_world ? Reach::Client : Reach::Script;
+  } catch (const ScriptError&) {
+    return Reach::All;
+  }
+}
+
+}  // namespace zksim

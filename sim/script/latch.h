@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/script/interpreter.h"
+
+// zk.latch. It is no Lua function, so that a search can know that one which has been called does nothing
+// more.
+namespace zksim::lua {
+
+int new_latch(lua_State* thread);
+
+enum class Latch : std::uint8_t { None, Fresh, Called };
+[[nodiscard]] Latch latch_at(lua_State* thread, int index);
+
+}  // namespace zksim::lua
