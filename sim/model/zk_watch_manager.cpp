@@ -14,7 +14,8 @@ bool ZKWatchManager::add(const ClientWatch& watch) {
     if (row.first == watch || std::binary_search(row.rest.begin(), row.rest.end(), watch)) return false;
     const ClientWatch later = std::max(row.first, watch);
     row.first = std::min(row.first, watch);
-    row.rest.insert(std::upper_bound(row.rest.begin(), row.rest.end(), later), later);
+    ClientWatch* last = &row.rest.push(later);
+    std::rotate(std::upper_bound(row.rest.begin(), last, later), last, row.rest.end());
   }
   ++size_;
   if (watch.table == Table::PersistentRecursive) ++recursive_;
@@ -27,13 +28,20 @@ void ZKWatchManager::remove(const ClientWatch& watch) {
   if (row.rest.empty()) {
     rows_.erase(found);
   } else if (row.first == watch) {
-    row.first = row.rest.front();
-    row.rest.erase(row.rest.begin());
+    row.first = row.rest.pop();
   } else {
-    row.rest.erase(std::lower_bound(row.rest.begin(), row.rest.end(), watch));
+    ClientWatch* gone = std::lower_bound(row.rest.begin(), row.rest.end(), watch);
+    std::move_backward(row.rest.begin(), gone, gone + 1);
+    row.rest.pop();
   }
   --size_;
   if (watch.table == Table::PersistentRecursive) --recursive_;
+}
+
+bool ZKWatchManager::contains(const ClientWatch& watch) const {
+  const auto row = rows_.find(watch.path);
+  return row != rows_.end() && (row->second.first == watch ||
+                                std::binary_search(row->second.rest.begin(), row->second.rest.end(), watch));
 }
 
 std::vector<ClientWatch> ZKWatchManager::all(const Pool& pool) const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/model/fifo.h"
 #include "sim/model/ids.h"
 #include "sim/model/vocabulary.h"
 
@@ -22,7 +23,7 @@ struct ClientWatch {
 /// The entries at one path, sorted. Most paths have a single one, which needs no allocation.
 struct ClientWatchRow {
   ClientWatch first;
-  std::vector<ClientWatch> rest;
+  Fifo<ClientWatch> rest;  // an event takes them from the front
 };
 
 /// A handle's five tables of path to watchers (R6).
@@ -31,6 +32,7 @@ class ZKWatchManager {
   /// False if it was there already.
   bool add(const ClientWatch& watch);
   void remove(const ClientWatch& watch);
+  [[nodiscard]] bool contains(const ClientWatch& watch) const;
 
   /// Appends the entries at `path` in any of `tables`, by watcher.
   template <class List>

@@ -81,11 +81,13 @@ void queue_event(Sim& sim, HandleId id, const Callback& event, Watches& picked, 
 
 Watches matching(const Handle& handle, const Call& removal, Tables tables) {
   Watches found;
-  handle.watches.collect(removal.path, tables, found);
-  if (removal.op == Op::RemoveWatches) {
-    found.erase(std::remove_if(found.begin(), found.end(),
-                               [&](const auto& watch) { return watch.watcher != removal.watcher; }),
-                found.end());
+  if (removal.op != Op::RemoveWatches) {
+    handle.watches.collect(removal.path, tables, found);
+    return found;
+  }
+  for (std::size_t i = 0; i < kWords<Table>.size(); ++i) {
+    const ClientWatch watch{.path = removal.path, .watcher = removal.watcher, .table = static_cast<Table>(i)};
+    if (tables.has(watch.table) && handle.watches.contains(watch)) found.push_back(watch);
   }
   return found;
 }
