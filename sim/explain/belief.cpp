@@ -20,61 +20,44 @@ class Beliefs {
     if (has_result && event.op == Op::GetData && event.code == Code::Ok) on_read(event, record);
   }
 
-  std::vector<StaleRead> stale;
+  [[nodiscard]] std::vector<StaleRead> stale() const {
+    std::vector<StaleRead> found;
+    for (StaleRead belief : beliefs_) {
+      if ((nodes_.has(belief.path) ? nodes_[belief.path].data : kEmptyText) == belief.believed) continue;
+      const auto outdated = outdated_.find(pair_key(belief.path, belief.believed));
+      if (outdated != outdated_.end()) belief.from = std::max(belief.from, outdated->second);
+      found.push_back(belief);
+    }
+    std::stable_sort(found.begin(), found.end(),
+                     [](const StaleRead& a, const StaleRead& b) { return a.from < b.from; });
+    return found;
+  }
 
  private:
-  struct Belief {
-    ClientId client;
-    PathId path;
-    TextId data;
-    std::size_t read = 0;
-    std::optional<std::size_t> open;  // its place in `stale`
-  };
   struct Node {
     TextId data = kEmptyText;  // none once deleted
   };
 
-  // Readers are filed by what they believe, so a write visits only those whom it proves wrong or right.
   void on_change(const Event& event, std::size_t record) {
     const TextId after = event.op == Op::Delete ? TextId{} : event.data;
     const TextId before = std::exchange(nodes_.grow_to(event.path).data, after);
-    if (before == after) return;
-    for (const TextId data : {before, after}) {
-      const auto readers = readers_.find(pair_key(event.path, data));
-      if (readers == readers_.end()) continue;
-      std::erase_if(readers.value(), [&](std::size_t reader) { return beliefs_[reader].data != data; });
-      for (const std::size_t reader : readers->second) judge(beliefs_[reader], record);
-    }
+    if (before != after) outdated_[pair_key(event.path, before)] = record;
   }
 
   void on_read(const Event& event, std::size_t record) {
     const PathId path = program_.pool().to_server(program_.setup().clients[event.client].chroot, event.path);
     const auto [place, is_new] = places_.try_emplace(pair_key(event.client, path), beliefs_.size());
     if (is_new) beliefs_.push_back({.client = event.client, .path = path});
-    Belief& belief = beliefs_[place->second];
-    belief.read = record;
-    if (std::exchange(belief.data, event.data) == event.data) return;
-    readers_[pair_key(path, event.data)].push_back(place->second);
-    close(belief, record);
-    judge(belief, record);
-  }
-
-  void judge(Belief& belief, std::size_t record) {
-    if (nodes_.grow_to(belief.path).data == belief.data) return close(belief, record);
-    if (belief.open) return;
-    belief.open = stale.size();
-    stale.push_back({belief.client, belief.path, belief.data, belief.read, record});
-  }
-
-  void close(Belief& belief, std::size_t record) {
-    if (const auto open = std::exchange(belief.open, std::nullopt)) stale[*open].until = record;
+    StaleRead& belief = beliefs_[place->second];
+    if (std::exchange(belief.believed, event.data) != event.data) belief.from = record;
   }
 
   const Program& program_;
   IdVector<PathId, Node> nodes_;
-  std::vector<Belief> beliefs_;
-  tsl::robin_map<std::uint64_t, std::size_t, Spread> places_;                // by client and path
-  tsl::robin_map<std::uint64_t, std::vector<std::size_t>, Spread> readers_;  // by path and data
+  std::vector<StaleRead> beliefs_;                             // each from its first reading
+  tsl::robin_map<std::uint64_t, std::size_t, Spread> places_;  // by client and path
+  tsl::robin_map<std::uint64_t, std::size_t, Spread>
+      outdated_;  // the last write that replaced it, by path and data
 };
 
 /// Counts the entries at each path, over all servers.
@@ -161,7 +144,7 @@ bool is_stale(const Program& program, const World& world, ClientId client, PathI
 std::vector<StaleRead> stale_reads(const Program& program, std::span<const Record> records) {
   Beliefs beliefs{program};
   for (std::size_t record = 0; record < records.size(); ++record) beliefs.on(records[record].event, record);
-  return std::move(beliefs.stale);
+  return beliefs.stale();
 }
 
 std::vector<Unwatched> unwatched(const Program& program, std::span<const Record> records) {

@@ -16,17 +16,15 @@ namespace zksim {
 /// of Client::last_read.
 [[nodiscard]] bool is_stale(const Program& program, const World& world, ClientId client, PathId path);
 
-/// A time in which a client's last getData of a node was not the truth.
+/// A client's last getData of a node that is not the truth.
 struct StaleRead {
   ClientId client;
   PathId path;  // a server path
   TextId believed;
-  std::size_t read = 0;  // where the caller got it
-  std::size_t from = 0;  // the write that outdated it, or `read` if it was old on arrival
-  std::optional<std::size_t> until;
+  std::size_t from = 0;  // the write that outdated it, or where the caller got it if it was old on arrival
 };
 
-/// In the order of `from`.
+/// As they stand after the last record, in the order of `from`.
 [[nodiscard]] std::vector<StaleRead> stale_reads(const Program& program, std::span<const Record> records);
 
 /// A time in which no server held a watch that covers a path, after one had.

@@ -160,8 +160,7 @@ class WhyReport {
   void tell_stale_reads() {
     std::vector<Text> lines;
     for (const StaleRead& read : stale_reads(program_, history_.records().first(question_.moment + 1))) {
-      if (read.until || !fits(read.path) || read.client.index - clients().first.index >= clients().count)
-        continue;
+      if (!fits(read.path) || read.client.index - clients().first.index >= clients().count) continue;
       lines.push_back(say("stale", {{"client", program_.name(read.client)},
                                     {"path", path_of(read.path)},
                                     {"data", data_label(program_.pool()[read.believed])},

@@ -101,7 +101,7 @@ class Truth : public Observer {
  public:
   explicit Truth(const History& history)
       : program_{history.program()},
-        stale_{stale_reads(program_, history.records())},
+        records_{history.records()},
         gaps_{unwatched(program_, history.records())} {}
 
   void on(const Event& event, const World& world) override {
@@ -115,7 +115,7 @@ class Truth : public Observer {
       for (const auto& read : world.clients[client].last_read)
         stale += is_stale(program_, world, client, read.first) ? 1 : 0;
     }
-    REQUIRE(stale == std::count_if(stale_.begin(), stale_.end(), is_open));
+    REQUIRE(stale == std::ssize(stale_reads(program_, records_.first(now + 1))));
     for (const Unwatched& gap : gaps_) {
       const auto watches = [&](const Server& server) {
         return server.watches(gap.manager).is_watched(gap.path);
@@ -126,7 +126,7 @@ class Truth : public Observer {
 
  private:
   const Program& program_;
-  std::vector<StaleRead> stale_;
+  std::span<const Record> records_;
   std::vector<Unwatched> gaps_;
   std::size_t next_ = 0;
 };

@@ -213,15 +213,23 @@ TEST_CASE("watchers that set each other off are named, and one that only reads a
 TEST_CASE(
     "a read is stale from the write until the next read, and nobody watches from the firing until then") {
   const Lab lab{watch("getData", "/a") + set("/a", "v2") + set("/a", "v3") + watch("getData", "/a")};
-  const auto stale = stale_reads(lab.history.program(), lab.history.records());
+  const auto stale = stale_reads(lab.history.program(), lab.history.records().first(lab.last(CallReturned)));
   REQUIRE(stale.size() == 1);
   CHECK(stale[0].from == lab.inquiry.writes()[0]);
-  CHECK(stale[0].until == lab.last(CallReturned));
+  CHECK(stale_reads(lab.history.program(), lab.history.records().first(lab.last(CallReturned) + 1)).empty());
   const auto gaps = unwatched(lab.history.program(), lab.history.records());
   REQUIRE(gaps.size() == 1);
   CHECK(gaps[0].from == lab.last(WatchRemoved));
   CHECK(gaps[0].until == lab.last(WatchAdded));
   CHECK(gaps[0].writes == 1);
+}
+
+TEST_CASE("a read that was true again for a while is stale from the latest write that replaced it") {
+  const Lab lab{set("/a", "on") + watch("getData", "/a") + set("/a", "off") + set("/a", "on") +
+                set("/a", "off") + set("/a", "gone")};
+  const auto stale = stale_reads(lab.history.program(), lab.history.records());
+  REQUIRE(stale.size() == 1);
+  CHECK(stale[0].from == lab.inquiry.writes()[3]);
 }
 
 TEST_CASE("a recursive watch above a path ends its gap") {
