@@ -5,10 +5,7 @@
 
 namespace zksim {
 
-void Agenda::add_far(const Pending& pending) {
-  far_.push_back({.pending = pending, .order = added_++});
-  std::push_heap(far_.begin(), far_.end(), later);
-}
+void Agenda::add_far(const Pending& pending) { far_[pending.due].push_back(pending.action); }
 
 // Leaves an emptied slot; false if nothing else is due by `now`.
 bool Agenda::turn_on(Millis now) {
@@ -19,24 +16,19 @@ bool Agenda::turn_on(Millis now) {
 }
 
 Millis Agenda::next_time() const {
-  const Millis far = far_.empty() ? kNever : far_.front().pending.due;
+  const Millis far = far_.empty() ? kNever : far_.begin()->first;
   if (filled_ == 0) return far;
   return std::min(far, time_ + std::countr_zero(std::rotr(filled_, static_cast<int>(slot(time_)))));
-}
-
-bool Agenda::later(const Far& a, const Far& b) {
-  return std::pair{a.pending.due, a.order} > std::pair{b.pending.due, b.order};
 }
 
 // What was far when it was added is older than all in the wheel, and so goes first.
 void Agenda::turn_to(Millis time) {
   time_ = time;
+  if (far_.empty() || far_.begin()->first != time) return;
   Fifo<Action>& actions = wheel_[slot(time)];
   const auto near = static_cast<std::ptrdiff_t>(actions.size());
-  for (; !far_.empty() && far_.front().pending.due == time; far_.pop_back()) {
-    std::pop_heap(far_.begin(), far_.end(), later);
-    actions.push(far_.back().pending.action);
-  }
+  for (const Action action : far_.begin()->second) actions.push(action);
+  far_.erase(far_.begin());
   std::rotate(actions.begin(), actions.begin() + near, actions.end());
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "sim/model/action.h"
@@ -11,7 +12,7 @@
 namespace zksim {
 
 /// Pending actions by due time and, within one, in the order they were added. Packets and threads, which are
-/// most of them, take a slot of a small wheel; only far timers pay for a heap.
+/// most of them, take a slot of a small wheel; only far timers pay for a search.
 class Agenda {
  public:
   /// What is overdue counts as due `now`.
@@ -32,12 +33,7 @@ class Agenda {
 
  private:
   static constexpr Millis kSlots = 64;
-  struct Far {
-    Pending pending;
-    std::uint64_t order = 0;
-  };
 
-  [[nodiscard]] static bool later(const Far& a, const Far& b);
   [[nodiscard]] static std::size_t slot(Millis time) { return static_cast<std::size_t>(time) % kSlots; }
   void add_far(const Pending& pending);
   bool turn_on(Millis now);
@@ -46,8 +42,7 @@ class Agenda {
   Millis time_ = 0;           // of the slot being taken from; the wheel holds the kSlots times from it on
   std::uint64_t filled_ = 0;  // a bit a slot
   std::array<Fifo<Action>, kSlots> wheel_;
-  std::vector<Far> far_;
-  std::uint64_t added_ = 0;
+  std::map<Millis, std::vector<Action>> far_;  // many clients' timers share few times
 };
 
 }  // namespace zksim
