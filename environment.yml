@@ -39,3 +39,4 @@ dependencies:
   - librsvg
   - xdotool
   - xorg-xvfb-server
+  - zsh

@@ -10,3 +10,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: bash .ci/run
+  conda:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    env:
+      ZKSIM_STRICT: "yes"
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./run conda test

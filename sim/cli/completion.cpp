@@ -10,12 +10,12 @@ namespace {
 
 constexpr std::string_view kBash = R"(_zksim() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD-1]}} command= each choices
-  for each in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
+  for each in "${{COMP_WORDS[@]:1:$((COMP_CWORD-1))}}"; do
     case $each in {commands}) command=${{command:-$each}} ;; esac
   done
   case $command,$before,$word in
 {cases}    ,*) choices='{names}' ;;
-    *) [[ -z $word ]] || compgen -f -- "$word" >/dev/null || choices=$("${{COMP_WORDS[0]}}" list --names 2>/dev/null) ;;
+    *) [[ -z $word ]] || [[ -n $(compgen -f -- "$word") ]] || choices=$("${{COMP_WORDS[0]}}" list --names 2>/dev/null) ;;
   esac
   COMPREPLY=($(compgen -W "$choices" -- "$word"))
 }}

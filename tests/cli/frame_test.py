@@ -5,6 +5,7 @@ import subprocess
 import unittest
 
 from harness import ENVIRONMENT, FAILS, NEVER_SETTLES, PASSES, ROOT, ZKSIM, ProgramTest, read, scenario, write
+from terminal import Terminal
 
 LONG = scenario(*[write()] * 2000)
 
@@ -90,6 +91,12 @@ class Frame(ProgramTest):
             script = f"""set +eu; source <(zksim completion); COMP_WORDS=(zksim {typed})
                 COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _zksim; echo "${{COMPREPLY[@]}}" """
             self.assertEqual(self.shell(script).stdout, offered + "\n")
+
+    def test_zsh_completes_too(self) -> None:
+        with Terminal("zsh", "-f", "-o", "emacs") as zsh:
+            zsh.answer("autoload -U compinit; compinit -D -u; source <(zksim completion zsh); echo $((6 * 7))up\n", "42up")
+            for typed, offered in ("ver", "verify"), ("verify x --ju", "--junit"), ("run lessons/obs", "lessons/observer"):
+                zsh.answer(f"zksim {typed}\t\x01printf '<%s>' \n", f"<{offered}>")
 
     def test_the_man_page_and_the_manual_have_every_command_and_option(self) -> None:
         man = self.zksim("man").stdout.replace("\\-", "-")

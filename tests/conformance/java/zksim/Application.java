@@ -85,7 +85,8 @@ final class Application {
         }
     }
 
-    private void perform(JsonNode step, CompletableFuture<Call.Result> result) throws IOException, InterruptedException {
+    private void perform(JsonNode step, CompletableFuture<Call.Result> result)
+            throws IOException, InterruptedException {
         String op = step.required("op").asText();
         if (!goesOn() || latestHandle() == null && !op.equals("connect")) {
             return;
@@ -123,7 +124,8 @@ final class Application {
         private void react(WatchedEvent event) throws IOException, InterruptedException {
             boolean none = event.getType() == EventType.None;
             String subject = none ? event.getState().name() : event.getPath();
-            client.callbacks.add(new Client.Callback(name + " " + event.getType() + " " + subject, event, Handle.batch()));
+            client.callbacks.add(
+                    new Client.Callback(name + " " + event.getType() + " " + subject, event, Handle.batch()));
             JsonNode behaviour = client.watchers.path(name);
             Thread.sleep(Json.millis(behaviour.path("takes"), 0));
             for (JsonNode step : behaviour.path("on").path(none ? subject : event.getType().name())) {

@@ -50,7 +50,8 @@ final class Call {
         local = step.path("local").asBoolean();
         JsonNode watch = step.path("watch");
         watcher = watch.isTextual() ? application.watcher(watch.asText())
-                : watch.asBoolean() ? application.watcher("default") : null;
+                : watch.asBoolean() ? application.watcher("default")
+                                    : null;
     }
 
     void make() throws InterruptedException {
@@ -98,8 +99,8 @@ final class Call {
     private void start() {
         VoidCallback done = (rc, p, c) -> finish(rc);
         switch (op) {
-            case "create" -> zk.create(path, data(step), OPEN_ACL_UNSAFE, mode(step),
-                    (rc, p, c, name) -> created(rc, name), null);
+            case "create" ->
+                zk.create(path, data(step), OPEN_ACL_UNSAFE, mode(step), (rc, p, c, name) -> created(rc, name), null);
             case "setData" -> zk.setData(path, data(step), version(step), (rc, p, c, s) -> read(rc, null, s), null);
             case "delete" -> zk.delete(path, version(step), done, null);
             case "getData" -> zk.getData(path, watcher, (rc, p, c, data, s) -> read(rc, data, s), null);
@@ -140,7 +141,8 @@ final class Call {
         }
         result.complete(outcome);
         if (async) {
-            client.callbacks.add(new Client.Callback(("async " + op + " " + outcome.code + " " + path).strip(), null, this));
+            client.callbacks.add(
+                    new Client.Callback(("async " + op + " " + outcome.code + " " + path).strip(), null, this));
             handle.awaitedResults.decrementAndGet();
         }
     }

@@ -99,13 +99,14 @@ final class Ensemble {
             return false;
         }
         if (leader.lags()) {
-            throw new Unplayable("only a follower can be made to lag, and s" + (servers.indexOf(leader) + 1) + " leads");
+            throw new Unplayable(
+                    "only a follower can be made to lag, and s" + (servers.indexOf(leader) + 1) + " leads");
         }
         latestTree = leader.tree();
         long ordered = service.getZxid();
         long applied = ZxidUtils.getCounterFromZxid(ordered) == 0 ? log.lastZxid() : ordered;
-        return running().stream()
-                .allMatch(server -> server.service() != null && (server.lags() || server.hasApplied(applied)));
+        return running().stream().allMatch(
+                server -> server.service() != null && (server.lags() || server.hasApplied(applied)));
     }
 
     void expire(long session) throws Exception {
@@ -120,7 +121,10 @@ final class Ensemble {
     }
 
     private Server leader() {
-        return running().stream().filter(server -> server.wonElection() && server.service() != null)
-                .findFirst().orElse(null);
+        return running()
+                .stream()
+                .filter(server -> server.wonElection() && server.service() != null)
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -39,6 +39,7 @@ public final class Main {
         System.exit(0);
     }
 
+    @SuppressWarnings("try") // nothing interrupts this thread
     private static String answer(JsonNode scenario) {
         try (Play play = new Play(scenario)) {
             return "played " + play.record();

@@ -66,9 +66,13 @@ final class Observer {
     }
 
     private ObjectNode stat(Stat stat) {
-        return Json.object().put("czxid", log.placeOf(stat.getCzxid())).put("mzxid", log.placeOf(stat.getMzxid()))
-                .put("pzxid", log.placeOf(stat.getPzxid())).put("version", stat.getVersion())
-                .put("cversion", stat.getCversion()).put("dataLength", stat.getDataLength())
+        return Json.object()
+                .put("czxid", log.placeOf(stat.getCzxid()))
+                .put("mzxid", log.placeOf(stat.getMzxid()))
+                .put("pzxid", log.placeOf(stat.getPzxid()))
+                .put("version", stat.getVersion())
+                .put("cversion", stat.getCversion())
+                .put("dataLength", stat.getDataLength())
                 .put("numChildren", stat.getNumChildren())
                 .put("ephemeralOwner", stat.getEphemeralOwner() == 0 ? "" : ownerOf(stat.getEphemeralOwner()));
     }
@@ -84,9 +88,11 @@ final class Observer {
                 watches += server.watchManager(kind).size();
             }
         }
-        return Json.object().put("notifications", log.notifications.getAndSet(0))
+        return Json.object()
+                .put("notifications", log.notifications.getAndSet(0))
                 .put("callbacks", clients.stream().mapToInt(client -> client.callbacks.size()).sum())
-                .put("requests", log.requests.getAndSet(0)).put("watches", watches);
+                .put("requests", log.requests.getAndSet(0))
+                .put("watches", watches);
     }
 
     private ObjectNode byClient(Function<Client, Object> view) {
@@ -133,8 +139,9 @@ final class Observer {
         Map<String, Map<String, Set<String>>> managers = new TreeMap<>();
         for (Server server : ensemble.running()) {
             for (String kind : MANAGERS) {
-                server.watchManager(kind).getWatchesByPath().toMap().forEach((path, sessions) ->
-                        sessions.forEach(session -> row(managers, kind, path).add(ownerOf(session))));
+                for (var entry : server.watchManager(kind).getWatchesByPath().toMap().entrySet()) {
+                    entry.getValue().forEach(session -> row(managers, kind, entry.getKey()).add(ownerOf(session)));
+                }
             }
         }
         return managers;
@@ -144,12 +151,15 @@ final class Observer {
         Map<String, Map<String, Set<String>>> tables = new TreeMap<>();
         Handle handle = client.application().openHandle();
         if (handle != null) {
-            handle.watchTables().forEach((kind, table) -> {
-                synchronized (table) {
-                    table.forEach((path, watchers) ->
-                            watchers.stream().map(Watcher::toString).forEach(name -> row(tables, kind, path).add(name)));
+            for (var table : handle.watchTables().entrySet()) {
+                synchronized (table.getValue()) {
+                    for (var entry : table.getValue().entrySet()) {
+                        for (Watcher watcher : entry.getValue()) {
+                            row(tables, table.getKey(), entry.getKey()).add(watcher.toString());
+                        }
+                    }
                 }
-            });
+            }
         }
         return tables;
     }

@@ -73,7 +73,8 @@ final class Play implements AutoCloseable {
         ensemble.log.forgetSessions();
     }
 
-    private static void plant(ZooKeeper planter, String path, String data) throws KeeperException, InterruptedException {
+    private static void plant(ZooKeeper planter, String path, String data)
+            throws KeeperException, InterruptedException {
         if (planter.exists(Observer.parent(path), false) == null) {
             plant(planter, Observer.parent(path), "");
         }

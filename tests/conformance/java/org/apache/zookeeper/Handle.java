@@ -36,6 +36,7 @@ public final class Handle {
     /** No set: the headers of two calls are equal until they are sent and get their xids. */
     private final Queue<RequestHeader> doomed = new ConcurrentLinkedQueue<>();
 
+    @SuppressWarnings("try") // the close that it warns of is ZooKeeper's own
     public Handle(Link link, Gate gate, Settings settings, Watcher defaultWatcher) throws IOException {
         ZKClientConfig config = new ZKClientConfig();
         config.setProperty(ZKClientConfig.DISABLE_AUTO_WATCH_RESET, Boolean.toString(settings.disableAutoWatchReset));
@@ -73,9 +74,9 @@ public final class Handle {
 
     public Map<String, Map<String, Set<Watcher>>> watchTables() {
         ZKWatchManager watches = zk.getWatchManager();
-        return Map.of("data", watches.getDataWatches(), "exist", watches.getExistWatches(),
-                "child", watches.getChildWatches(), "persistent", watches.getPersistentWatches(),
-                "persistentRecursive", watches.getPersistentRecursiveWatches());
+        return Map.of("data", watches.getDataWatches(), "exist", watches.getExistWatches(), "child",
+                watches.getChildWatches(), "persistent", watches.getPersistentWatches(), "persistentRecursive",
+                watches.getPersistentRecursiveWatches());
     }
 
     /** A blocking sync, which the API of 3.8.0 lacks. */
