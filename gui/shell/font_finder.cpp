@@ -8,6 +8,7 @@
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <imstb_truetype.h>
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -36,6 +37,18 @@ std::string description(const FaceSpec& face) {
 std::string text_of(const FcPattern* font, const char* key) {
   FcChar8* text = nullptr;
   return FcPatternGetString(font, key, 0, &text) == FcResultMatch ? reinterpret_cast<const char*>(text) : "";
+}
+
+int number_of(const FcPattern* font, const char* key, int otherwise) {
+  FcPatternGetInteger(font, key, 0, &otherwise);
+  return otherwise;
+}
+
+bool is_thin(std::span<FcPattern*> installed, const std::string& path, int index) {
+  return std::ranges::any_of(installed, [&](const FcPattern* font) {
+    return number_of(font, FC_INDEX, 0) == index &&
+           number_of(font, FC_WEIGHT, FC_WEIGHT_REGULAR) < FC_WEIGHT_LIGHT && text_of(font, FC_FILE) == path;
+  });
 }
 
 bool draws(const FcPattern* font, char32_t character) {
@@ -79,20 +92,21 @@ const FontFile* FontFinder::find(const FaceSpec& face, char32_t character) {
   constexpr int kIndexBits = 0xFFFF;  // the others name an instance of a variable font
   for (const FcPattern* font : rankings_->of(face)) {
     if (!draws(font, character)) continue;
-    int index = 0;
-    FcPatternGetInteger(font, FC_INDEX, 0, &index);
-    const FontFile& file = open(text_of(font, FC_FILE), index & kIndexBits);
+    const FontFile& file = open(text_of(font, FC_FILE), number_of(font, FC_INDEX, 0) & kIndexBits, face);
     if (file.height_per_em > 0) return &file;
   }
   return nullptr;
 }
 
-const FontFile& FontFinder::open(const std::string& path, int index) {
+const FontFile& FontFinder::open(const std::string& path, int index, const FaceSpec& face) {
   const auto [entry, added] = fonts_.try_emplace({path, index});
   if (added) {
     std::string& bytes = bytes_[path];
     if (bytes.empty()) bytes = read_file(path);
-    entry->second = {.bytes = &bytes, .index = index, .height_per_em = height_per_em(bytes, index)};
+    entry->second = {.bytes = &bytes,
+                     .index = index,
+                     .height_per_em = height_per_em(bytes, index),
+                     .thin = is_thin(rankings_->of(face), path, index)};
   }
   return entry->second;
 }

@@ -14,6 +14,7 @@ struct FontFile {
   std::string* bytes = nullptr;
   int index = 0;
   float height_per_em = 0;  // ImGui sizes a font by its whole height; 0 if it cannot draw this one
+  bool thin = false;        // ImGui draws a variable font at its default weight, which may be a hairline
 };
 
 /// Asks fontconfig which installed font draws a character, and reads each file once.
@@ -30,7 +31,7 @@ class FontFinder {
  private:
   struct Rankings;
 
-  const FontFile& open(const std::string& path, int index);
+  const FontFile& open(const std::string& path, int index, const FaceSpec& face);
 
   std::unique_ptr<Rankings> rankings_;
   std::map<std::string, std::string> bytes_;

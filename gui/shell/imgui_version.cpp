@@ -115,10 +115,10 @@ AtlasBuilder::AtlasBuilder(float pixels_per_point) : scale_{pixels_per_point} {
 ImFont* AtlasBuilder::add(const std::vector<FontPart>& parts, float em) {
   ImFontConfig config;
   config.OversampleH = em * scale_ < 22 ? 2 : 1;
-  config.RasterizerMultiply = 1.15F;
   ImFont* font = nullptr;
   for (const FontPart& part : parts) {
     config.FontNo = static_cast<decltype(config.FontNo)>(part.file->index);
+    config.RasterizerMultiply = part.file->thin ? 2.6F : 1.15F;
     config.MergeMode = font != nullptr;
     font = add(part, em * part.file->height_per_em, config);
   }
