@@ -69,9 +69,13 @@ ByName<ByName<ByName<Names>>> client_watches(const Program& program, const World
   for (const ClientId client : world.clients.ids()) {
     const HandleId handle = world.clients[client].handle;
     if (!handle || !world.handles[handle].alive) continue;
-    for (const ClientWatch& watch : world.handles[handle].watches.all(pool)) {
-      Names& names = clients[program.name(client)][std::string{word(watch.table)}][pool[watch.path]];
-      names.emplace(std::upper_bound(names.begin(), names.end(), pool[watch.watcher]), pool[watch.watcher]);
+    const std::vector<ClientWatch> watches = world.handles[handle].watches.all(pool);
+    for (auto row = watches.begin(); row != watches.end();) {
+      const ClientWatch first = *row;
+      Names& names = clients[program.name(client)][std::string{word(first.table)}][pool[first.path]];
+      for (; row != watches.end() && row->table == first.table && row->path == first.path; ++row)
+        names.emplace_back(pool[row->watcher]);
+      std::sort(names.begin(), names.end());
     }
   }
   return clients;

@@ -182,6 +182,8 @@ class Mender {
     if (reported("control character")) return "a control character in a string; write it as \\t or \\u001b";
     if (reported("invalid string")) return "a \\u escape that is not a whole character";
     if (reported("number overflow")) return "this number is too large";
+    if (token == "NaN" || token == "Infinity" || token == "-Infinity")
+      return fmt::format("JSON has no {}; write a finite number", token);
     if (reported("expected ':'")) return "a colon is missing before this";
     const bool is_word = std::string_view{"\"{}[]:"}.find(token.front()) == kNowhere;
     if (is_word && error_.unclosed &&

@@ -197,6 +197,7 @@ TEST_CASE("text that is not JSON gets its place and its cause") {
            {"{ /* note\n\"steps\": []}", "1:3: this comment is never closed"},
            {"{\"title\": \"a\n\"}", "1:11: this string is not closed"},
            {R"({"title": "C:\data"})", "1:15: a backslash"},
+           {"{\"seed\": NaN}", "1:10: JSON has no NaN"},
            {"{\"seed\": 1e999}", "1:10: this number is too large"},
            {"{\r\"title\": \"caf\xE9\"}", "2:14: byte 0xE9 is not UTF-8"},
            {"\xFF\xFE{", "UTF-16"},
