@@ -136,5 +136,8 @@ int main(int argc, char** argv) {
   } catch (const std::runtime_error& error) {
     fmt::print(stderr, "zksim-gui: {}\n", error.what());
     return static_cast<int>(Exit::BadInput);
+  } catch (const std::bad_alloc&) {
+    fmt::print(stderr, "zksim-gui: {}\n", kOutOfMemory);
+    return static_cast<int>(Exit::Limit);
   }
 }

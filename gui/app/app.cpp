@@ -5,6 +5,7 @@
 
 #include "gui/app/open_scenario.h"
 #include "gui/draw/ui.h"
+#include "sim/cli/exit.h"
 
 namespace zksim::gui {
 namespace {
@@ -55,6 +56,8 @@ void App::carry_out(const Intent& intent) {
     intent.carry_out(*this);
   } catch (const std::runtime_error& error) {
     notify({.text = error.what(), .error = true});
+  } catch (const std::bad_alloc&) {
+    notify({.text = std::string{kOutOfMemory}, .error = true});
   }
 }
 

@@ -9,8 +9,6 @@
 // The process's surroundings: standard error, signals and the environment.
 namespace zksim {
 
-inline constexpr std::string_view kOutOfMemory = "stopped at the limit of this process's memory";
-
 void to_standard_error(std::string_view text);
 /// Prints the mistake on standard error.
 void complain(const Mistake& mistake);

@@ -99,7 +99,8 @@ void drop_impossible_steps(Scenario& scenario, int kept) {
   }
 }
 
-/// An expectation that only says which keys are wanted.
+/// An expectation that only says which keys are wanted. Not `stat`, whose zxids would break with every step
+/// put in before.
 std::shared_ptr<const Expectation> blank(bool with_state) {
   Outcome keys;
   keys.callbacks.emplace();
@@ -185,11 +186,10 @@ Scenario with_expectations(Scenario scenario) {
   OutcomeRecorder recorder{
       program, OutcomeRecorder::Steps::Expecting, [&](const Step& asked, std::int32_t, Outcome outcome) {
         Step& step = scenario.steps[static_cast<std::size_t>(&asked - asking->steps.data())];
-        outcome.stat.reset();  // zxids would break with every step put in before
         if (!step.expect) step.expect = std::make_shared<Expectation>(Expectation{std::move(outcome)});
       }};
   Sink sink{&recorder};
-  Player{program}.play(sink);
+  Player{program, {.actions = History::kMaxEvents}}.play(sink);  // about as far as the run on show goes
   return scenario;
 }
 

@@ -11,6 +11,7 @@ namespace zksim {
 namespace {
 
 constexpr std::size_t kSpareSteps = 64;
+constexpr std::size_t kManySteps = 100'000;  // so many get more room only once a step is added
 
 bool declares(const Scenario& scenario, std::string_view name) {
   const auto place = std::partition_point(scenario.clients.begin(), scenario.clients.end(),
@@ -173,7 +174,7 @@ bool Sandbox::has_finished() const {
 
 Sandbox::Version Sandbox::version_of(Scenario scenario) {
   const std::size_t steps = scenario.steps.size();
-  scenario.steps.reserve(2 * steps + kSpareSteps);
+  if (steps < kManySteps) scenario.steps.reserve(2 * steps + kSpareSteps);
   return {std::make_shared<Scenario>(std::move(scenario)), steps, ++versions_};
 }
 
