@@ -1,5 +1,5 @@
 // The figures that the zksim command cannot give: what it costs, how many actions a scenario takes, what the
-// server's watch tables cost when called directly, and how long the history takes to seek.
+// server's watch tables cost when called directly, and how long the window waits for a seek and other work.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <malloc.h>
@@ -14,10 +14,15 @@
 #include <span>
 #include <string_view>
 
+#include "sim/explain/chart.h"
+#include "sim/explain/why.h"
 #include "sim/model/pool.h"
 #include "sim/model/watch_manager.h"
 #include "sim/play/history.h"
+#include "sim/sandbox/compare.h"
+#include "sim/sandbox/rewrite.h"
 #include "sim/scenario/reader.h"
+#include "sim/scenario/writer.h"
 
 namespace zksim {
 namespace {
@@ -89,6 +94,27 @@ void time_seeks(const std::string& file) {
   fmt::print("events {}\nslowest_ms {:.2f}\n", records, slowest * 1e3);
 }
 
+// What the window does in one go, between two frames.
+void time_stalls(const std::string& file) {
+  const auto scenario = std::make_shared<const Scenario>(load_scenario(file));
+  History history{scenario};
+  history.play();
+  fmt::print("events {}\n", history.records().size());
+  const auto time = [](std::string_view name, auto work) {
+    const double began = cpu_seconds();
+    const auto result = work();
+    fmt::print("{} {:.2f}\n", name, cpu_seconds() - began);
+  };
+  time("chart", [&] { return ChartIndex{history.program(), history.records()}; });
+  time("why", [&] { return Inquiry{history}; });
+  time("save", [&] { return scenario_json(with_expectations(*scenario)); });
+  time("compare", [&] {
+    History other{scenario};
+    other.play();
+    return compare(history, other);
+  });
+}
+
 // Runs a command with its output thrown away. GNU time counts in steps of 10 ms, which is more than many
 // take.
 int time_command(char** command) {
@@ -120,8 +146,11 @@ int measure(std::span<char*> arguments) {
     count_actions(arguments[1]);
   } else if (what == "seek" && arguments.size() == 2) {
     time_seeks(arguments[1]);
+  } else if (what == "stalls" && arguments.size() == 2) {
+    time_stalls(arguments[1]);
   } else {
-    fmt::print(stderr, "usage: zksim-measure cost COMMAND... | watches | actions FILE | seek FILE\n");
+    fmt::print(stderr,
+               "usage: zksim-measure cost COMMAND... | watches | actions FILE | seek FILE | stalls FILE\n");
     return 2;
   }
   return 0;
