@@ -61,11 +61,12 @@ bool WhyCase::was_stored(const WatchSlot& slot, const Stint& added) const {
 
 std::optional<Account> WhyCase::other_watch_at(PathId path, Fate fate) const {
   for (const Table table : {Table::Child, Table::Persistent, Table::Data, Table::Exist}) {
+    const Stint* held = holding({path, table});
+    if (!is_held(held)) continue;
     const bool fits = std::any_of(slots_.begin(), slots_.end(), [&](const WatchSlot& slot) {
       return slot.path == path && slot.table == table;
     });
-    if (const Stint* held = holding({path, table}); !fits && is_held(held))
-      return Account{fate, held->record};
+    if (!fits) return Account{fate, held->record};
   }
   return std::nullopt;
 }
