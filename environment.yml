@@ -6,6 +6,7 @@ channels:
 dependencies:
   # The command line
   - cxx-compiler
+  - binutils
   - cmake >=3.25
   - ninja
   - pkg-config
