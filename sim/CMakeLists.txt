@@ -13,7 +13,7 @@ target_include_directories(zksim_sim PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/zksim>")
 target_link_libraries(zksim_sim
   PUBLIC Boost::headers fmt::fmt tsl::robin_map Threads::Threads
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml PkgConfig::utf8proc PkgConfig::lua)
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml PkgConfig::utf8proc PkgConfig::lua54)
 
 include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
 zksim_embed(zksim_sim "scenarios/*.json" "scenarios/*.lua" "sim/*.json" "sim/*.lua" "sim/explain/messages/*")
