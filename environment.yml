@@ -8,6 +8,7 @@ dependencies:
   - cxx-compiler
   - binutils
   - cmake >=3.25
+  - make  # GCC links in parallel with it
   - ninja
   - pkg-config
   - cli11

@@ -134,6 +134,11 @@ void App::set_playing(bool playing) {
 }
 
 void App::tick() {
+  if (notice_ && !notice_->error) {
+    constexpr double kNoticeSeconds = 4;
+    const double left = notice_->since + kNoticeSeconds - ui().now;
+    left > 0 ? wake_in(left) : dismiss_notice();
+  }
   if (!playhead_.playing) return;
   const double beat = std::min(playhead_.longest_beat, kBeatSeconds / settings_.speed);
   const std::size_t end = playhead_.until.value_or(view().stops().last());

@@ -5,10 +5,6 @@
 namespace zksim::gui {
 
 Intent draw_notice(const Notice& notice, const View& view) {
-  constexpr double kSeconds = 4;
-  if (!notice.error && ui().now >= notice.since + kSeconds) return &App::dismiss_notice;
-  if (!notice.error) wake_in(notice.since + kSeconds - ui().now);
-
   const Text text = plain(notice.text);
   const float buttons = 40 + (notice.offer.empty() ? 0 : width_of(notice.offer, Face::Bold) + 36);
   const float width =
