@@ -1,5 +1,7 @@
 #include "sim/play/agenda.h"
 
+#include <tsl/robin_set.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -27,7 +29,12 @@ void Agenda::turn_to(Millis time) {
   if (far_.empty() || far_.begin()->first != time) return;
   Fifo<Action>& actions = wheel_[slot(time)];
   const auto near = static_cast<std::ptrdiff_t>(actions.size());
-  for (const Action action : far_.begin()->second) actions.push(action);
+  // Each reconnect sets a session's timer again, and the earlier ones would slip along with it for ever.
+  tsl::robin_set<std::uint64_t, Spread> timers;
+  for (const Action action : far_.begin()->second) {
+    const std::uint64_t key = static_cast<std::uint64_t>(action.kind) << 32U | action.subject;
+    if (!can_slip(action.kind) || timers.insert(key).second) actions.push(action);
+  }
   far_.erase(far_.begin());
   std::rotate(actions.begin(), actions.begin() + near, actions.end());
 }

@@ -11,6 +11,11 @@
 
 namespace zksim {
 
+/// Traffic puts these off without a word to the agenda. All others are made pending for their very time.
+[[nodiscard]] constexpr bool can_slip(Action::Kind kind) {
+  return kind >= Action::Kind::Timeout && kind <= Action::Kind::Idle;
+}
+
 /// Pending actions by due time and, within one, in the order they were added. Packets and threads, which are
 /// most of them, take a slot of a small wheel; only far timers pay for a search.
 class Agenda {

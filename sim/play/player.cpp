@@ -14,9 +14,6 @@ namespace {
 using Kind = Action::Kind;
 constexpr Action kSettle{.kind = Kind::Settle};
 
-// Traffic puts these off without a word to the agenda. All others are made pending for their very time.
-bool can_slip(Kind kind) { return kind >= Kind::Timeout && kind <= Kind::Idle; }
-
 // Inlined, it has the action taken apart and put together again, which stalls the processor.
 [[gnu::noinline]] Millis due_if_enabled(const Program& program, const State& state, const Action& action) {
   if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);

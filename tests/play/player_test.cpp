@@ -125,6 +125,18 @@ TEST_CASE("races that are too large to lay out are refused before they take the 
                     Contains("2:15") && Contains("limit of 5000000"));
 }
 
+TEST_CASE("a timer that was set many times comes up once, but a lane as often as it has steps") {
+  Agenda agenda;
+  for (int turn = 0; turn < 3; ++turn) {
+    for (const auto kind : {Action::Kind::Expiry, Action::Kind::Strand})
+      agenda.add({{.kind = kind}, 1'000}, 0);
+  }
+  std::map<Action::Kind, int> taken;
+  while (const Action* action = agenda.take(1'000)) ++taken[action->kind];
+  CHECK(taken[Action::Kind::Expiry] == 1);
+  CHECK(taken[Action::Kind::Strand] == 3);
+}
+
 TEST_CASE("the agenda gives actions by time, and within one in the order they came") {
   Agenda agenda;
   std::multimap<Millis, std::uint32_t> expected;
