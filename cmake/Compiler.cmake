@@ -9,8 +9,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" 
   # The sources that a run spends its time in are optimized hard and as a whole; for the rest that would only
   # lengthen the build. Fat objects let the tests, and users of the installed library, link without waiting.
   add_compile_options(-O2)
-  set(ZKSIM_HOT_OPTIONS -O3 -flto=auto -ffat-lto-objects --param=max-inline-insns-auto=120
-    --param=inline-unit-growth=200 --param=large-function-growth=400)
+  set(ZKSIM_HOT_OPTIONS -O3 -flto=auto -ffat-lto-objects)
   add_link_options(-flto=auto)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

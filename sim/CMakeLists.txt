@@ -4,8 +4,17 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 add_library(zksim_sim STATIC ${sources})
-list(FILTER sources INCLUDE REGEX "/sim/(model/|program/|play/(agenda|player)|check/guarantees)")
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${ZKSIM_HOT_OPTIONS}")
+# What each packet and callback passes through. A [[gnu::flatten]] function takes in all that it calls in these
+# files, up to a [[gnu::noinline]] one; docs/performance.md says why.
+set(hot_sources
+  model/actions.cpp model/agenda.cpp model/heartbeat.cpp model/network.cpp model/quiet.cpp model/watch_manager.cpp
+  model/wire.cpp model/zk_watch_manager.cpp
+  model/client/client_watches.cpp model/client/event_thread.cpp model/client/send_thread.cpp model/client/zookeeper.cpp
+  model/server/request_processor.cpp model/server/server_watches.cpp
+  program/placeholders.cpp program/runner.cpp program/threads.cpp play/player.cpp
+  check/guarantees.cpp check/guarantees/connections.cpp check/guarantees/replicas.cpp check/guarantees/threads.cpp
+  check/guarantees/timers.cpp check/guarantees/watches.cpp)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${ZKSIM_HOT_OPTIONS}")
 add_library(zksim::sim ALIAS zksim_sim)
 set_target_properties(zksim_sim PROPERTIES EXPORT_NAME sim)
 target_compile_features(zksim_sim PUBLIC cxx_std_20)

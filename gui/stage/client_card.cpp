@@ -42,7 +42,7 @@ void draw_last_read(const View& view, ClientId client, Box row) {
   const PathId path = telling_read(view, client);
   if (!path || row.width() < kLeastWidth) return;
   const bool stale = is_stale(view.program, view.world(), client, path);
-  const std::string value = data_label(view.pool()[view.world().clients[client].last_read.at(path)]);
+  const std::string value = data_label(view.pool()[*view.world().clients[client].last_read.find(path)]);
   const std::string read = fmt::format("{} = {}", path_label(view.pool()[path]), value);
   const std::string_view key = stale ? "staleRead" : "lastRead";
   std::string text = tr(key, {{"read", read}});

@@ -15,8 +15,8 @@
 
 namespace zksim {
 
-struct GuaranteeChecker::Checks {
-  explicit Checks(const Program& program) : findings{program} {}
+struct Auditor {
+  explicit Auditor(const Program& program) : findings{program} {}
 
   [[gnu::always_inline]] inline void hear(EventKind kind, const Event& event, const World& world);
   void settled(const Event& event, const World& world);
@@ -55,7 +55,7 @@ bool ends_run(const Program& program, const Event& settled) {
 
 }  // namespace
 
-void GuaranteeChecker::Checks::settled(const Event& event, const World& world) {
+[[gnu::noinline]] void Auditor::settled(const Event& event, const World& world) {
   replicas.settled(event);
   const std::size_t size = watches.size() + timers.size() + server_tables_size(world);
   if (size <= kSmallAudit || needed >= kEventsAnAuditStep * size || ends_run(findings.program, event)) {
@@ -68,7 +68,8 @@ void GuaranteeChecker::Checks::settled(const Event& event, const World& world) {
 }
 
 // clang-format off
-void GuaranteeChecker::Checks::hear(EventKind kind, const Event& event, const World& world) {
+void Auditor::hear(EventKind kind, const Event& event, const World& world) {
+  if ((kNeeded & event_kinds({kind})) == 0) return;
   findings.now = world.now;
   switch (kind) {
     case StepStarted:          findings.step = event; break;
@@ -108,32 +109,29 @@ void GuaranteeChecker::Checks::hear(EventKind kind, const Event& event, const Wo
     case ServingStarted:       replicas.serving_started(event); break;
     default:                   break;
   }
-  ++findings.event;
-  if ((kNeeded & event_kinds({kind})) != 0) ++needed;
+  ++needed;
 }
 // clang-format on
 
+void audit(Auditor& auditor, EventKind kind, const Event& event, const World& world) {
+  auditor.hear(kind, event, world);
+}
+
 GuaranteeChecker::GuaranteeChecker(const Program& program, Hears hears)
-    : checks_{std::make_unique<Checks>(program)}, hears_{hears} {}
+    : auditor_{std::make_unique<Auditor>(program)}, hears_{hears} {}
 
 GuaranteeChecker::~GuaranteeChecker() = default;
 
 EventKinds GuaranteeChecker::interests() const { return hears_ == Hears::All ? kAllEvents : kNeeded; }
 
-void GuaranteeChecker::on(const Event& event, const World& world) { checks_->hear(event.kind, event, world); }
-
-// One function a kind, from each of which the switch falls away.
-Observer::Listener GuaranteeChecker::listener(EventKind kind) const {
-  static constexpr auto kListeners = []<std::size_t... Kind>(std::index_sequence<Kind...>) {
-    return std::array<Listener, sizeof...(Kind)>{[](Observer& self, const Event& event, const World& world) {
-      static_cast<GuaranteeChecker&>(self).checks_->hear(static_cast<EventKind>(Kind), event, world);
-    }...};
-  }
-  (std::make_index_sequence<kWords<EventKind>.size()>{});
-  return kListeners[static_cast<std::size_t>(kind)];
+void GuaranteeChecker::on(const Event& event, const World& world) {
+  audit(*auditor_, event.kind, event, world);
+  ++auditor_->findings.event;
 }
 
-const std::vector<Violation>& GuaranteeChecker::violations() const { return checks_->findings.violations; }
+Auditor* GuaranteeChecker::auditor() { return hears_ == Hears::Needed ? auditor_.get() : nullptr; }
+
+const std::vector<Violation>& GuaranteeChecker::violations() const { return auditor_->findings.violations; }
 
 std::string describe(const Violation& violation) {
   return fmt::format("{} ({}) is broken at event {}: {}", guarantee_id(violation.guarantee),

@@ -29,7 +29,7 @@ template <> inline constexpr auto kWords<Guarantee> = words(
 struct Violation {
   Guarantee guarantee{};
   std::string what;         // in English, with the user's names and paths as they are
-  std::uint64_t event = 0;  // among those that the checker heard, from 0
+  std::uint64_t event = 0;  // from 0; counted only by a checker that hears all
   Millis time = 0;
   Place place;  // of the latest step to start
 };
@@ -50,14 +50,13 @@ class GuaranteeChecker : public Observer {
 
   [[nodiscard]] EventKinds interests() const override;
   void on(const Event& event, const World& world) override;
-  [[nodiscard]] Listener listener(EventKind kind) const override;
+  [[nodiscard]] Auditor* auditor() override;
 
   /// The first of each guarantee, in the order they happened.
   [[nodiscard]] const std::vector<Violation>& violations() const;
 
  private:
-  struct Checks;
-  std::unique_ptr<Checks> checks_;
+  std::unique_ptr<Auditor> auditor_;
   Hears hears_;
 };
 

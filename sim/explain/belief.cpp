@@ -133,12 +133,11 @@ class Coverage {
 }  // namespace
 
 bool is_stale(const Program& program, const World& world, ClientId client, PathId path) {
-  const auto& reads = world.clients[client].last_read;
-  const auto read = reads.find(path);
-  if (read == reads.end()) return false;
+  const TextId* read = world.clients[client].last_read.find(path);
+  if (read == nullptr) return false;
   const DataNode* node =
       world.tree.find(program.pool().to_server(program.setup().clients[client].chroot, path));
-  return node == nullptr || node->data != read->second;
+  return node == nullptr || node->data != *read;
 }
 
 std::vector<StaleRead> stale_reads(const Program& program, std::span<const Record> records) {

@@ -161,9 +161,8 @@ void list_enabled(const World& world, const Setup& setup, ClientId client, std::
   });
 }
 
-void arm(Sim& sim, Action action) {
-  if (const Millis when = due(sim.world, sim.setup, action); when != kNever)
-    sim.sink.pending.push({action, when});
+[[gnu::noinline]] void arm(Sim& sim, Action action) {
+  if (const Millis when = due(sim.world, sim.setup, action); when != kNever) sim.pend(action, when);
 }
 
 void arm_all(Sim& sim, ClientId client) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <tsl/robin_map.h>
-
 #include <cstdint>
 #include <vector>
 
 #include "sim/model/fifo.h"
 #include "sim/model/packet.h"
+#include "sim/model/path_map.h"
 #include "sim/model/zk_watch_manager.h"
 
 namespace zksim {
@@ -80,7 +79,8 @@ struct Handle {
   std::vector<std::shared_ptr<const WatchBatch>> set_watches;  // built at connect, sent on the answer (L6)
   std::vector<ThreadId> closers;                               // blocked in close()
 
-  Millis timeout = 0;  // asked for, then negotiated (K1)
+  Millis timeout = 0;      // asked for, then negotiated (K1)
+  Millis ping_period = 0;  // K4; known once connected
   Millis phase_began = 0;
   Millis sleep = 0;  // how long Sleeping lasts
   Millis last_sent = 0;
@@ -111,7 +111,7 @@ struct Client {
   std::vector<HandleId> handles;          // the latest, after any older ones that have work left
   std::vector<ConnectionId> connections;  // those open at either end, oldest first
   std::vector<SessionId> sessions;        // those that the leader still holds
-  tsl::robin_map<PathId, TextId> last_read;
+  PathMap<TextId> last_read;
 };
 
 }  // namespace zksim

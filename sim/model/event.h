@@ -166,9 +166,9 @@ struct Event {
   Manager manager{};
   Table table{};
   Modes modes;
-  bool async : 1 = false;
-  bool on_event_thread : 1 = false;
-  bool repeat : 1 = false;
+  bool async = false;
+  bool on_event_thread = false;
+  bool repeat = false;
   std::int64_t amount = 0;
 
   friend bool operator==(const Event&, const Event&) = default;

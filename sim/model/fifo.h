@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
-#include <vector>
 
 namespace zksim {
 
@@ -24,21 +24,22 @@ class Fifo {
     return *this;
   }
   Fifo& operator=(Fifo&& other) noexcept {
-    slots_ = std::exchange(other.slots_, {});
-    head_ = std::exchange(other.head_, 0);
-    tail_ = std::exchange(other.tail_, 0);
+    slots_ = std::move(other.slots_);
+    head_ = std::exchange(other.head_, nullptr);
+    tail_ = std::exchange(other.tail_, nullptr);
+    limit_ = std::exchange(other.limit_, nullptr);
     return *this;
   }
 
-  [[nodiscard]] bool empty() const { return tail_ == 0; }
-  [[nodiscard]] std::size_t size() const { return tail_ - head_; }
-  [[nodiscard]] const Item& front() const { return slots_[head_]; }
-  [[nodiscard]] const Item& back() const { return slots_[tail_ - 1]; }
-  [[nodiscard]] const Item& operator[](std::size_t place) const { return slots_[head_ + place]; }
-  [[nodiscard]] const Item* begin() const { return slots_.data() + head_; }
-  [[nodiscard]] const Item* end() const { return slots_.data() + tail_; }
-  [[nodiscard]] Item* begin() { return slots_.data() + head_; }
-  [[nodiscard]] Item* end() { return slots_.data() + tail_; }
+  [[nodiscard]] bool empty() const { return head_ == tail_; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(tail_ - head_); }
+  [[nodiscard]] const Item& front() const { return *head_; }
+  [[nodiscard]] const Item& back() const { return tail_[-1]; }
+  [[nodiscard]] const Item& operator[](std::size_t place) const { return head_[place]; }
+  [[nodiscard]] const Item* begin() const { return head_; }
+  [[nodiscard]] const Item* end() const { return tail_; }
+  [[nodiscard]] Item* begin() { return head_; }
+  [[nodiscard]] Item* end() { return tail_; }
 
   // Inlined, an item is built in its slot. Copying one that has just been built stalls the processor.
   [[gnu::always_inline]] Item& push(Item&& item) { return next_slot() = std::move(item); }
@@ -46,34 +47,45 @@ class Fifo {
 
   /// Pops without moving: the item stays where it is until the next push.
   Item& take() {
-    Item& item = slots_[head_++];
-    if (head_ == tail_) clear();
+    Item& item = *head_++;
+    if (empty()) clear();
     return item;
   }
   Item pop() { return std::move(take()); }
   Item pop_back() {
-    Item& item = slots_[--tail_];
-    if (head_ == tail_) clear();
+    Item& item = *--tail_;
+    if (empty()) clear();
     return std::move(item);
   }
-  void clear() { head_ = tail_ = 0; }
+  void clear() { head_ = tail_ = slots_.get(); }
 
  private:
+  using Slots = Item[];  // NOLINT(modernize-avoid-c-arrays): a vector would keep its size a second time
+
   [[gnu::always_inline]] Item& next_slot() {
-    if (tail_ == slots_.size()) [[unlikely]]
+    if (tail_ == limit_) [[unlikely]]
       make_room();
-    return slots_[tail_++];
+    return *tail_++;
   }
 
-  [[gnu::noinline]] void make_room() {
-    if (head_ <= size()) return slots_.resize(std::max<std::size_t>(1, 2 * slots_.size()));
-    std::move(begin(), end(), slots_.data());
-    tail_ -= std::exchange(head_, 0);
+  [[gnu::noinline, gnu::cold]] void make_room() {
+    const auto capacity = static_cast<std::size_t>(limit_ - slots_.get());
+    if (2 * size() < capacity) {
+      tail_ = std::move(head_, tail_, slots_.get());
+    } else {
+      const std::size_t larger = std::max<std::size_t>(1, 2 * capacity);
+      auto slots = std::make_unique<Slots>(larger);
+      tail_ = std::move(head_, tail_, slots.get());
+      limit_ = slots.get() + larger;
+      slots_ = std::move(slots);
+    }
+    head_ = slots_.get();
   }
 
-  std::vector<Item> slots_;
-  std::uint32_t head_ = 0;
-  std::uint32_t tail_ = 0;
+  std::unique_ptr<Slots> slots_;
+  Item* head_ = nullptr;
+  Item* tail_ = nullptr;
+  Item* limit_ = nullptr;
 };
 
 }  // namespace zksim

@@ -6,11 +6,9 @@
 namespace zksim {
 namespace {
 
-Millis ping_period(const Handle& handle) { return std::max<Millis>(1, handle.read_timeout() / 2); }
-
 // At least one ping is due.
 Millis last_ping(const Handle& handle, Millis now) {
-  return now - (now - handle.next_ping) % ping_period(handle);
+  return now - (now - handle.next_ping) % handle.ping_period;
 }
 
 // E5: a follower reports its touches when the leader next pings it.
@@ -37,18 +35,18 @@ bool is_kept_alive(const World& world, SessionId session) {
   return handle.session == session && pings_arrive(world, handle);
 }
 
-void tell_pings(Sim& sim, HandleId id) {
+[[gnu::noinline]] void tell_pings(Sim& sim, HandleId id) {
   Handle& handle = sim.world.handles[id];
   const Millis now = sim.world.now;
   const Millis latency = sim.setup.clients[handle.client].latency;
   const Millis last = last_ping(handle, now);
-  const Millis count = std::min<Millis>((last - handle.next_ping) / ping_period(handle) + 1, INT32_MAX);
+  const Millis count = std::min<Millis>((last - handle.next_ping) / handle.ping_period + 1, INT32_MAX);
   const bool answered = pings_are_answered(sim.world, handle);
   if (pings_arrive(sim.world, handle))
     touch(sim, sim.world.connections[handle.connection], std::min(last + latency, now));
   if (answered) handle.last_heard = std::min(last + 2 * latency, now);
   handle.last_sent = last;
-  handle.next_ping = last + ping_period(handle);
+  handle.next_ping = last + handle.ping_period;
   sim.tell(handle.connection, {.kind = EventKind::Pinged,
                                .version = static_cast<std::int32_t>(count),
                                .repeat = answered,
@@ -61,7 +59,7 @@ void account_pings(Sim& sim, ClientId client) {
 
 void plan_ping(Handle& handle, Millis now) {
   const Millis idle = now - handle.last_sent;
-  const Millis wait = ping_period(handle) - idle - (idle > 1'000 ? 1'000 : 0);
+  const Millis wait = handle.ping_period - idle - (idle > 1'000 ? 1'000 : 0);
   handle.next_ping = wait <= 0 || idle > 10'000 ? now : now + wait;
 }
 

@@ -50,10 +50,21 @@ inline constexpr WatcherId kDefaultWatcher{0};
 template <class Key, class Value>
 class IdVector {
  public:
+  IdVector() = default;
+  IdVector(const IdVector&) = default;
+  IdVector(IdVector&& other) noexcept { *this = std::move(other); }
+  IdVector& operator=(const IdVector&) = default;
+  IdVector& operator=(IdVector&& other) noexcept {
+    values_ = std::exchange(other.values_, {});
+    size_ = std::exchange(other.size_, 0);
+    return *this;
+  }
+  ~IdVector() = default;
+
   [[nodiscard]] Value& operator[](Key key) { return values_[key.index]; }
   [[nodiscard]] const Value& operator[](Key key) const { return values_[key.index]; }
-  [[nodiscard]] bool has(Key key) const { return key.index < values_.size(); }
-  [[nodiscard]] std::size_t size() const { return values_.size(); }
+  [[nodiscard]] bool has(Key key) const { return key.index < size_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] auto begin() { return values_.begin(); }
   [[nodiscard]] auto end() { return values_.end(); }
   [[nodiscard]] auto begin() const { return values_.begin(); }
@@ -61,7 +72,7 @@ class IdVector {
 
   Key add(Value value) {
     values_.push_back(std::move(value));
-    return Key::at(values_.size() - 1);
+    return Key::at(size_++);
   }
 
   /// The value for `key`, made (with all before it) if need be.
@@ -75,7 +86,10 @@ class IdVector {
   [[nodiscard]] auto ids() const { return Keys{.stop = Key::at(size())}; }
 
  private:
-  [[gnu::noinline]] void grow(Key key) { values_.resize(std::size_t{key.index} + 1); }
+  [[gnu::noinline, gnu::cold]] void grow(Key key) {
+    values_.resize(std::size_t{key.index} + 1);
+    size_ = values_.size();
+  }
 
   struct Keys {
     Key at{0};
@@ -88,6 +102,7 @@ class IdVector {
   };
 
   std::vector<Value> values_;
+  std::size_t size_ = 0;  // the vector would have to work it out at every look
 };
 
 /// Two ids as one key of a hash table.

@@ -5,7 +5,7 @@ namespace {
 
 using enum Action::Kind;
 
-void tell_lost(Sim& sim, ConnectionId id, const Request& request, Reason reason) {
+[[gnu::noinline]] void tell_lost(Sim& sim, ConnectionId id, const Request& request, Reason reason) {
   if (request.kind == Request::Kind::Close) return;
   sim.tell(id, {.kind = EventKind::MessageLost,
                 .reason = reason,
@@ -14,7 +14,7 @@ void tell_lost(Sim& sim, ConnectionId id, const Request& request, Reason reason)
                 .op = request.op});
 }
 
-void tell_lost(Sim& sim, ConnectionId id, const Response& response, Reason reason) {
+[[gnu::noinline]] void tell_lost(Sim& sim, ConnectionId id, const Response& response, Reason reason) {
   if (response.kind == Response::Kind::Close) return;
   sim.tell(id, {.kind = EventKind::MessageLost,
                 .reason = reason,
@@ -97,7 +97,7 @@ void drop_in_flight(Sim& sim, ConnectionId id, Reason reason) {
   if (!sim.world.clients[connection.client].paused) lose_all(sim, id, connection.to_client, reason);
 }
 
-void close_at_client(Sim& sim, ConnectionId id) {
+[[gnu::noinline]] void close_at_client(Sim& sim, ConnectionId id) {
   Connection& connection = sim.world.connections[id];
   connection.open_at_client = false;
   lose_all(sim, id, connection.to_client, Reason::PeerClosed);
@@ -105,7 +105,7 @@ void close_at_client(Sim& sim, ConnectionId id) {
   after_closing(sim, id);
 }
 
-void close_at_server(Sim& sim, ConnectionId id, Reason reason) {
+[[gnu::noinline]] void close_at_server(Sim& sim, ConnectionId id, Reason reason) {
   Connection& connection = sim.world.connections[id];
   connection.open_at_server = false;
   connection.stalled = false;

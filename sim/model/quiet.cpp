@@ -27,11 +27,14 @@ bool is_quiet(const World& world, ClientId id) {
     if (client.link == Link::Held || (!world.leader && !at.session)) continue;
     if (!at.to_server.empty() || (!client.paused && !at.to_client.empty())) return false;
   }
-  return client.paused || std::all_of(client.handles.begin(), client.handles.end(), [&](HandleId handle) {
-           const EventThread& events = world.handles[handle].event_thread;
-           return !events.busy && events.waiting_events.empty() &&
-                  send_thread_is_quiet(world, world.handles[handle]);
-         });
+  if (client.paused) return true;
+  for (const HandleId handle :
+       client.handles) {  // NOLINT(readability-use-anyofallof): that unrolls for one item
+    const EventThread& events = world.handles[handle].event_thread;
+    if (events.busy || !events.waiting_events.empty() || !send_thread_is_quiet(world, world.handles[handle]))
+      return false;
+  }
+  return true;
 }
 
 // A step does not wait for a lagging server, or nobody could read from one that is behind.

@@ -13,13 +13,10 @@ struct Sim {
   World& world;
   Sink& sink;
 
-  [[gnu::always_inline]] void tell(const Event& event) const {
-    if (sink.wants(event.kind)) sink.tell(event, world);
-  }
+  [[gnu::always_inline]] void tell(const Event& event) const { sink.tell(event, world); }
 
   /// Tells of an event at a client.
   [[gnu::always_inline]] void tell(HandleId handle, Event&& event) const {
-    if (!sink.wants(event.kind)) return;
     event.client = world.handles[handle].client;
     event.handle = handle;
     sink.tell(event, world);
@@ -27,7 +24,6 @@ struct Sim {
 
   /// Tells of an event at either end of a connection.
   [[gnu::always_inline]] void tell(ConnectionId id, Event&& event) const {
-    if (!sink.wants(event.kind)) return;
     const Connection& connection = world.connections[id];
     event.client = connection.client;
     event.handle = connection.handle;
@@ -39,7 +35,15 @@ struct Sim {
 
   template <class Tag>
   [[gnu::always_inline]] void pend(Action::Kind kind, ClientId client, Id<Tag> subject, Millis due) const {
-    sink.pending.push({.action = {.kind = kind, .client = client, .subject = subject.index}, .due = due});
+    pend({.kind = kind, .client = client, .subject = subject.index}, due);
+  }
+  [[gnu::always_inline]] void pend(Action action, Millis due) const {
+    if (action.client) world.stirred.add(action.client);
+    if (sink.agenda == nullptr) [[unlikely]] {
+      sink.pending.push({action, due});
+    } else {
+      sink.agenda->add({action, due}, world.now);
+    }
   }
 };
 

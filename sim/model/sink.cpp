@@ -4,18 +4,21 @@ namespace zksim {
 
 static_assert(kWords<EventKind>.size() <= 64, "EventKinds has one bit a kind");
 
-Observer::Listener Observer::listener(EventKind /*kind*/) const {
-  return [](Observer& self, const Event& event, const World& world) { self.on(event, world); };
-}
-
 void Sink::add(Observer& observer) {
+  if (auditor_ == nullptr && observer.auditor() != nullptr) {
+    auditor_ = observer.auditor();
+    return;
+  }
   const EventKinds interests = observer.interests();
   for (std::size_t kind = 0; kind < observers_.size(); ++kind) {
-    if ((interests >> kind & 1U) != 0)
-      observers_[kind].emplace_back(observer.listener(static_cast<EventKind>(kind)), &observer);
+    if ((interests >> kind & 1U) != 0) observers_[kind].push_back(&observer);
   }
-  wanted_ |= interests;
+  observed_ |= interests;
   narrated_ = narrated_ || observer.narrates();
+}
+
+void Sink::tell_observers(const Event& event, const World& world) const {
+  for (Observer* observer : observers_[static_cast<std::size_t>(event.kind)]) observer->on(event, world);
 }
 
 }  // namespace zksim

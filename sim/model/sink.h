@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "sim/model/action.h"
+#include "sim/model/agenda.h"
 #include "sim/model/event.h"
 #include "sim/model/fifo.h"
 
@@ -22,6 +22,11 @@ inline constexpr EventKinds kAllEvents = ~EventKinds{0};
   return set;
 }
 
+/// The books of the guarantees, which hear most events of the longest runs. They are called by name and not
+/// through an Observer, so that the compiler need not build the events. sim/check/guarantees.cpp has both.
+struct Auditor;
+void audit(Auditor& auditor, EventKind kind, const Event& event, const World& world);
+
 /// Hears of events as they happen, with the world as it then stands (`world.now` is the time).
 class Observer {
  public:
@@ -31,10 +36,8 @@ class Observer {
   /// Whether a person will read the events, so that the few texts which only they need are worth building.
   [[nodiscard]] virtual bool narrates() const { return false; }
   virtual void on(const Event& event, const World& world) = 0;
-
-  /// Asked once for each kind. An observer of millions of events can save itself sorting them in `on`.
-  using Listener = void (*)(Observer& self, const Event& event, const World& world);
-  [[nodiscard]] virtual Listener listener(EventKind kind) const;
+  /// Asked once. If there is one, a sink may tell it instead of calling `on`.
+  [[nodiscard]] virtual Auditor* auditor() { return nullptr; }
 };
 
 /// Where an action's effects go: its events to the observers, in the order they were added, and what it made
@@ -47,19 +50,26 @@ class Sink {
   }
 
   void add(Observer& observer);
-  [[nodiscard]] bool wants(EventKind kind) const { return (wanted_ & event_kinds({kind})) != 0; }
+  [[nodiscard]] bool wants(EventKind kind) const { return auditor_ != nullptr || is_observed(kind); }
   [[nodiscard]] bool narrated() const { return narrated_; }
 
   [[gnu::always_inline]] void tell(const Event& event, const World& world) const {
-    for (const auto& [listener, observer] : observers_[static_cast<std::size_t>(event.kind)])
-      listener(*observer, event, world);
+    if (is_observed(event.kind)) [[unlikely]]
+      tell_observers(Event{event}, world);
+    if (auditor_ != nullptr) [[likely]]
+      audit(*auditor_, event.kind, Event{event}, world);
   }
 
-  Fifo<Pending> pending;  // the driver empties it
+  Agenda* agenda = nullptr;  // of a driver that goes by the clock, while it takes an action
+  Fifo<Pending> pending;     // for any other, which empties it
 
  private:
-  std::array<std::vector<std::pair<Observer::Listener, Observer*>>, kWords<EventKind>.size()> observers_;
-  EventKinds wanted_ = 0;
+  [[nodiscard]] bool is_observed(EventKind kind) const { return (observed_ & event_kinds({kind})) != 0; }
+  void tell_observers(const Event& event, const World& world) const;
+
+  std::array<std::vector<Observer*>, kWords<EventKind>.size()> observers_;
+  EventKinds observed_ = 0;
+  Auditor* auditor_ = nullptr;
   bool narrated_ = false;
 };
 

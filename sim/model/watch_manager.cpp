@@ -2,6 +2,8 @@
 
 #include <tsl/robin_set.h>
 
+#include <algorithm>
+
 #include "sim/model/pool.h"
 
 namespace zksim {
@@ -31,10 +33,14 @@ void WatchManager::forget(ConnectionId connection) {
     watch2paths_[connection].listed = false;
 }
 
-void WatchManager::collect(PathId path, EventType type, const Pool& pool,
-                           std::vector<ServerWatch>& found) const {
+[[gnu::noinline]] void WatchManager::collect(PathId path, EventType type, const Pool& pool,
+                                             std::vector<ServerWatch>& found) const {
   found.clear();
-  if (is_watched(path)) append(watch_table_[path], &Entry::by_path, found);
+  if (is_watched(path)) {
+    constexpr std::size_t kUsualRow = 64;
+    found.reserve(std::min(size_, kUsualRow));
+    append(watch_table_[path], found);
+  }
   if (recursive_ == 0) return;
   if (type == EventType::NodeChildrenChanged) {
     std::erase_if(found, [](const ServerWatch& watch) {
@@ -59,13 +65,13 @@ void WatchManager::collect(PathId path, EventType type, const Pool& pool,
 
 std::vector<ServerWatch> WatchManager::watch_table(PathId path) const {
   std::vector<ServerWatch> watches;
-  if (is_watched(path)) append(watch_table_[path], &Entry::by_path, watches);
+  if (is_watched(path)) append(watch_table_[path], watches);
   return watches;
 }
 
 std::vector<ServerWatch> WatchManager::watch2paths(ConnectionId connection) const {
   std::vector<ServerWatch> watches;
-  if (watch2paths_.has(connection)) append(watch2paths_[connection], &Entry::by_connection, watches);
+  for_each_of(connection, [&](const ServerWatch& watch) { watches.push_back(watch); });
   return watches;
 }
 
@@ -95,8 +101,22 @@ WatchManager::EntryId WatchManager::find(PathId path, ConnectionId connection) c
   if (!is_watched(path) || !watch2paths_.has(connection) || !watch2paths_[connection].first) return {};
   if (const EntryId id = watch2paths_[connection].first; entries_[id].watch.path == path) return id;
   if (const EntryId id = watch_table_[path].first; entries_[id].watch.connection == connection) return id;
+  return find_indexed(path, connection);
+}
+
+[[gnu::noinline]] WatchManager::EntryId WatchManager::find_indexed(PathId path,
+                                                                   ConnectionId connection) const {
   const auto found = index_.find(pair_key(path, connection));
   return found == index_.end() ? EntryId{} : found->second;
+}
+
+[[gnu::noinline]] void WatchManager::index(EntryId id, bool add) {
+  const std::uint64_t key = pair_key(entries_[id].watch.path, entries_[id].watch.connection);
+  if (add) {
+    index_.emplace(key, id);
+  } else {
+    index_.erase(key);
+  }
 }
 
 WatchManager::EntryId WatchManager::insert(PathId path, ConnectionId connection) {
@@ -105,7 +125,7 @@ WatchManager::EntryId WatchManager::insert(PathId path, ConnectionId connection)
   const EntryId id = free_ ? std::exchange(free_, entries_[free_].by_path.next) : entries_.add({});
   entries_[id] = {.watch = {.path = path, .connection = connection},
                   .indexed = path_row.first && connection_row.first};
-  if (entries_[id].indexed) index_.emplace(pair_key(path, connection), id);
+  if (entries_[id].indexed) index(id, true);
   link(path_row, id, &Entry::by_path);
   link(connection_row, id, &Entry::by_connection);
   connection_row.listed = true;
@@ -114,8 +134,8 @@ WatchManager::EntryId WatchManager::insert(PathId path, ConnectionId connection)
 }
 
 void WatchManager::erase(EntryId id) {
-  const ServerWatch watch = entries_[id].watch;
-  if (entries_[id].indexed) index_.erase(pair_key(watch.path, watch.connection));
+  const ServerWatch& watch = entries_[id].watch;
+  if (entries_[id].indexed) index(id, false);
   unlink(watch_table_[watch.path], id, &Entry::by_path);
   unlink(watch2paths_[watch.connection], id, &Entry::by_connection);
   entries_[id].by_path.next = std::exchange(free_, id);
@@ -133,8 +153,8 @@ void WatchManager::unlink(Row& row, EntryId id, Links Entry::*side) {
   (next ? (entries_[next].*side).previous : row.last) = previous;
 }
 
-void WatchManager::append(const Row& row, Links Entry::*side, std::vector<ServerWatch>& watches) const {
-  for (EntryId id = row.first; id; id = (entries_[id].*side).next) watches.push_back(entries_[id].watch);
+void WatchManager::append(const PathRow& row, std::vector<ServerWatch>& watches) const {
+  for (EntryId id = row.first; id; id = entries_[id].by_path.next) watches.push_back(entries_[id].watch);
 }
 
 }  // namespace zksim

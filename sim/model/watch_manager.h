@@ -38,6 +38,13 @@ class WatchManager {
   }
   [[nodiscard]] std::vector<ServerWatch> watch_table(PathId path) const;
   [[nodiscard]] std::vector<ServerWatch> watch2paths(ConnectionId connection) const;
+  /// The same without a copy, for a caller that changes nothing.
+  template <class Visit>
+  void for_each_of(ConnectionId connection, Visit visit) const {
+    if (!watch2paths_.has(connection)) return;
+    for (EntryId id = watch2paths_[connection].first; id; id = entries_[id].by_connection.next)
+      visit(entries_[id].watch);
+  }
   /// The keys of watchTable, and of watch2Paths with its emptied rows, in the order of their ids.
   [[nodiscard]] std::vector<PathId> paths() const;
   [[nodiscard]] std::vector<ConnectionId> connections() const;
@@ -68,11 +75,13 @@ class WatchManager {
   };
 
   [[nodiscard]] EntryId find(PathId path, ConnectionId connection) const;
+  [[nodiscard]] EntryId find_indexed(PathId path, ConnectionId connection) const;
+  void index(EntryId id, bool add);
   EntryId insert(PathId path, ConnectionId connection);
   void erase(EntryId id);
   void link(Row& row, EntryId id, Links Entry::*side);
   void unlink(Row& row, EntryId id, Links Entry::*side);
-  void append(const Row& row, Links Entry::*side, std::vector<ServerWatch>& watches) const;
+  void append(const PathRow& row, std::vector<ServerWatch>& watches) const;
 
   IdVector<EntryId, Entry> entries_;
   EntryId free_;  // chained through by_path.next

@@ -39,7 +39,7 @@ struct Contents {
   std::int64_t digest = 0;
 };
 
-Contents contents_of(const std::vector<PathId>& children, Sim& sim) {
+[[gnu::noinline]] Contents contents_of(const std::vector<PathId>& children, Sim& sim) {
   std::uint64_t digest = 0;
   for (const PathId child : children) digest += Spread{}(child.index);
   return {.data = sim.sink.narrated() ? preview(children, sim.pool) : TextId{},
@@ -70,7 +70,7 @@ bool is_too_large(const Response& response, const Pool& pool) {
   return size > kMaxPacket;
 }
 
-TextId narrate_result(Sim& sim, ClientId client, const Result& result) {
+[[gnu::noinline]] TextId narrate_result(Sim& sim, ClientId client, const Result& result) {
   if (result.children) return preview(*result.children, sim.pool);
   return result.created
              ? sim.pool.text(sim.pool.created_path(sim.setup.clients[client].chroot, result.created))

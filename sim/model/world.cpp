@@ -11,7 +11,7 @@ std::size_t bytes_of(const Fifo<Item>& queue) {
 
 }  // namespace
 
-World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool} {
+World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool}, stirred{setup.clients.size()} {
   for (const ClientId client : setup.clients.ids()) clients.grow_to(client);
   for (std::uint32_t i = 0; i < setup.servers; ++i) servers.add({.tree = tree});
 }
@@ -19,7 +19,7 @@ World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool} {
 std::size_t World::bytes() const {
   constexpr std::size_t kRowBytes = 96;  // of a hash table that is less than half full
   std::size_t total = tree.bytes() + sessions.size() * sizeof(Session);
-  for (const Client& client : clients) total += sizeof client + (client.last_read.size() + 1) * kRowBytes;
+  for (const Client& client : clients) total += sizeof client + client.last_read.size() * kRowBytes;
   for (const Handle& handle : handles) {
     total += sizeof handle + handle.watches.size() * kRowBytes + bytes_of(handle.outgoing_queue) +
              bytes_of(handle.pending_queue) + bytes_of(handle.event_thread.waiting_events);

@@ -5,6 +5,7 @@
 #include "sim/model/client.h"
 #include "sim/model/server.h"
 #include "sim/model/setup.h"
+#include "sim/model/stirred.h"
 
 namespace zksim {
 
@@ -27,6 +28,7 @@ struct World {
   DataTree tree;  // after the whole log: what the leader checks writes against
 
   std::optional<Result> reported;  // of the latest call made with Call::report
+  Stirred stirred;
 
   [[nodiscard]] Thread& thread(ThreadId id) {
     return id.handle ? handles[id.handle].event_thread.thread : clients[id.client].application;

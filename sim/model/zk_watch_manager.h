@@ -1,12 +1,11 @@
 #pragma once
 
-#include <tsl/robin_map.h>
-
 #include <cstdint>
 #include <vector>
 
 #include "sim/model/fifo.h"
 #include "sim/model/ids.h"
+#include "sim/model/path_map.h"
 #include "sim/model/vocabulary.h"
 
 namespace zksim {
@@ -37,10 +36,10 @@ class ZKWatchManager {
   /// Appends the entries at `path` in any of `tables`, by watcher.
   template <class List>
   void collect(PathId path, Tables tables, List& found) const {
-    const auto row = rows_.find(path);
-    if (row == rows_.end()) return;
-    if (tables.has(row->second.first.table)) found.push_back(row->second.first);
-    for (const ClientWatch& watch : row->second.rest) {
+    const ClientWatchRow* row = rows_.find(path);
+    if (row == nullptr) return;
+    if (tables.has(row->first.table)) found.push_back(row->first);
+    for (const ClientWatch& watch : row->rest) {
       if (tables.has(watch.table)) found.push_back(watch);
     }
   }
@@ -50,7 +49,7 @@ class ZKWatchManager {
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
-  tsl::robin_map<PathId, ClientWatchRow> rows_;
+  PathMap<ClientWatchRow> rows_;
   std::uint32_t size_ = 0;
   std::uint32_t recursive_ = 0;
 };

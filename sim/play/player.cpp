@@ -14,10 +14,29 @@ namespace {
 using Kind = Action::Kind;
 constexpr Action kSettle{.kind = Kind::Settle};
 
-// Inlined, it has the action taken apart and put together again, which stalls the processor.
-[[gnu::noinline]] Millis due_if_enabled(const Program& program, const State& state, const Action& action) {
+Millis due_if_enabled(const Program& program, const State& state, const Action& action) {
   if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);
   return is_enabled(program, state, action) ? due(program, state, action) : kNever;
+}
+
+// Unless these are inlined, GCC takes them for doing nothing.
+template <class Part>
+[[gnu::always_inline]] inline void prefetch(const Part& part) {
+  constexpr std::size_t kLine = 64;
+#pragma GCC unroll 16
+  for (std::size_t at = 0; at < sizeof(Part); at += kLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(&part) + at);
+}
+
+// Thousands of clients do not fit the processor's cache, so those whose turn comes soon are sent for.
+[[gnu::always_inline]] inline void look_ahead(const World& world, const Fifo<Action>& coming) {
+  constexpr std::size_t kCrowd = 1'000;
+  constexpr std::size_t kAhead = 6;
+  if (coming.size() < kCrowd) [[likely]]
+    return;
+  if (const ClientId client = coming[2 * kAhead].client) prefetch(world.clients[client]);
+  if (const ClientId client = coming[kAhead].client; client && coming[kAhead].kind != Kind::ToServer)
+    prefetch(world.handles[world.clients[client].handle]);
 }
 
 [[noreturn]] void refuse(const Program& program, const State& state, const ScheduleEntry& entry) {
@@ -33,6 +52,18 @@ constexpr Action kSettle{.kind = Kind::Settle};
   throw PlayError{entry.place, fmt::format("the schedule's \"{}\" cannot happen here; {}", entry.choice,
                                            count == 0 ? "the step has settled" : "what can: " + names)};
 }
+
+/// While it lives, what becomes pending goes straight into the agenda.
+class Scheduling {
+ public:
+  Scheduling(Sink& sink, Agenda& agenda) : sink_{sink} { sink.agenda = &agenda; }
+  ~Scheduling() { sink_.agenda = nullptr; }
+  Scheduling(const Scheduling&) = delete;
+  Scheduling& operator=(const Scheduling&) = delete;
+
+ private:
+  Sink& sink_;
+};
 
 class CallbackCounter : public Observer {
  public:
@@ -75,29 +106,35 @@ Player::Player(const Program& program, State state, Limits limits)
   rebuild_agenda();
 }
 
-Ending Player::play(Sink& sink) {
-  while (advance(sink)) {
+[[gnu::flatten, gnu::noinline]] Ending Player::play(Sink& sink) {
+  const Scheduling scheduling{sink, agenda_};
+  Run run{*program_, state_, sink};
+  while (advance(run, nullptr)) {
   }
   return ending_.value_or(Ending{});
 }
 
-bool Player::advance(Sink& sink, std::vector<ScheduleEntry>* taken) {
+[[gnu::flatten]] bool Player::advance(Sink& sink, std::vector<ScheduleEntry>* taken) {
+  const Scheduling scheduling{sink, agenda_};
+  Run run{*program_, state_, sink};
+  return advance(run, taken);
+}
+
+bool Player::advance(Run& run, std::vector<ScheduleEntry>* taken) {
   if (actions_ >= next_check_) [[unlikely]]
     check_limits();
   if (ending_) return false;
   try {
     if (entries_left_ > 0) [[unlikely]] {
-      obey(sink, taken);
+      obey(run.sim.sink, taken);
     } else {
-      take_next(sink, taken);
+      take_next(run, taken);
     }
   } catch (const PlayError& error) {
     ending_ = {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
                .place = error.place,
                .message = error.what()};
   }
-  for (const Pending& pending : sink.pending) agenda_.add(pending, state_.world.now);
-  sink.pending.clear();
   ++actions_;
   return !ending_ || ending_->kind == Ending::Kind::Finished;
 }
@@ -127,6 +164,7 @@ const Action* Player::next_action() {
       if (agenda_.next_time() == kNever) return nullptr;
       now = agenda_.next_time();
     } else {
+      look_ahead(state_.world, agenda_.present());
       const Millis when = due_if_enabled(*program_, state_, *action);
       if (when <= now) return action;
       if (when != kNever && can_slip(action->kind)) agenda_.add({*action, when}, now);
@@ -134,18 +172,17 @@ const Action* Player::next_action() {
   }
 }
 
-void Player::take_next(Sink& sink, std::vector<ScheduleEntry>* taken) {
-  const Action* action = next_action();
-  if (action == nullptr)
-    return end(Ending::Kind::Deadlock, "deadlock: the step has not settled, and nothing more can happen" +
-                                           describe_waits(*program_, state_));
-  if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, *action)});
-  apply(*program_, state_, *action, sink);
-  if (action->kind >= Kind::Strand) [[unlikely]]
-    note_turn(*action, sink);
+void Player::take_next(Run& run, std::vector<ScheduleEntry>* taken) {
+  const Action* next = next_action();
+  if (next == nullptr) return end_in_deadlock();
+  const Action action = *next;
+  if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, action)});
+  apply(run, action);
+  if (action.kind >= Kind::Strand) [[unlikely]]
+    note_turn(action, run.sim.sink);
 }
 
-void Player::obey(Sink& sink, std::vector<ScheduleEntry>* taken) {
+[[gnu::noinline]] void Player::obey(Sink& sink, std::vector<ScheduleEntry>* taken) {
   const Instruction& step = (*program_)[step_];
   const std::size_t place = step.schedule.size() - entries_left_--;
   const ScheduleEntry& entry = step.source->schedule[place];
@@ -164,15 +201,13 @@ void Player::obey(Sink& sink, std::vector<ScheduleEntry>* taken) {
 }
 
 // Follows the scenario from one top-level step to the next.
-void Player::note_turn(Action action, Sink& sink) {
+[[gnu::noinline]] void Player::note_turn(Action action, Sink& sink) {
   if (action.kind == Kind::Settle) {
     settled_at_ = actions_;
     if (state_.finished) ending_.emplace();
     // A schedule leaves behind what it took out of turn.
-    if (step_ && !(*program_)[step_].schedule.empty() && state_.strands[kMainStrand].frames.empty()) {
-      sink.pending.clear();
+    if (step_ && !(*program_)[step_].schedule.empty() && state_.strands[kMainStrand].frames.empty())
       rebuild_agenda();
-    }
   } else if (const int index = state_.top_level_step(); index >= 0) {
     const StepId step = program_->top_level()[static_cast<std::size_t>(index)];
     if (std::exchange(step_, step) == step) return;
@@ -189,7 +224,7 @@ void Player::rebuild_agenda() {
   }
 }
 
-void Player::check_limits() {
+[[gnu::noinline]] void Player::check_limits() {
   if (ending_) return;
   const World& world = state_.world;
   const auto stop = [&](auto amount, std::string_view unit) {
@@ -223,6 +258,11 @@ std::string Player::busiest_watcher() const {
   if (busiest == counter.counts.end()) return likeliest_watcher(*program_, state_.world);
   return fmt::format("; the busiest watcher is {}'s {}", program_->name(busiest->first.first),
                      program_->pool()[busiest->first.second]);
+}
+
+[[gnu::noinline]] void Player::end_in_deadlock() {
+  end(Ending::Kind::Deadlock,
+      "deadlock: the step has not settled, and nothing more can happen" + describe_waits(*program_, state_));
 }
 
 void Player::end(Ending::Kind kind, std::string message) {

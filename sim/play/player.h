@@ -4,11 +4,13 @@
 #include <optional>
 #include <string>
 
+#include "sim/model/agenda.h"
 #include "sim/model/sink.h"
-#include "sim/play/agenda.h"
 #include "sim/program/state.h"
 
 namespace zksim {
+
+struct Run;
 
 struct Limits {
   std::uint64_t actions = 1'000'000'000;
@@ -57,12 +59,14 @@ class Player {
 
  private:
   [[nodiscard]] const Action* next_action();
-  void take_next(Sink& sink, std::vector<ScheduleEntry>* taken);
+  bool advance(Run& run, std::vector<ScheduleEntry>* taken);
+  void take_next(Run& run, std::vector<ScheduleEntry>* taken);
   void obey(Sink& sink, std::vector<ScheduleEntry>* taken);
   void note_turn(Action action, Sink& sink);
   void rebuild_agenda();
   void check_limits();
   [[nodiscard]] std::string busiest_watcher() const;
+  void end_in_deadlock();
   void end(Ending::Kind kind, std::string message);
 
   const Program* program_;

@@ -1,6 +1,9 @@
 #include "sim/program/placeholders.h"
 
+#include <fmt/format.h>
+
 #include "sim/model/path.h"
+#include "sim/scenario/limits.h"
 
 namespace zksim {
 namespace {
@@ -33,14 +36,23 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
   return filled;
 }
 
-PathId bind_path(const Program& program, const Step& step, const Bindings& bindings) {
-  if (step.path == kPath) return bindings.path;
+[[gnu::noinline]] TextId bind_data(const Program& program, const Step& step, Bindings bindings) {
+  // One action of a group can make thousands of these, long before the player next weighs the world.
+  if (step.pad_to > 0 && program.pool().bytes() > limits::kPaddedInAll) {
+    throw PlayError{
+        step.place,
+        fmt::format("stopped at the limit of {} MB of padded data", limits::kPaddedInAll / 1'000'000), true};
+  }
+  return padded_data(program.pool(), fill(program, step.data, bindings), step);
+}
+
+[[gnu::noinline]] PathId bind_path(const Program& program, const Step& step, Bindings bindings) {
   const std::string path = fill(program, step.path, bindings);
   const bool sequential = step.op == Op::Create && is_sequential(step.create_mode);
   return path_problem(path, sequential) == PathProblem::None ? program.pool().path(path) : PathId{};
 }
 
-MultiId bind_multi(const Program& program, const Instruction& multi, const Bindings& bindings) {
+[[gnu::noinline]] MultiId bind_multi(const Program& program, const Instruction& multi, Bindings bindings) {
   std::vector<Write> parts;
   for (const StepId step : multi.steps) {
     const std::optional<Call> part = bind_call(program, program[step], bindings);
@@ -65,9 +77,9 @@ std::optional<Call> bind_call(const Program& program, const Instruction& instruc
                               const Bindings& bindings) {
   const Step& step = *instruction.source;
   std::optional<Call> call = instruction.call;
-  if (instruction.data_varies)
-    call->data = padded_data(program.pool(), fill(program, step.data, bindings), step);
-  if (instruction.path_varies) call->path = bind_path(program, step, bindings);
+  if (instruction.data_varies) call->data = bind_data(program, step, bindings);
+  if (instruction.path_varies)
+    call->path = step.path == kPath ? bindings.path : bind_path(program, step, bindings);
   if (step.op == Op::Multi) call->multi = bind_multi(program, instruction, bindings);
   if ((instruction.path_varies && !call->path) || (step.op == Op::Multi && !call->multi)) call.reset();
   return call;

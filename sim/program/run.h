@@ -16,11 +16,6 @@ struct Run {
   Sim sim;
 };
 
-/// The client may not be quiet.
-inline void stir(State& state, ClientId client) {
-  if (std::exchange(state.is_stirred[client], 1) == 0) state.stirred.push_back(client);
-}
-
 // strands.cpp: which step comes next.
 /// For a strand that is Ready.
 [[nodiscard]] StepId next_step(const Program& program, const Strand& strand);

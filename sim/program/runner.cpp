@@ -43,28 +43,12 @@ void list_settle(const Program& program, const State& state, std::vector<Action>
   if (is_enabled(program, state, {.kind = Kind::Settle})) out.push_back({.kind = Kind::Settle});
 }
 
-// Whoever has an action pending may not be quiet; with a new leader, anyone.
-template <class Work>
-void stirring(const Program& program, State& state, Sink& sink, Work work) {
-  Run run{program, state, sink};
-  const std::size_t before = sink.pending.size();
-  const bool led = static_cast<bool>(state.world.leader);
-  work(run);
-  for (std::size_t i = before; i < sink.pending.size(); ++i) {
-    if (const ClientId client = sink.pending[i].action.client) stir(state, client);
-  }
-  if (!led && state.world.leader) [[unlikely]] {
-    for (const ClientId client : state.world.clients.ids()) stir(state, client);
-  }
-}
-
 }  // namespace
 
 State::State(const Program& program) : world{program.setup(), program.pool()} {
   strands.add({.stage = Strand::Stage::Ready});
   for (const ClientId client : world.clients.ids()) {
     progress.grow_to(client);
-    is_stirred.grow_to(client);
     if (program.scripts() != nullptr) processes.grow_to(client);
   }
 }
@@ -79,16 +63,16 @@ bool is_enabled(const Program& program, const State& state, Action action) {
     return (stage == Strand::Stage::Ready || stage == Strand::Stage::Sleeping) &&
            action == strand_action(program, state, {action.subject});
   }
+  const std::span<const ClientId> stirred = state.world.stirred.clients();
   return main_strand_waits(state) && servers_are_quiet(state.world) &&
-         std::all_of(state.stirred.begin(), state.stirred.end(),
+         std::all_of(stirred.begin(), stirred.end(),
                      [&](ClientId client) { return is_quiet(state, client); });
 }
 
 bool can_settle(State& state) {
   if (!main_strand_waits(state)) return false;
-  for (; !state.stirred.empty(); state.stirred.pop_back()) {
-    if (!is_quiet(state, state.stirred.back())) return false;
-    state.is_stirred[state.stirred.back()] = 0;
+  for (Stirred& stirred = state.world.stirred; !stirred.clients().empty(); stirred.pop_back()) {
+    if (!is_quiet(state, stirred.clients().back())) return false;
   }
   return servers_are_quiet(state.world);
 }
@@ -116,32 +100,32 @@ std::vector<Action> enabled(const Program& program, const State& state) {
   return actions;
 }
 
-void apply(const Program& program, State& state, Action action, Sink& sink) {
-  if (action.client) stir(state, action.client);
-  stirring(program, state, sink, [action](Run& run) {
-    if (action.is_models()) return apply(run.sim, action);
-    if (action.kind == Kind::EventThread) return run_event_thread(run, {action.subject});
-    if (action.kind == Kind::Application) return run_application(run, action.client);
-    if (action.kind == Kind::Strand) return advance_strand(run, {action.subject});
-    if (action.kind == Kind::OwnEvents) return advance_strand(run, {action.subject}, true);
-    if (action.kind == Kind::Choose) return choose(run, action);
-    settle(run);
-  });
+void apply(Run& run, Action action) {
+  if (action.client) run.state.world.stirred.add(action.client);
+  if (action.is_models()) return apply(run.sim, action);
+  if (action.kind == Kind::EventThread) return run_event_thread(run, {action.subject});
+  if (action.kind == Kind::Application) return run_application(run, action.client);
+  if (action.kind == Kind::Strand) return advance_strand(run, {action.subject});
+  if (action.kind == Kind::OwnEvents) return advance_strand(run, {action.subject}, true);
+  if (action.kind == Kind::Choose) return choose(run, action);
+  settle(run);
 }
 
 void force(const Program& program, State& state, Action action, Sink& sink) {
   if (const Millis when = due(program, state, action); when != kNever)
     state.world.now = std::max(state.world.now, when);
-  apply(program, state, action, sink);
+  Run run{program, state, sink};
+  apply(run, action);
 }
 
 void strike(const Program& program, State& state, const Fault& fault, Sink& sink) {
-  stirring(program, state, sink, [&](Run& run) { strike(run, fault); });
+  Run run{program, state, sink};
+  strike(run, fault);
 }
 
 void start_inline(const Program& program, State& state, LaneId lane, Sink& sink) {
-  stirring(program, state, sink,
-           [lane](Run& run) { advance_strand(run, spawn_lane(run, lane, kMainStrand)); });
+  Run run{program, state, sink};
+  advance_strand(run, spawn_lane(run, lane, kMainStrand));
 }
 
 }  // namespace zksim

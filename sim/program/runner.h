@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "sim/model/model.h"
-#include "sim/program/state.h"
+#include "sim/program/run.h"
 
 // All that a driver needs: what can happen in a state, when it would by the clock, and making it happen.
 namespace zksim {
@@ -21,7 +20,7 @@ void list_enabled(const Program& program, const State& state, ClientId client, s
 [[nodiscard]] std::vector<Action> enabled(const Program& program, const State& state);
 
 /// Makes an enabled action happen at `state.world.now`. Throws PlayError.
-void apply(const Program& program, State& state, Action action, Sink& sink);
+void apply(Run& run, Action action);
 
 /// Makes it happen out of turn, as a schedule does: the clock moves on to its due time, if that lies ahead.
 void force(const Program& program, State& state, Action action, Sink& sink);

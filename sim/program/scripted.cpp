@@ -20,7 +20,7 @@ using Told = ScriptInput::Kind;
 }
 
 void pend_choice(Run& run, ClientId client, std::uint32_t slot) {
-  run.sim.sink.pending.push({seeded_choice(run.program, run.state, client, slot), run.state.world.now});
+  run.sim.pend(seeded_choice(run.program, run.state, client, slot), run.state.world.now);
 }
 
 /// Drives one thread through one action.

@@ -70,10 +70,6 @@ struct State {
   bool started = false;
   bool finished = false;
 
-  /// Clients that may not be quiet, so that settling looks at no others. It is no part of what a state means.
-  std::vector<ClientId> stirred;
-  IdVector<ClientId, std::uint8_t> is_stirred;
-
   /// Where the list of a client's strands begins, so that a large race is not searched for them.
   [[nodiscard]] StrandId first_strand(ClientId client) const {
     return client ? progress[client].first_strand : first_strand_of_none;

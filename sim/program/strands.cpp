@@ -233,7 +233,7 @@ void release(Run& run, StrandId id) {
 
 void strike(Run& run, const Fault& fault) {
   strike(run.sim, fault);
-  if (fault.client) stir(run.state, fault.client);
+  if (fault.client) run.state.world.stirred.add(fault.client);
   if (fault.op == Op::Pause || fault.op == Op::Kill) abandon_jobs(run, fault.client);
   if (run.state.processes.has(fault.client)) strike_script(run, fault);
 }

@@ -25,7 +25,7 @@ bool perform(Run& run, ThreadId thread, const Instruction& step, const Bindings&
   return true;
 }
 
-void start_job(Run& run, ClientId client) {
+[[gnu::noinline]] void start_job(Run& run, ClientId client) {
   const Job job = run.state.progress[client].jobs.front();
   const Instruction& step = run.program[job.step];
   const bool report = job.strand == kMainStrand && !step.clients.group && is_call(step.call.op);
@@ -81,7 +81,7 @@ void finish_job(Run& run, ClientId client) {
 void add_job(Run& run, ClientId id, const Job& job) {
   Client& client = run.state.world.clients[id];
   Job& added = run.state.progress[id].jobs.push(job);
-  stir(run.state, id);
+  run.state.world.stirred.add(id);
   if (client.paused) added.strand = {};
   if (added.strand) ++run.state.strands[added.strand].outstanding;
   if (client.application.state != Thread::State::Idle) return;
@@ -89,7 +89,7 @@ void add_job(Run& run, ClientId id, const Job& job) {
   start_job(run, id);
 }
 
-void run_application(Run& run, ClientId client) {
+[[gnu::flatten, gnu::noinline]] void run_application(Run& run, ClientId client) {
   if (run.program.scripts() != nullptr && continue_script(run, {.client = client})) return;
   if (run.state.world.clients[client].application.state == Thread::State::Ready)
     return start_job(run, client);
@@ -97,7 +97,7 @@ void run_application(Run& run, ClientId client) {
   finish_job(run, client);
 }
 
-void run_event_thread(Run& run, HandleId id) {
+[[gnu::flatten, gnu::noinline]] void run_event_thread(Run& run, HandleId id) {
   const Handle& handle = run.state.world.handles[id];
   const ThreadId thread{.client = handle.client, .handle = id};
   const bool begins = !handle.event_thread.busy;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/model/boxed.h"
 #include "sim/model/vocabulary.h"
-#include "sim/scenario/boxed.h"
 
 namespace zksim {
 

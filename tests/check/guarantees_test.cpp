@@ -48,8 +48,12 @@ class Trace : Observer {
   void swap(EventKind kind, int nth, int other) { std::iter_swap(find(kind, nth), find(kind, other)); }
 
   [[nodiscard]] std::vector<Violation> violations() const {
-    GuaranteeChecker checker{program};
-    for (const Moment& moment : moments) checker.on(moment.event, moment.world);
+    GuaranteeChecker checker{program, GuaranteeChecker::Hears::All};
+    GuaranteeChecker as_in_verify{program};
+    const Sink sink{&checker, &as_in_verify};
+    for (const Moment& moment : moments) sink.tell(moment.event, moment.world);
+    CHECK(std::ranges::equal(checker.violations(), as_in_verify.violations(), {}, &Violation::what,
+                             &Violation::what));
     return checker.violations();
   }
   /// "G1 G5", in the order they broke.

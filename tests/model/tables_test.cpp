@@ -3,6 +3,7 @@
 
 #include "sim/model/fifo.h"
 #include "sim/model/path.h"
+#include "sim/model/path_map.h"
 #include "sim/model/pool.h"
 #include "sim/model/setup.h"
 #include "sim/model/watch_manager.h"
@@ -78,6 +79,28 @@ TEST_CASE("a sequential path may end in a slash or a dot, since digits follow") 
   CHECK(path_problem("/queue/", true) == PathProblem::None);
   CHECK(path_problem("/queue/.", true) == PathProblem::None);
   CHECK(path_problem("/queue//", true) == PathProblem::EmptySegment);
+}
+
+TEST_CASE("a PathMap and its copies hold just what a plain map would") {
+  const std::uint32_t paths = GENERATE(1U, 2U, 9U);
+  PathMap<std::uint64_t> map;
+  std::map<PathId, std::uint64_t> expected;
+  for (std::uint64_t turn = 1; turn < 1'000; ++turn) {
+    const PathId path{jitter(paths, turn, paths)};
+    REQUIRE((map.find(path) != nullptr) == expected.contains(path));
+    if (expected.contains(path) && jitter(0, turn, 2) == 0) {
+      map[path] = 0;
+      map.erase(path);
+      expected.erase(path);
+    } else {
+      map[path] += turn;
+      expected[path] += turn;
+    }
+    std::map<PathId, std::uint64_t> listed;
+    for (const auto& [key, value] : PathMap{map}) listed[key] += value;
+    REQUIRE(listed == expected);
+    REQUIRE(map.size() == expected.size());
+  }
 }
 
 TEST_CASE("a Fifo gives its items back in order, however pushes and pops mix") {

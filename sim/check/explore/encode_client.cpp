@@ -152,10 +152,9 @@ void Encoder::put_connection(ConnectionId id) {
   }
   for (const WatchManager& manager : world().servers[connection.server].managers) {
     sorted_.clear();
-    if (manager.size() > 0) {
-      for (const ServerWatch& watch : manager.watch2paths(id))
-        sorted_.push_back(std::uint64_t{watch.path.index} << 32U | watch.modes.bits);
-    }
+    manager.for_each_of(id, [&](const ServerWatch& watch) {
+      sorted_.push_back(std::uint64_t{watch.path.index} << 32U | watch.modes.bits);
+    });
     std::sort(sorted_.begin(), sorted_.end());
     for (const std::uint64_t entry : sorted_) put(entry >> 32U, entry);
     put(kEnd);

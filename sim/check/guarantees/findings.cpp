@@ -25,7 +25,7 @@ std::string subject(const Event& about, const Program& program) {
 
 }  // namespace
 
-void Findings::report(Guarantee guarantee, const Event& about, std::string_view what) {
+void Findings::record(Guarantee guarantee, const Event& about, std::string_view what) {
   const auto same = [&](const Violation& violation) { return violation.guarantee == guarantee; };
   if (std::any_of(violations.begin(), violations.end(), same)) return;
   const Step* source = program.step(step);

@@ -14,12 +14,25 @@ class Findings {
   explicit Findings(const Program& played) : program{played} {}
 
   /// Unless `holds`, the guarantee is broken. `about` says by whom, and with what.
-  void require(bool holds, Guarantee guarantee, const Event& about, std::string_view otherwise) {
+  [[gnu::always_inline]] void require(bool holds, Guarantee guarantee, const Event& about,
+                                      std::string_view otherwise) {
     if (!holds) [[unlikely]] {
       report(guarantee, about, otherwise);
     }
   }
-  void report(Guarantee guarantee, const Event& about, std::string_view what);
+  // It hands on a copy of what a message names, so that an event which breaks nothing is never put together.
+  [[gnu::always_inline]] void report(Guarantee guarantee, const Event& about, std::string_view what) {
+    record(guarantee,
+           {.client = about.client,
+            .server = about.server,
+            .path = about.path,
+            .watcher = about.watcher,
+            .xid = about.xid,
+            .zxid = about.zxid,
+            .type = about.type,
+            .state = about.state},
+           what);
+  }
 
   [[nodiscard]] const ClientSetup& setup(ClientId client) const { return program.setup().clients[client]; }
   [[nodiscard]] bool is_3_8_0() const { return program.setup().release == Release::V3_8_0; }
@@ -29,6 +42,9 @@ class Findings {
   Millis now = 0;
   Event step;  // the latest StepStarted
   std::vector<Violation> violations;
+
+ private:
+  [[gnu::cold]] void record(Guarantee guarantee, const Event& about, std::string_view what);
 };
 
 /// The types that a server sends.

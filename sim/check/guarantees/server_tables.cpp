@@ -24,13 +24,13 @@ void audit_manager(const WatchManager& manager, ServerId server, const World& wo
   }
   for (const ConnectionId id : manager.connections()) {
     const Connection& connection = world.connections[id];
-    for (const ServerWatch& watch : manager.watch2paths(id)) {
+    manager.for_each_of(id, [&](const ServerWatch& watch) {
       by_connection.add(watch.path, id);
-      if (connection.open_at_server && connection.server == server) continue;
+      if (connection.open_at_server && connection.server == server) return;
       findings.report(Guarantee::ServerTables,
                       {.client = connection.client, .server = server, .path = watch.path},
                       "a server holds a watch for a connection that is not open to it");
-    }
+    });
   }
   findings.require(by_path == by_connection, Guarantee::ServerTables, {.server = server},
                    "watchTable and watch2Paths hold different pairs");

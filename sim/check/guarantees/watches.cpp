@@ -12,11 +12,23 @@ constexpr Tables kPersistent = Tables::of(Table::Persistent);
 constexpr Tables kRecursive = Tables::of(Table::PersistentRecursive);
 constexpr std::size_t kBatchBytes = 131'072;  // L7
 
-template <class Row>
-auto place_of(Row& row, const Event& event) {
-  return std::lower_bound(row.begin(), row.end(), event, [](const HeldWatch& held, const Event& sought) {
-    return std::tie(held.watcher, held.table) < std::tie(sought.watcher, sought.table);
+auto place_of(HeldWatches& row, const HeldWatch& watch) {
+  return std::lower_bound(row.begin(), row.end(), watch, [](const HeldWatch& a, const HeldWatch& b) {
+    return std::tie(a.watcher, a.table) < std::tie(b.watcher, b.table);
   });
+}
+
+bool is_same(const HeldWatch& a, const HeldWatch& b) { return a.watcher == b.watcher && a.table == b.table; }
+
+/// False if it was there already.
+[[gnu::noinline]] bool add_another(HeldWatches& row, HeldWatch held) {
+  const auto place = place_of(row, held);
+  if (place == row.end() || !is_same(*place, held)) {
+    row.insert(place, held);
+    return true;
+  }
+  if (place->excused) *place = held;
+  return false;
 }
 
 void excuse(HeldWatches& row, Tables tables) {
@@ -45,15 +57,16 @@ void WatchChecks::connected(const Event& event) {
   const ClientSetup& setup = findings_.setup(event.client);
   const Pool& pool = findings_.program.pool();
   std::size_t bytes = 0;
-  for (auto row = book.rows.begin(); row != book.rows.end(); ++row) {
+  for (const PathId path : book.rows.paths()) {
+    Row& row = book.rows[path];
     Tables overwritten;
-    for (HeldWatch& held : row.value()) {
+    for (HeldWatch& held : row) {
       if (held.excused) held.since = book.replied;
       held.excused = setup.disable_auto_watch_reset;  // M8
       overwritten = overwritten | overwritten_by(held.table);
-      bytes += pool.length(setup.chroot) + pool.length(row.key());
+      bytes += pool.length(setup.chroot) + pool.length(path);
     }
-    if (findings_.is_3_8_0()) excuse(row.value(), overwritten);
+    if (findings_.is_3_8_0()) excuse(row, overwritten);
   }
   book.batched = bytes >= kBatchBytes;
 }
@@ -62,8 +75,8 @@ void WatchChecks::connection_lost(const Event& event) {
   Book& book = books_.grow_to(event.handle);
   book.connection = {};
   if (!std::exchange(book.catching_up, false) || !book.batched) return;
-  for (auto row = book.rows.begin(); row != book.rows.end(); ++row) {
-    for (HeldWatch& held : row.value()) held.excused = true;  // L11
+  for (const PathId path : book.rows.paths()) {
+    for (HeldWatch& held : book.rows[path]) held.excused = true;  // L11
   }
 }
 
@@ -75,38 +88,41 @@ void WatchChecks::reply_received(const Event& event) {
   book.catching_up = event.op == Op::SetWatches;
   (book.catching_up ? book.resumed : book.shown) = event.zxid;
   if (event.op != Op::RemoveAllWatches || !findings_.is_3_8_0()) return;
-  if (auto row = book.rows.find(event.path); row != book.rows.end()) {
-    excuse(row.value(), kPersistent | kRecursive);  // V4
-  }
+  if (Row* row = book.rows.find(event.path)) excuse(*row, kPersistent | kRecursive);  // V4
 }
 
 void WatchChecks::watcher_stored(const Event& event) {
   Book& book = books_.grow_to(event.handle);
   Row& row = book.rows[event.path];
   if (findings_.is_3_8_0()) excuse(row, overwritten_by(event.table));
-  const HeldWatch held{.watcher = event.watcher, .table = event.table, .since = book.replied};
-  const auto place = place_of(row, event);
-  if (place != row.end() && place->watcher == held.watcher && place->table == held.table) {
-    if (place->excused) *place = held;
+  const auto held = [&] {
+    return HeldWatch{.watcher = event.watcher, .table = event.table, .since = book.replied};
+  };
+  if (row.empty() && row.capacity() > 0) {
+    row.push_back(held());
+  } else if (!add_another(row, held())) {
     return;
   }
-  row.insert(place, held);
   ++entries_;
-  book.recursive += held.table == Table::PersistentRecursive ? 1 : 0;
+  book.recursive += event.table == Table::PersistentRecursive ? 1 : 0;
 }
 
 void WatchChecks::watcher_removed(const Event& event) {
   if (event.reason != Reason::Removal) return;  // what an event takes is worked out here, not believed
-  Book& book = books_.grow_to(event.handle);
-  auto row = book.rows.find(event.path);
-  if (row == book.rows.end()) return;
-  const auto place = place_of(row.value(), event);
-  if (place == row.value().end() || place->watcher != event.watcher || place->table != event.table) return;
-  removed_.push_back({event.handle, *place});
-  row.value().erase(place);
-  if (row.value().empty()) book.rows.erase(row);
+  remove(event.handle, event.path, {.watcher = event.watcher, .table = event.table});
+}
+
+[[gnu::noinline]] void WatchChecks::remove(HandleId handle, PathId path, HeldWatch watch) {
+  Book& book = books_.grow_to(handle);
+  Row* row = book.rows.find(path);
+  if (row == nullptr) return;
+  const auto place = place_of(*row, watch);
+  if (place == row->end() || !is_same(*place, watch)) return;
+  removed_.emplace_back(handle, *place);
+  row->erase(place);
+  if (row->empty()) book.rows.erase(path);
   --entries_;
-  book.recursive -= event.table == Table::PersistentRecursive ? 1 : 0;
+  book.recursive -= watch.table == Table::PersistentRecursive ? 1 : 0;
 }
 
 void WatchChecks::notification_received(const Event& event, Zxid change) {
@@ -117,11 +133,11 @@ void WatchChecks::notification_received(const Event& event, Zxid change) {
 }
 
 void WatchChecks::take(Book& book, PathId path, Tables tables) {
-  auto found = book.rows.find(path);
-  if (found == book.rows.end()) return;
-  Row& row = found.value();
+  Row* found = book.rows.find(path);
+  if (found == nullptr) return;
+  Row& row = *found;
   std::size_t kept = 0;
-  for (HeldWatch held : row) {
+  for (HeldWatch& held : row) {
     if (tables.has(held.table)) {
       picked_.push_back(held.watcher);
       if (is_one_shot(held.table)) continue;
@@ -130,11 +146,17 @@ void WatchChecks::take(Book& book, PathId path, Tables tables) {
     row[kept++] = held;
   }
   entries_ -= row.size() - kept;
-  if (kept == 0) {
-    book.rows.erase(found);
-  } else {
-    row.resize(kept);
-  }
+  while (row.size() > kept) row.pop_back();
+  if (kept == 0) book.rows.erase(path);
+}
+
+[[gnu::noinline]] void WatchChecks::take_recursive(Book& book, PathId path) {
+  for (; path; path = findings_.program.pool().parent(path)) take(book, path, kRecursive);
+}
+
+[[gnu::noinline]] void WatchChecks::sort_picked() {
+  std::sort(picked_.begin(), picked_.end());
+  picked_.erase(std::unique(picked_.begin(), picked_.end()), picked_.end());
 }
 
 void WatchChecks::pick_for_node(Book& book, const Event& event) {  // M1 to M3
@@ -144,30 +166,23 @@ void WatchChecks::pick_for_node(Book& book, const Event& event) {  // M1 to M3
   Tables tables = kPersistent | (of_children ? kOfChildren : kOfNode);
   if (event.type == EventType::NodeDeleted) tables = tables | kOfChildren;
   take(book, event.path, tables);
-  if (book.recursive > 0 && (!of_children || findings_.is_3_8_0())) {
-    for (PathId path = event.path; path; path = findings_.program.pool().parent(path)) {
-      take(book, path, kRecursive);
-    }
-  }
+  if (book.recursive > 0 && (!of_children || findings_.is_3_8_0())) take_recursive(book, event.path);
   book.unqueued = Zxid::None;
 }
 
-void WatchChecks::pick_for_state(Book& book, const Event& event) {  // M4
+[[gnu::noinline]] void WatchChecks::pick_for_state(Book& book, KeeperState state, ClientId client) {  // M4
   picked_.push_back(kDefaultWatcher);
-  std::vector<PathId> paths;
   for (const auto& [path, row] : book.rows) {
-    paths.push_back(path);
     for (const HeldWatch& held : row) picked_.push_back(held.watcher);
   }
-  if (event.state == KeeperState::SyncConnected || !findings_.setup(event.client).disable_auto_watch_reset)
-    return;
-  for (const PathId path : paths) take(book, path, kOfNode | kOfChildren);  // M8
+  if (state == KeeperState::SyncConnected || !findings_.setup(client).disable_auto_watch_reset) return;
+  for (const PathId path : book.rows.paths()) take(book, path, kOfNode | kOfChildren);  // M8
 }
 
-void WatchChecks::pick_for_removal(const Event& event) {  // D5
+[[gnu::noinline]] void WatchChecks::pick_for_removal(HandleId handle, EventType type) {  // D5
   std::erase_if(removed_, [&](const auto& removed) {
-    if (removed.first != event.handle) return true;
-    if (removal_event(removed.second.table) != event.type) return false;
+    if (removed.first != handle) return true;
+    if (removal_event(removed.second.table) != type) return false;
     picked_.push_back(removed.second.watcher);
     return true;
   });
@@ -179,14 +194,11 @@ void WatchChecks::event_queued(const Event& event) {
   if (is_node_event(event.type)) {
     pick_for_node(book, event);
   } else if (event.type == EventType::None) {
-    pick_for_state(book, event);
+    pick_for_state(book, event.state, event.client);
   } else {
-    pick_for_removal(event);
+    pick_for_removal(event.handle, event.type);
   }
-  if (picked_.size() > 1) {
-    std::sort(picked_.begin(), picked_.end());
-    picked_.erase(std::unique(picked_.begin(), picked_.end()), picked_.end());
-  }
+  if (picked_.size() > 1) sort_picked();
   ++events_queued_;
   findings_.require(static_cast<std::size_t>(event.amount) >= picked_.size(),
                     event.type == EventType::None ? Guarantee::StateEvents : Guarantee::NoLostWatch, event,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tsl/robin_map.h>
-
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <utility>
@@ -9,6 +7,7 @@
 
 #include "sim/check/guarantees/findings.h"
 #include "sim/check/guarantees/replicas.h"
+#include "sim/model/path_map.h"
 
 namespace zksim {
 
@@ -44,7 +43,7 @@ class WatchChecks {
  private:
   using Row = HeldWatches;
   struct Book {
-    tsl::robin_map<PathId, Row> rows;
+    PathMap<Row> rows;
     ClientId client;
     ServerId server;
     ConnectionId connection;      // none unless connected
@@ -57,10 +56,13 @@ class WatchChecks {
     bool catching_up = false;     // one of them has been answered, and nothing else yet
   };
 
+  void take_recursive(Book& book, PathId path);
+  void sort_picked();
   void take(Book& book, PathId path, Tables tables);
   void pick_for_node(Book& book, const Event& event);
-  void pick_for_state(Book& book, const Event& event);
-  void pick_for_removal(const Event& event);
+  void pick_for_state(Book& book, KeeperState state, ClientId client);
+  void pick_for_removal(HandleId handle, EventType type);
+  void remove(HandleId handle, PathId path, HeldWatch watch);
   void audit_entry(const Book& book, PathId path, const HeldWatch& held, const World& world);
   [[nodiscard]] bool is_up_to_date(const Book& book, PathId path, const HeldWatch& held) const;
 

@@ -27,7 +27,7 @@ void WatchChecks::audit(const World& world) {
     for (const auto& row : book.rows) paths.push_back(row.first);
     std::sort(paths.begin(), paths.end());  // so that every build names the same one first
     for (const PathId path : paths) {
-      for (const HeldWatch& held : book.rows.at(path)) {
+      for (const HeldWatch& held : *book.rows.find(path)) {
         if (!held.excused) audit_entry(book, path, held, world);
       }
     }

@@ -114,6 +114,7 @@ void on_connected(Sim& sim, HandleId id, SessionId session) {
   Handle& handle = sim.world.handles[id];
   const bool again = static_cast<bool>(std::exchange(handle.session, session));
   handle.timeout = sim.world.sessions[session].timeout;
+  handle.ping_period = std::max<Millis>(1, handle.read_timeout() / 2);
   handle.last_host = handle.server;
   enter(sim, id, SendPhase::Connected);
   sim.tell(handle.connection, {.kind = EventKind::Connected, .repeat = again, .amount = handle.timeout});

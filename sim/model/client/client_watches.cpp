@@ -44,15 +44,17 @@ void remove(Sim& sim, HandleId id, const ClientWatch& watch, EventType type, Rea
                 .table = watch.table});
 }
 
+[[gnu::noinline]] void keep_each_once(const Pool& pool, Watches& picked) {
+  std::sort(picked.begin(), picked.end(),
+            [&](const auto& a, const auto& b) { return pool[a.watcher] < pool[b.watcher]; });
+  picked.erase(std::unique(picked.begin(), picked.end(),
+                           [](const auto& a, const auto& b) { return a.watcher == b.watcher; }),
+               picked.end());
+}
+
 // M5: each watcher is called once, however many of its entries matched.
 void queue_event(Sim& sim, HandleId id, const Callback& event, Watches& picked, std::int32_t batch) {
-  if (picked.size() > 1) {
-    std::sort(picked.begin(), picked.end(),
-              [&](const auto& a, const auto& b) { return sim.pool[a.watcher] < sim.pool[b.watcher]; });
-    picked.erase(std::unique(picked.begin(), picked.end(),
-                             [](const auto& a, const auto& b) { return a.watcher == b.watcher; }),
-                 picked.end());
-  }
+  if (picked.size() > 1) keep_each_once(sim.pool, picked);
   EventThread& events = sim.world.handles[id].event_thread;
   events.last_state = event.state;
   if (events.ended)
@@ -69,7 +71,8 @@ void queue_event(Sim& sim, HandleId id, const Callback& event, Watches& picked, 
              .type = event.type,
              .state = event.state,
              .any_order = std::exchange(any_order, true),
-             .path = event.path});
+             .path = event.path,
+             .result = kNoResult});
     events.last_batch = batch;
     sim.tell(id, {.kind = EventKind::CallbackQueued,
                   .path = event.path,
@@ -112,7 +115,7 @@ void register_watcher(Sim& sim, HandleId id, const Call& call, Code code) {
                 .repeat = !added});
 }
 
-Code remove_watchers(Sim& sim, HandleId id, const Call& call, Code code) {
+[[gnu::noinline]] Code remove_watchers(Sim& sim, HandleId id, const Call& call, Code code) {
   const Handle& handle = sim.world.handles[id];
   const Tables asked = tables_for(call.type);
   const Tables counted = sim.setup.behaviour.modes_coexist ? asked : asked | kPersistent | kRecursive;  // D7

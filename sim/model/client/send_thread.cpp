@@ -4,8 +4,7 @@
 namespace zksim {
 namespace {
 
-MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
-  if (!multi || chroot == kRootPath) return multi;
+[[gnu::noinline]] MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
   std::vector<Write> parts{pool[multi].begin(), pool[multi].end()};
   for (Write& part : parts) part.path = pool.to_server(chroot, part.path);
   return pool.multi(std::move(parts));
@@ -24,11 +23,11 @@ MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
           .path = call.path ? pool.to_server(chroot, call.path) : PathId{},
           .data = call.data,
           .version = call.version,
-          .multi = to_server(pool, chroot, call.multi),
+          .multi = call.multi && chroot != kRootPath ? to_server(pool, chroot, call.multi) : call.multi,
           .xid = packet.xid};
 }
 
-void send_set_watches(Sim& sim, Handle& handle) {
+[[gnu::noinline]] void send_set_watches(Sim& sim, Handle& handle) {
   for (const auto& batch : std::exchange(handle.set_watches, {})) {
     const std::int32_t xid = ++handle.last_xid;
     handle.pending_queue.push({.call = {.op = Op::SetWatches}, .xid = xid});
@@ -109,7 +108,7 @@ void send_packets(Sim& sim, HandleId id) {
   plan_ping(handle, sim.world.now);
 }
 
-void read_response(Sim& sim, ConnectionId connection) {
+[[gnu::flatten, gnu::noinline]] void read_response(Sim& sim, ConnectionId connection) {
   const HandleId id = sim.world.connections[connection].handle;
   Handle& handle = sim.world.handles[id];
   account_pings(sim, id);

@@ -32,8 +32,23 @@ void queue_packet(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
   if (handle.phase == SendPhase::Connected) send_packets(sim, id);
 }
 
+bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && pool[call.multi].empty(); }
+
+[[gnu::noinline]] void finish_at_once(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
+  const Handle& handle = sim.world.handles[id];
+  const auto finish = [&](Code code, Reason reason) {
+    finish_packet(sim, id, {call, caller}, {.code = code}, reason);
+  };
+  if (is_empty_multi(call, sim.pool)) {  // P2. Its result has no way past an ended EventThread.
+    if (!call.async || !handle.event_thread.ended) return finish(Code::Ok, Reason::Repeated);
+    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = call.op});
+  }
+  if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);  // X7
+  finish(Code::ConnectionLoss, Reason::Closing);
+}
+
 // X5 to X7. A second closer waits for the first.
-void close_handle(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
+[[gnu::noinline]] void close_handle(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
   Handle& handle = sim.world.handles[id];
   if (!handle.alive && (!handle.closing || handle.phase == SendPhase::Ended)) {
     return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = Op::Close});
@@ -49,7 +64,7 @@ void close_handle(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
 
 }  // namespace
 
-bool open_handle(Sim& sim, ClientId id) {
+[[gnu::noinline]] bool open_handle(Sim& sim, ClientId id) {
   Client& client = sim.world.clients[id];
   if (client.handle && sim.world.handles[client.handle].alive) return false;
   const ClientSetup& setup = sim.setup.clients[id];
@@ -70,7 +85,7 @@ bool open_handle(Sim& sim, ClientId id) {
 void make_call(Sim& sim, ThreadId caller, const Call& call) {
   const HandleId id = sim.world.clients[caller.client].handle;
   account_pings(sim, id);
-  if (call.op == Op::Close) return close_handle(sim, id, caller, call);
+  if (call.op == Op::Close) return close_handle(sim, id, caller, Call{call});
   if (!call.async) block(sim, caller, call);
   tell_made(sim, id, caller, call);
   if (sets_watch(call)) {
@@ -78,15 +93,8 @@ void make_call(Sim& sim, ThreadId caller, const Call& call) {
              {.kind = EventKind::WatchWrapped, .path = call.path, .watcher = call.watcher, .op = call.op});
   }
   const Handle& handle = sim.world.handles[id];
-  const auto finish = [&](Code code, Reason reason) {
-    finish_packet(sim, id, {call, caller}, {.code = code}, reason);
-  };
-  if (call.multi && sim.pool[call.multi].empty()) {  // P2. Its result has no way past an ended EventThread.
-    if (!call.async || !handle.event_thread.ended) return finish(Code::Ok, Reason::Repeated);
-    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = call.op});
-  }
-  if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);  // X7
-  if (handle.closing) return finish(Code::ConnectionLoss, Reason::Closing);
+  if (!handle.alive || handle.closing || is_empty_multi(call, sim.pool)) [[unlikely]]
+    return finish_at_once(sim, id, caller, Call{call});
   queue_packet(sim, id, caller, call);
 }
 

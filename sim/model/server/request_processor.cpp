@@ -20,6 +20,10 @@ void reply(Sim& sim, ConnectionId id, const Request& request, Result&& result) {
       [&](const Response& sent) { tell_reply(sim, id, EventKind::ReplySent, sent, path); });
 }
 
+[[gnu::noinline]] auto children_of(const DataTree& tree, PathId path) {
+  return std::make_shared<const std::vector<PathId>>(tree.children(path));
+}
+
 // R4: the watch is set in the same breath as the node is read.
 Result read(Sim& sim, ConnectionId id, const Request& request) {
   const DataTree& tree = sim.world.servers[sim.world.connections[id].server].tree;
@@ -29,10 +33,7 @@ Result read(Sim& sim, ConnectionId id, const Request& request) {
               WatcherMode::Standard);
   }
   if (node == nullptr) return {.code = Code::NoNode};
-  if (request.op == Op::GetChildren) {
-    return {.stat = node->stat,
-            .children = std::make_shared<const std::vector<PathId>>(tree.children(request.path))};
-  }
+  if (request.op == Op::GetChildren) return {.stat = node->stat, .children = children_of(tree, request.path)};
   return {.data = request.op == Op::GetData ? node->data : TextId{}, .stat = node->stat};
 }
 
@@ -66,6 +67,17 @@ void submit(Sim& sim, ConnectionId id, const Request& request) {
          .xid = request.xid});
 }
 
+[[gnu::noinline]] void hold_call(Sim& sim, ConnectionId id, const Request& request, bool logged) {
+  Connection& connection = sim.world.connections[id];
+  if (logged && sim.world.sessions[connection.session].owner != id)
+    return close_connection(sim, id, Reason::Replaced);  // E6
+  connection.waiting.push(request);
+  if (logged) submit(sim, id, request);
+  if (connection.waiting.empty()) return;
+  update_stall(sim, id);
+  sim.tell(id, {.kind = EventKind::RequestWaits, .path = request.path, .xid = request.xid, .op = request.op});
+}
+
 void process_call(Sim& sim, ConnectionId id, const Request& request) {
   Connection& connection = sim.world.connections[id];
   touch(sim, connection, sim.world.now);
@@ -74,13 +86,7 @@ void process_call(Sim& sim, ConnectionId id, const Request& request) {
   const bool logged = goes_to_leader(sim.world, connection, request);
   if (!logged && connection.waiting.empty())
     return reply(sim, id, request, execute_locally(sim, id, request));
-  if (logged && sim.world.sessions[connection.session].owner != id)
-    return close_connection(sim, id, Reason::Replaced);  // E6
-  connection.waiting.push(request);
-  if (logged) submit(sim, id, request);
-  if (connection.waiting.empty()) return;
-  update_stall(sim, id);
-  sim.tell(id, {.kind = EventKind::RequestWaits, .path = request.path, .xid = request.xid, .op = request.op});
+  hold_call(sim, id, request, logged);
 }
 
 Result result_of(const Server& server, const Txn& txn) {
@@ -92,7 +98,7 @@ Result result_of(const Server& server, const Txn& txn) {
 
 }  // namespace
 
-void receive_request(Sim& sim, ConnectionId id) {
+[[gnu::flatten, gnu::noinline]] void receive_request(Sim& sim, ConnectionId id) {
   const Request& request = take_request(sim, id);
   if (request.kind == Request::Kind::Close) return close_connection(sim, id, Reason::PeerClosed);
   if (request.kind == Request::Kind::Connect) return process_connect(sim, id, request);
@@ -117,7 +123,7 @@ void answer_committed(Sim& sim, const Txn& txn) {
   update_stall(sim, id);
 }
 
-void update_stall(Sim& sim, ConnectionId id) {
+[[gnu::noinline]] void update_stall(Sim& sim, ConnectionId id) {
   Connection& connection = sim.world.connections[id];
   const bool stalled = !connection.waiting.empty() && sim.world.servers[connection.server].lag > 0;
   if (stalled == connection.stalled) return;
@@ -126,7 +132,7 @@ void update_stall(Sim& sim, ConnectionId id) {
   arm(sim, {Action::Kind::Timeout, connection.client, connection.handle.index});
 }
 
-void close_connection(Sim& sim, ConnectionId id, Reason reason) {
+[[gnu::noinline]] void close_connection(Sim& sim, ConnectionId id, Reason reason) {
   const Connection& connection = sim.world.connections[id];
   if (!connection.open_at_server) return;
   account_pings(sim, connection.handle);

@@ -43,7 +43,8 @@ void notify(Sim& sim, ConnectionId id, const Trigger& trigger) {
                 .reason = reason,
                 .path = trigger.path,
                 .zxid = trigger.zxid,
-                .batch = trigger.batch},
+                .batch = trigger.batch,
+                .result = kNoResult},
        [&](const auto& /*sent*/) {
          sim.tell(id, {.kind = EventKind::NotificationSent,
                        .reason = reason,
@@ -57,8 +58,8 @@ void notify(Sim& sim, ConnectionId id, const Trigger& trigger) {
 bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connection < b.connection; }
 
 // W3, W4. `suppress` is sorted by connection.
-std::vector<ServerWatch> trigger_watch(Sim& sim, ServerId server, const Trigger& trigger,
-                                       std::span<const ServerWatch> suppress = {}) {
+[[gnu::flatten, gnu::noinline]] std::vector<ServerWatch> trigger_watch(
+    Sim& sim, ServerId server, const Trigger& trigger, std::span<const ServerWatch> suppress = {}) {
   Event event{.kind = EventKind::WatchTriggered,
               .server = server,
               .path = trigger.path,
@@ -120,7 +121,8 @@ void add_watch(Sim& sim, ConnectionId id, Manager manager, PathId path, WatcherM
                 .repeat = before == after});
 }
 
-void add_persistent_watch(Sim& sim, ConnectionId id, PathId path, WatcherMode mode, Reason reason) {
+[[gnu::noinline]] void add_persistent_watch(Sim& sim, ConnectionId id, PathId path, WatcherMode mode,
+                                            Reason reason) {
   add_watch(sim, id, Manager::Data, path, mode, reason);
   if (mode == WatcherMode::Persistent || !sim.setup.behaviour.modes_coexist)
     add_watch(sim, id, Manager::Child, path, mode, reason);  // V3
@@ -141,7 +143,7 @@ void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid,
                 {Manager::Child, NodeChildrenChanged, sim.pool.parent(change.path), zxid, batch});
 }
 
-void set_watches(Sim& sim, ConnectionId id, const Request& request) {
+[[gnu::noinline]] void set_watches(Sim& sim, ConnectionId id, const Request& request) {
   const DataTree& tree = sim.world.servers[sim.world.connections[id].server].tree;
   for (const auto& [path, table] : request.batch->paths) {
     const Manager manager = table == Table::Child ? Manager::Child : Manager::Data;
@@ -158,7 +160,7 @@ void set_watches(Sim& sim, ConnectionId id, const Request& request) {
   }
 }
 
-Code check_or_remove_watches(Sim& sim, ConnectionId id, const Request& request) {
+[[gnu::noinline]] Code check_or_remove_watches(Sim& sim, ConnectionId id, const Request& request) {
   const Behaviour& behaviour = sim.setup.behaviour;
   bool found = false;
   for (const Manager manager : {Manager::Child, Manager::Data}) {

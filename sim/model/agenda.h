@@ -23,16 +23,21 @@ class Agenda {
   /// What is overdue counts as due `now`.
   void add(const Pending& pending, Millis now) {
     const Millis due = std::max(pending.due, now);
-    if (due - time_ >= kSlots) [[unlikely]]
-      return add_far({pending.action, due});
-    const auto& [kind, client, subject] = pending.action;
-    wheel_[slot(due)].push({kind, client, subject});
-    filled_ |= std::uint64_t{1} << slot(due);
+    if (due == time_) {
+      present_.push(pending.action);
+    } else if (due - time_ < kSlots) [[likely]] {
+      wheel_[slot(due)].push(pending.action);
+      filled_ |= std::uint64_t{1} << slot(due);
+    } else {
+      add_far({pending.action, due});
+    }
   }
   /// The next action that is due by `now`, which never goes back; or null. It stays until the next `add`.
   [[nodiscard]] const Action* take(Millis now) {
-    return !wheel_[slot(time_)].empty() || turn_on(now) ? &wheel_[slot(time_)].take() : nullptr;
+    return !present_.empty() || turn_on(now) ? &present_.take() : nullptr;
   }
+  /// What `take` will give next at this time.
+  [[nodiscard]] const Fifo<Action>& present() const { return present_; }
   /// When `take` has nothing: the time of the next action, or kNever.
   [[nodiscard]] Millis next_time() const;
 
@@ -44,7 +49,8 @@ class Agenda {
   bool turn_on(Millis now);
   void turn_to(Millis time);
 
-  Millis time_ = 0;           // of the slot being taken from; the wheel holds the kSlots times from it on
+  Millis time_ = 0;  // of `present_`; the wheel holds the times after it, up to kSlots on
+  Fifo<Action> present_;
   std::uint64_t filled_ = 0;  // a bit a slot
   std::array<Fifo<Action>, kSlots> wheel_;
   std::map<Millis, std::vector<Action>> far_;  // many clients' timers share few times

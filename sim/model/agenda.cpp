@@ -1,0 +1,45 @@
+#include "sim/model/agenda.h"
+
+#include <tsl/robin_set.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace zksim {
+
+[[gnu::noinline]] void Agenda::add_far(const Pending& pending) {
+  far_[pending.due].push_back(pending.action);
+}
+
+// Leaves a time that has no action left; false if nothing else is due by `now`.
+[[gnu::noinline]] bool Agenda::turn_on(Millis now) {
+  const Millis next = next_time();
+  turn_to(std::min(next, now));
+  return next <= now;
+}
+
+Millis Agenda::next_time() const {
+  const Millis far = far_.empty() ? kNever : far_.begin()->first;
+  if (filled_ == 0) return far;
+  return std::min(far, time_ + std::countr_zero(std::rotr(filled_, static_cast<int>(slot(time_)))));
+}
+
+// What was far when it was added is older than all in the wheel, and so goes first.
+void Agenda::turn_to(Millis time) {
+  time_ = time;
+  if (!far_.empty() && far_.begin()->first == time) {
+    // Each reconnect sets a session's timer again, and the earlier ones would slip along with it for ever.
+    tsl::robin_set<std::uint64_t, Spread> timers;
+    for (const Action action : far_.begin()->second) {
+      const std::uint64_t key = static_cast<std::uint64_t>(action.kind) << 32U | action.subject;
+      if (!can_slip(action.kind) || timers.insert(key).second) present_.push(action);
+    }
+    far_.erase(far_.begin());
+  }
+  Fifo<Action>& near = wheel_[slot(time)];
+  filled_ &= ~(std::uint64_t{1} << slot(time));
+  if (present_.empty()) std::swap(present_, near);
+  while (!near.empty()) present_.push(near.take());
+}
+
+}  // namespace zksim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/model/ids.h"
+
+namespace zksim {
+
+/// The clients that may not be quiet, so that settling looks at no others. It is no part of what a world
+/// means.
+class Stirred {
+ public:
+  explicit Stirred(std::size_t clients) : marks_(clients) {}
+
+  void add(ClientId client) {
+    if (marks_[client.index].set) return;
+    marks_[client.index].set = true;
+    clients_.push_back(client);
+  }
+  void pop_back() {
+    marks_[clients_.back().index].set = false;
+    clients_.pop_back();
+  }
+  [[nodiscard]] std::span<const ClientId> clients() const { return clients_; }
+
+ private:
+  struct Mark {
+    bool set = false;
+  };
+
+  std::vector<ClientId> clients_;
+  std::vector<Mark> marks_;
+};
+
+}  // namespace zksim
