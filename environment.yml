@@ -2,7 +2,6 @@
 name: zksim
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # The command line
   - cxx-compiler

@@ -17,4 +17,8 @@ jobs:
       ZKSIM_STRICT: "yes"
     steps:
       - uses: actions/checkout@v4
+      - uses: conda-incubator/setup-miniconda@v3
+        with:
+          miniforge-version: latest
       - run: ./run conda test
+        shell: bash -el {0}
