@@ -104,6 +104,7 @@ struct Exploration {
   bool sampled = false;             // that limit is the number of random runs, which were all made
   std::vector<RaceOutcomes> races;  // complete only if all holds
   std::vector<Names> symmetric;     // sets of clients that were treated as interchangeable
+  bool both_orders = false;  // callbacks' open order could matter, so both values of anyOrder were tried
   ExploreProgress counts;
 };
 

@@ -23,6 +23,7 @@ struct ClientSetup {
 struct Setup {
   Release release{};
   Behaviour behaviour{};
+  AnyOrder any_order{};
   std::uint64_t seed = 0;
   Millis tick_time = 0;
   Millis latency = 0;  // between servers

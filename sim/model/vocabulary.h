@@ -90,6 +90,10 @@ template <> inline constexpr auto kWords<Manager> = words("data", "child");
 /// A client's five tables in ZKWatchManager (R6).
 enum class Table : std::uint8_t { Data, Exist, Child, Persistent, PersistentRecursive };
 template <> inline constexpr auto kWords<Table> = words("data", "exist", "child", "persistent", "persistentRecursive");
+
+/// How the model orders what Java takes from a hash table: by watchers' names, and by paths.
+enum class AnyOrder : std::uint8_t { Ascending, Descending };
+template <> inline constexpr auto kWords<AnyOrder> = words("ascending", "descending");
 // clang-format on
 
 [[nodiscard]] constexpr bool is_write(Op op) { return op <= Op::Multi; }

@@ -32,6 +32,7 @@ Program::Program(std::shared_ptr<const Scenario> scenario)
     : scenario_{std::move(scenario)},
       setup_{.release = scenario_->release,
              .behaviour = behaviour_of(scenario_->release),
+             .any_order = scenario_->any_order,
              .seed = scenario_->seed,
              .tick_time = scenario_->tick_time,
              .latency = scenario_->latency,

@@ -132,6 +132,7 @@ std::string bounds_text(const Exploration& found, const ExploreOptions& options,
                         {{"faults", options.faults},
                          {"kinds", fmt::format("{}", fmt::join(kinds_of(options), ", "))},
                          {"depth", grouped(options.max_depth)}});
+  if (found.both_orders) text += '\n' + phrase(language, "explore.both_orders");
   if (found.symmetric.empty()) return text + '\n';
   const std::string clients = joined(
       found.symmetric, "; ", [](const Names& names) { return fmt::format("{}", fmt::join(names, ", ")); });

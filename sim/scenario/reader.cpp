@@ -16,8 +16,8 @@ namespace zksim {
 namespace {
 
 constexpr auto kScenarioKeys =
-    words("$schema", "version", "title", "say", "zookeeper", "seed", "latency", "servers", "tickTime", "tree",
-          "clients", "watchers", "script", "properties", "steps", "lesson");
+    words("$schema", "version", "title", "say", "zookeeper", "anyOrder", "seed", "latency", "servers",
+          "tickTime", "tree", "clients", "watchers", "script", "properties", "steps", "lesson");
 constexpr auto kClientKeys =
     words("count", "sessionTimeout", "latency", "chroot", "server", "disableAutoWatchReset");
 
@@ -65,6 +65,8 @@ class ScenarioReader {
     if (const auto json = root_.find("zookeeper")) {
       into.release = values_.choice<Release>(*json, "ZooKeeper release").value_or(into.release);
     }
+    if (const auto json = root_.find("anyOrder"))
+      into.any_order = values_.choice<AnyOrder>(*json, "order").value_or(into.any_order);
     if (const auto json = root_.find("seed")) into.seed = values_.natural(*json).value_or(0);
     if (const auto json = root_.find("latency")) into.latency = latency(*json);
     if (const auto json = root_.find("tickTime")) {

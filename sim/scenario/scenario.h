@@ -117,6 +117,7 @@ struct Scenario {
   Narration title;
   Narration say;
   Release release = Release::V3_9_5;
+  AnyOrder any_order = AnyOrder::Ascending;
   std::uint64_t seed = 0;
   Millis latency = 2;
   Millis tick_time = 2'000;

@@ -98,6 +98,7 @@ std::string scenario_schema() {
   Schema& definitions = schema["definitions"];
   const Schema text{{"type", "string"}};
   definitions["narration"] = {{"anyOf", {text, object_of(kLanguageTags, text)}}};
+  definitions["anyOrder"] = any_of(kWords<AnyOrder>);
   definitions["release"] = any_of(kWords<Release>);
   definitions["topic"] = any_of(kWords<Topic>);
   definitions["move"] = any_of(allowed_ops(Within::Schedule));

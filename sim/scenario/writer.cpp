@@ -184,6 +184,7 @@ std::string scenario_json(const Scenario& scenario) {
       {"title", narration(scenario.title)},
       {"say", narration(scenario.say)},
       {"zookeeper", text(word(scenario.release))},
+      {"anyOrder", scenario.any_order == usual.any_order ? "" : text(word(scenario.any_order))},
       {"seed", scenario.seed == 0 ? "" : std::to_string(scenario.seed)},
       {"latency", duration(scenario.latency, usual.latency)},
       {"servers", number(scenario.servers, usual.servers)},

@@ -42,6 +42,59 @@ const std::string kTwoWrites = R"({"op": "race", "steps": [
     {"client": "alice", "op": "setData", "path": "/a", "data": "hers"},
     {"client": "bob", "op": "setData", "path": "/a", "data": "his", "at": "1s"}])";
 
+/// Alice's watchers `early` and `late` each write their name, whatever they hear of.
+std::string writers_of_their_names(const std::string& event) {
+  const auto watcher = [&](const std::string& name) {
+    return json_string(name) + R"(: {"on": {)" + json_string(event) +
+           R"(: [{"op": "setData", "path": "/a", "data": )" + json_string(name) + "}]}}";
+  };
+  return kTwo + R"("watchers": {)" + watcher("early") + ", " + watcher("late") + "}, ";
+}
+
+TEST_CASE("callbacks whose order ZooKeeper leaves open are tried both ways round") {
+  const std::string watch = R"({"client": "alice", "op": "exists", "path": "/x", "watch": "early"},
+                               {"client": "alice", "op": "exists", "path": "/y", "watch": "late"},)";
+  const std::string create = R"({"client": "bob", "op": "create", "path": "/x", "mode": "EPHEMERAL"},
+                                {"client": "bob", "op": "create", "path": "/y", "mode": "EPHEMERAL"},)";
+  const auto [event, before, last] = GENERATE_COPY(table<std::string, std::string, std::string>({
+      {"NodeCreated", watch + R"({"client": "alice", "op": "exists", "path": "/x", "watch": "late"},)",
+       R"({"client": "bob", "op": "create", "path": "/x"})"},
+      {"NodeCreated", watch + R"({"client": "alice", "op": "disconnect"},)" + create,
+       R"({"client": "alice", "op": "reconnect"})"},
+      {"NodeDeleted", create + watch, R"({"client": "bob", "op": "close"})"},
+  }));
+  INFO(last);
+  const std::string race =
+      writers_of_their_names(event) + R"("steps": [)" + before + R"({"op": "race", "steps": [)" + last + "]";
+  const Exploration found = explore(scenario(race + "}]"));
+  CHECK(found.both_orders);
+  CHECK(values_of_a(found).contains("early"));
+  CHECK(values_of_a(found).contains("late"));
+
+  const auto expecting =
+      scenario(race + R"(}], "properties": [{"finally": "p", "check": "data('/a') ~= 'early'"}])");
+  CHECK(verify(Program{expecting}).holds());
+  const Witness run = failure_of(explore(expecting)).run;
+  CHECK(run->any_order == AnyOrder::Descending);
+  CHECK_FALSE(replayed(run).holds());
+  CHECK(how_often(expecting).frequency == HowOften::Frequency::Sometimes);
+
+  const auto sometimes = [&](const std::string& data) {
+    return R"({"sometimes": "p", "check": "data('/a') == ')" + data + R"('"})";
+  };
+  CHECK(
+      explore(scenario(race + R"(}], "properties": [)" + sometimes("early") + ", " + sometimes("late") + "]"))
+          .verdict == Verdict::Holds);
+}
+
+TEST_CASE("one order is enough while at most one of the callbacks does anything") {
+  CHECK_FALSE(explore(scenario(writers_of_their_names("NodeDeleted") + R"("steps": [
+      {"client": "alice", "op": "getData", "path": "/a", "watch": "early"},
+      {"client": "alice", "op": "getData", "path": "/a", "watch": "idle"},
+      {"op": "race", "steps": [{"client": "bob", "op": "delete", "path": "/a"}]}])"))
+                  .both_orders);
+}
+
 /// Alice keeps a copy of /a by `calls`, while Bob writes twice.
 std::shared_ptr<const Scenario> cache(const std::string& calls) {
   return scenario(kTwo + R"("watchers": {"w": {"on": {"NodeDataChanged": [)" + calls + R"(]}}}, "steps": [

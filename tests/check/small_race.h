@@ -12,7 +12,7 @@ namespace zksim {
 enum class Logic : std::uint8_t { Steps, Script };
 
 /// A scenario whose last step is a race that even an unreduced search can usually finish. `timing` changes
-/// only its offsets, latencies and seed, and so none of the orders that are possible.
+/// only its offsets, latencies, seed and anyOrder, and so none of the orders that are possible.
 class SmallRace {
  public:
   SmallRace(std::uint64_t seed, std::uint64_t timing, Logic logic) : dice_{seed}, clock_{timing} {
@@ -25,6 +25,7 @@ class SmallRace {
     options.callbacks = dice_.percent(50);
     json = fmt::format(R"({{"servers": {}, "zookeeper": "{}", "seed": {}, "tree": {{"/a": "v0"}},)", servers,
                        dice_.one_of<Text>({"3.9.5", "3.9.5", "3.8.0"}), timing);
+    if (timing % 2 == 1) json += R"("anyOrder": "descending", )";
     json += R"("clients": {"a": )" + client(servers, "");
     json += R"(, "b": )" + client(servers, grouped_ ? R"("count": 2, )" : "") + "},\n";
     if (dice_.percent(scripted ? 10 : 55)) json += watchers();

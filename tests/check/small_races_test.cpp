@@ -6,6 +6,7 @@
 #include <set>
 
 #include "sim/check/explore.h"
+#include "sim/check/explore/results.h"
 #include "sim/check/guarantees.h"
 #include "sim/check/judge.h"
 #include "sim/play/outcomes.h"
@@ -19,19 +20,16 @@ namespace zksim {
 namespace {
 
 // Which of two watchers of one name is "#2" depends on when the first was forgotten.
-std::string text_of(const RaceOutcome& outcome) {
-  std::string text = outcome_json(outcome.outcome);
+std::string plain_text_of(const RaceOutcome& outcome) {
+  std::string text = search::text_of(outcome);
   for (std::size_t at = text.find('#'); at != std::string::npos; at = text.find('#')) text.erase(at, 2);
-  for (const auto& [client, values] : outcome.published) {
-    for (const auto& [name, value] : values) text += fmt::format(" {}.{} = {}", client, name, value);
-  }
   return text;
 }
 
 std::set<std::string> outcomes_of(const HowOften& found) {
   std::set<std::string> all;
   for (const RaceOutcomes& race : found.exploration.races) {
-    for (const RaceOutcome& outcome : race.outcomes) all.insert(text_of(outcome));
+    for (const RaceOutcome& outcome : race.outcomes) all.insert(plain_text_of(outcome));
   }
   return all;
 }
@@ -48,7 +46,8 @@ std::string played(const Program& program, const Outcome& like) {
   if (!like.callbacks) last.callbacks.reset();
   if (!like.counters) last.counters.reset();
   if (!like.last_read) last.last_read.reset();
-  return ending.message + text_of({.outcome = last, .published = published_values(program, player.state())});
+  return ending.message +
+         plain_text_of({.outcome = last, .published = published_values(program, player.state())});
 }
 
 Program read_back(const Witness& run) { return Program{parse_scenario(scenario_json(*run))}; }
@@ -57,7 +56,7 @@ void check_witnesses(const HowOften& found) {
   for (const RaceOutcome& outcome : found.exploration.races.at(0).outcomes) {
     if (!outcome.run) continue;
     INFO(scenario_json(*outcome.run));
-    CHECK(played(read_back(outcome.run), outcome.outcome) == text_of(outcome));
+    CHECK(played(read_back(outcome.run), outcome.outcome) == plain_text_of(outcome));
     CHECK(broken_guarantees(read_back(outcome.run)).empty());
   }
   if (found.holds) CHECK(verify(read_back(found.holds)).holds());

@@ -28,7 +28,7 @@ PLACES: dict[str, Callable[[Json], str]] = {
 
 EVERY_KEY: Json = {
     "$schema": "x", "version": 1, "title": {"en": "x"}, "say": "x", "zookeeper": "3.8.0", "seed": 1, "latency": 1,
-    "servers": 2, "tickTime": "2s", "tree": {"/a": "x"}, "script": ["-- x"],
+    "servers": 2, "tickTime": "2s", "anyOrder": "descending", "tree": {"/a": "x"}, "script": ["-- x"],
     "properties": [{"always": "x", "check": "true"}],
     "clients": {
         "alice": {},

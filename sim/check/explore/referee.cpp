@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "sim/check/judge.h"
 #include "sim/io/text.h"
-#include "sim/program/process.h"
+#include "sim/program/conversation.h"
 
 namespace zksim::search {
 
@@ -26,8 +28,8 @@ Referee::Referee(const Program& program, const Survey& survey)
 
 EventKinds Referee::interests() const {
   using enum EventKind;
-  return event_kinds({StepStarted, Settled, CallbackStarted, Published, ChangeOrdered, ConnectionLost,
-                      ConnectionClosed}) |
+  return event_kinds({StepStarted, Settled, CallbackQueued, CallbackStarted, Published, ChangeOrdered,
+                      ConnectionLost, ConnectionClosed}) |
          timed_.interests();
 }
 
@@ -38,8 +40,38 @@ bool Referee::is_worth_keeping(const Event& event) const {
          (facts.callbacks && event.kind == EventKind::CallbackStarted);
 }
 
+// Outside a race the branch's state is not the one in play, so there any watcher of a script may.
+bool Referee::reacts(ClientId client, const Callback& callback) const {
+  if (const Reaction* reaction = program_.reaction(callback.watcher))
+    return !reaction->on[Reaction::trigger(callback.type, callback.state)].empty();
+  if (!survey_.scripted || (callback.watcher == kDefaultWatcher && !survey_.registers)) return false;
+  if (callback.watcher == kDefaultWatcher || branch_->heard.empty()) return true;
+  const Process& process = branch_->state.processes[client];
+  return is_scripts(process, callback) && !is_latched(process, callback.watcher);
+}
+
+// For the callback that has just been queued. Those of an earlier event of its batch may have run already.
+bool Referee::is_open_order(const Handle& handle) const {
+  const Fifo<Callback>& queue = handle.event_thread.waiting_events;
+  if (!queue.back().any_order || !reacts(handle.client, queue.back())) return false;
+  for (std::size_t place = queue.size() - 1; queue[place].any_order; --place) {
+    if (place == 0 || reacts(handle.client, queue[place - 1])) return true;
+  }
+  return false;
+}
+
+void Referee::take_over(const Referee& other) {
+  std::erase_if(wanted_, [&](std::size_t i) {
+    return !std::binary_search(other.wanted_.begin(), other.wanted_.end(), i);
+  });
+}
+
 void Referee::on(const Event& event, const World& world) {
   using enum EventKind;
+  if (event.kind == CallbackQueued) {
+    saw_open_order_ = saw_open_order_ || is_open_order(world.handles[event.handle]);
+    return;
+  }
   if (event.kind == ConnectionLost || event.kind == ConnectionClosed) {
     saw_large_packet_ = saw_large_packet_ || event.reason == Reason::TooLarge;
     return;

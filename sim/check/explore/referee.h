@@ -44,11 +44,17 @@ class Referee : public Observer {
   [[nodiscard]] std::optional<Counterexample> never_so() const;
   /// Whether a packet has been too large (P10), which breaks a connection when the reduction counts on it.
   [[nodiscard]] bool saw_large_packet() const { return saw_large_packet_; }
+  /// Whether two callbacks that both do something have come in an order that ZooKeeper leaves open.
+  [[nodiscard]] bool saw_open_order() const { return saw_open_order_; }
+  /// A `sometimes` that another search of the scenario has made true is true.
+  void take_over(const Referee& other);
 
  private:
   using Handler = std::function<void(const Step& step, Outcome outcome)>;
 
   [[nodiscard]] bool is_worth_keeping(const Event& event) const;
+  [[nodiscard]] bool reacts(ClientId client, const Callback& callback) const;
+  [[nodiscard]] bool is_open_order(const Handle& handle) const;
   void settle_explored(const World& world);
   void hear_again(OutcomeRecorder::Steps steps, const World& world, const Handler& handler) const;
   void check(const Step& step, const Outcome& actual);
@@ -64,6 +70,7 @@ class Referee : public Observer {
   std::vector<std::size_t> wanted_;  // the `sometimes` that have not been true yet
   bool changed_ = false;             // something that properties read, since the last look
   bool saw_large_packet_ = false;
+  bool saw_open_order_ = false;
 };
 
 }  // namespace zksim::search

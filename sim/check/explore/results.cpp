@@ -1,5 +1,6 @@
 #include "sim/check/explore/results.h"
 
+#include <algorithm>
 #include <tuple>
 
 #include "sim/check/explore/pace.h"
@@ -9,16 +10,44 @@
 namespace zksim::search {
 namespace {
 
+void add_outcomes(RaceOutcomes& into, RaceOutcomes other, std::size_t most) {
+  std::set<std::string> known;
+  for (const RaceOutcome& outcome : into.outcomes) known.insert(text_of(outcome));
+  for (RaceOutcome& outcome : other.outcomes) {
+    if (!known.contains(text_of(outcome))) into.outcomes.push_back(std::move(outcome));
+  }
+  into.more = into.more || other.more || into.outcomes.size() > most;
+  into.outcomes.resize(std::min(into.outcomes.size(), most));
+}
+
+void conclude(HowOften& answer) {
+  using Verdict = Exploration::Verdict;
+  using Frequency = HowOften::Frequency;
+  Exploration& found = answer.exploration;
+  const bool complete = found.limit.empty();
+  found.verdict = found.counterexample ? Verdict::Fails : complete ? Verdict::Holds : Verdict::Undecided;
+  answer.frequency = answer.holds && answer.fails ? Frequency::Sometimes
+                     : !complete                  ? Frequency::Undecided
+                     : found.counterexample       ? Frequency::Never
+                                                  : Frequency::Always;
+}
+
+}  // namespace
+
 std::string text_of(const RaceOutcome& outcome) {
-  std::string text = outcome_json(outcome.outcome);
+  Outcome sorted = outcome.outcome;
+  if (sorted.callbacks) {
+    for (auto& [client, groups] : *sorted.callbacks) {
+      for (Names& group : groups) std::sort(group.begin(), group.end());
+    }
+  }
+  std::string text = outcome_json(sorted);
   for (const auto& [client, values] : outcome.published) {
     for (const auto& [name, value] : values)
       text += json_string(client) + json_string(name) + json_string(value);
   }
   return text;
 }
-
-}  // namespace
 
 Branch follow(Space& space, const Trail& trail, bool written) {
   Branch branch = space.start(written);
@@ -119,17 +148,29 @@ HowOften Results::answer() {
   } else if (limit_.empty()) {
     found.counterexample = space_.referee().never_so();
   }
-  using Verdict = Exploration::Verdict;
-  using Frequency = HowOften::Frequency;
-  found.verdict = found.counterexample ? Verdict::Fails
-                  : limit_.empty()     ? Verdict::Holds
-                                       : Verdict::Undecided;
-  if (holding_ && failing_) {
-    answer.frequency = Frequency::Sometimes;
-  } else if (limit_.empty()) {
-    answer.frequency = found.counterexample ? Frequency::Never : Frequency::Always;
-  }
+  conclude(answer);
   return answer;
+}
+
+void merge(HowOften& into, HowOften other, std::size_t max_outcomes) {
+  Exploration& all = into.exploration;
+  Exploration& more = other.exploration;
+  if (!all.counterexample || !all.counterexample->run) all.counterexample = std::move(more.counterexample);
+  if (!into.holds) into.holds = other.holds;
+  if (!into.fails) into.fails = other.fails;
+  all.limit = more.limit;
+  all.both_orders = true;
+  all.counts.states += more.counts.states;
+  all.counts.transitions += more.counts.transitions;
+  all.counts.depth = std::max(all.counts.depth, more.counts.depth);
+  for (RaceOutcomes& race : more.races) {
+    const auto is_before = [&](const RaceOutcomes& known) { return known.step < race.step; };
+    auto place = std::partition_point(all.races.begin(), all.races.end(), is_before);
+    if (place == all.races.end() || place->step != race.step)
+      place = all.races.insert(place, {.step = race.step});
+    add_outcomes(*place, std::move(race), max_outcomes);
+  }
+  conclude(into);
 }
 
 }  // namespace zksim::search

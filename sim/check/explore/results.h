@@ -19,6 +19,9 @@ using Trail = std::vector<std::uint32_t>;
 /// Plays a trail again. A run that is `written` keeps a transcript.
 [[nodiscard]] Branch follow(Space& space, const Trail& trail, bool written);
 
+/// Equal for outcomes that differ at most in an order that ZooKeeper leaves open.
+[[nodiscard]] std::string text_of(const RaceOutcome& outcome);
+
 /// What a search has found, from which the answer is made.
 class Results {
  public:
@@ -72,5 +75,8 @@ class Results {
   bool stopped_ = false;
   bool sampled_ = false;
 };
+
+/// Adds what the search of the other `anyOrder` has found, after its referee took over from the first's.
+void merge(HowOften& into, HowOften other, std::size_t max_outcomes);
 
 }  // namespace zksim::search

@@ -44,17 +44,19 @@ void remove(Sim& sim, HandleId id, const ClientWatch& watch, EventType type, Rea
                 .table = watch.table});
 }
 
-[[gnu::noinline]] void keep_each_once(const Pool& pool, Watches& picked) {
+[[gnu::noinline]] void keep_each_once(const Sim& sim, Watches& picked) {
+  const Pool& pool = sim.pool;
   std::sort(picked.begin(), picked.end(),
             [&](const auto& a, const auto& b) { return pool[a.watcher] < pool[b.watcher]; });
   picked.erase(std::unique(picked.begin(), picked.end(),
                            [](const auto& a, const auto& b) { return a.watcher == b.watcher; }),
                picked.end());
+  if (sim.setup.any_order == AnyOrder::Descending) std::reverse(picked.begin(), picked.end());
 }
 
 // M5: each watcher is called once, however many of its entries matched.
 void queue_event(Sim& sim, HandleId id, const Callback& event, Watches& picked, std::int32_t batch) {
-  if (picked.size() > 1) keep_each_once(sim.pool, picked);
+  if (picked.size() > 1) keep_each_once(sim, picked);
   EventThread& events = sim.world.handles[id].event_thread;
   events.last_state = event.state;
   if (events.ended)
@@ -176,7 +178,13 @@ std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Han
   std::shared_ptr<WatchBatch> batch;
   std::size_t bytes = kBatchBytes;
   ClientWatch last;
-  for (const ClientWatch& watch : handle.watches.all(sim.pool)) {
+  std::vector<ClientWatch> watches = handle.watches.all(sim.pool);
+  if (sim.setup.any_order == AnyOrder::Descending) {
+    std::reverse(watches.begin(), watches.end());
+    std::stable_sort(watches.begin(), watches.end(),
+                     [](const auto& a, const auto& b) { return a.table < b.table; });
+  }
+  for (const ClientWatch& watch : watches) {
     if (watch.path == last.path && watch.table == last.table) continue;
     last = watch;
     if (bytes >= kBatchBytes) {

@@ -87,6 +87,8 @@ void prepare_close(Sim& sim, Txn& txn) {
   std::erase(sim.world.clients[session.client].sessions, txn.session);
   weed_ephemerals(sim.world, txn.session);
   sim.pool.sort(session.ephemerals);
+  if (sim.setup.any_order == AnyOrder::Descending)
+    std::reverse(session.ephemerals.begin(), session.ephemerals.end());
   for (const PathId path : std::exchange(session.ephemerals, {})) {
     txn.changes.push_back({.op = Op::Delete, .path = path, .owner = txn.session});
   }
