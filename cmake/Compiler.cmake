@@ -6,10 +6,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND PROJECT_IS_TOP_LEVEL)
-  # The sources that a run spends its time in are optimized hard and as a whole; for the rest that would only
+  # The sources that a run spends its time in are optimized as a whole; for the rest that would only
   # lengthen the build. Fat objects let the tests, and users of the installed library, link without waiting.
   add_compile_options(-O2)
-  set(ZKSIM_HOT_OPTIONS -O3 -flto=auto -ffat-lto-objects)
+  set(ZKSIM_HOT_OPTIONS -flto=auto -ffat-lto-objects)
   add_link_options(-flto=auto)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/model/prefetch.h"
 #include "sim/program/choice.h"
 #include "sim/program/runner.h"
 
@@ -17,26 +18,6 @@ constexpr Action kSettle{.kind = Kind::Settle};
 Millis due_if_enabled(const Program& program, const State& state, const Action& action) {
   if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);
   return is_enabled(program, state, action) ? due(program, state, action) : kNever;
-}
-
-// Unless these are inlined, GCC takes them for doing nothing.
-template <class Part>
-[[gnu::always_inline]] inline void prefetch(const Part& part) {
-  constexpr std::size_t kLine = 64;
-#pragma GCC unroll 16
-  for (std::size_t at = 0; at < sizeof(Part); at += kLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(&part) + at);
-}
-
-// Thousands of clients do not fit the processor's cache, so those whose turn comes soon are sent for.
-[[gnu::always_inline]] inline void look_ahead(const World& world, const Fifo<Action>& coming) {
-  constexpr std::size_t kCrowd = 1'000;
-  constexpr std::size_t kAhead = 6;
-  if (coming.size() < kCrowd) [[likely]]
-    return;
-  if (const ClientId client = coming[2 * kAhead].client) prefetch(world.clients[client]);
-  if (const ClientId client = coming[kAhead].client; client && coming[kAhead].kind != Kind::ToServer)
-    prefetch(world.handles[world.clients[client].handle]);
 }
 
 [[noreturn]] void refuse(const Program& program, const State& state, const ScheduleEntry& entry) {
@@ -164,7 +145,7 @@ const Action* Player::next_action() {
       if (agenda_.next_time() == kNever) return nullptr;
       now = agenda_.next_time();
     } else {
-      look_ahead(state_.world, agenda_.present());
+      prefetch_actions(state_.world, agenda_.present());
       const Millis when = due_if_enabled(*program_, state_, *action);
       if (when <= now) return action;
       if (when != kNever && can_slip(action->kind)) agenda_.add({*action, when}, now);
