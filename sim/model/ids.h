@@ -70,6 +70,8 @@ class IdVector {
   [[nodiscard]] auto begin() const { return values_.begin(); }
   [[nodiscard]] auto end() const { return values_.end(); }
 
+  void reserve(std::size_t count) { values_.reserve(count); }
+
   Key add(Value value) {
     values_.push_back(std::move(value));
     return Key::at(size_++);

@@ -12,6 +12,10 @@ std::size_t bytes_of(const Fifo<Item>& queue) {
 }  // namespace
 
 World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool}, stirred{setup.clients.size()} {
+  clients.reserve(setup.clients.size());
+  handles.reserve(setup.clients.size());
+  connections.reserve(setup.clients.size());
+  sessions.reserve(setup.clients.size());
   for (const ClientId client : setup.clients.ids()) clients.grow_to(client);
   for (std::uint32_t i = 0; i < setup.servers; ++i) servers.add({.tree = tree});
 }
