@@ -177,6 +177,7 @@ std::string exploration_json(const Exploration& found, const ExploreOptions& opt
   json += fmt::format(",\n  \"states\": {}, \"transitions\": {}, \"runs\": {}, \"symmetric\": [{}]",
                       found.counts.states, found.counts.transitions, found.counts.runs,
                       joined(found.symmetric, ", ", names_json));
+  if (found.both_orders) json += ", \"bothOrders\": true";
   return json + ",\n  \"races\": [" + joined(found.races, ", ", race_json) + "]}\n";
 }
 

@@ -76,8 +76,7 @@ class Reduction {
   const Program& program_;
   const Survey& survey_;
   const MoveRules& rules_;
-  mutable std::vector<Action>
-      local_;  // the enabled actions of the client in hand, but for the remote ones that are not safe
+  mutable std::vector<Action> local_;  // what the client in hand can do, but for unsafe remote actions
   mutable Process scratch_;
 };
 
