@@ -56,8 +56,8 @@ class Beliefs {
   IdVector<PathId, Node> nodes_;
   std::vector<StaleRead> beliefs_;                             // each from its first reading
   tsl::robin_map<std::uint64_t, std::size_t, Spread> places_;  // by client and path
-  tsl::robin_map<std::uint64_t, std::size_t, Spread>
-      outdated_;  // the last write that replaced it, by path and data
+  /// By path and data: the last write that replaced it.
+  tsl::robin_map<std::uint64_t, std::size_t, Spread> outdated_;
 };
 
 /// Counts the entries at each path, over all servers.

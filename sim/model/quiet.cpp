@@ -28,8 +28,8 @@ bool is_quiet(const World& world, ClientId id) {
     if (!at.to_server.empty() || (!client.paused && !at.to_client.empty())) return false;
   }
   if (client.paused) return true;
-  for (const HandleId handle :
-       client.handles) {  // NOLINT(readability-use-anyofallof): that unrolls for one item
+  // NOLINTNEXTLINE(readability-use-anyofallof): all_of is unrolled, which costs more than the one usual item
+  for (const HandleId handle : client.handles) {
     const EventThread& events = world.handles[handle].event_thread;
     if (events.busy || !events.waiting_events.empty() || !send_thread_is_quiet(world, world.handles[handle]))
       return false;

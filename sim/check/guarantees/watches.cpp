@@ -98,6 +98,7 @@ void WatchChecks::watcher_stored(const Event& event) {
   const auto held = [&] {
     return HeldWatch{.watcher = event.watcher, .table = event.table, .since = book.replied};
   };
+  // There always is room, but unless told so GCC inlines the growing, and warns of it.
   if (row.empty() && row.capacity() > 0) {
     row.push_back(held());
   } else if (!add_another(row, held())) {

@@ -82,6 +82,7 @@ bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && p
   return true;
 }
 
+// The rare paths get a copy of the call, so that the usual one can keep it in registers.
 void make_call(Sim& sim, ThreadId caller, const Call& call) {
   const HandleId id = sim.world.clients[caller.client].handle;
   account_pings(sim, id);
