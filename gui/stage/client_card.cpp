@@ -93,7 +93,7 @@ Counts count(const World& world, ClientRange clients) {
     if (handle == nullptr) continue;
     counts.connected += is_connected(world, client) ? 1 : 0;
     counts.watches += handle->alive ? handle->watches.size() : 0;
-    counts.calls += handle->pending_queue.size() + handle->outgoing_queue.size();
+    counts.calls += handle->packets.all().size();
     counts.callbacks += handle->event_thread.waiting_events.size() + (handle->event_thread.busy ? 1 : 0);
   }
   return counts;

@@ -69,7 +69,7 @@ void draw_application(const View& view, ClientId client, const Box& row) {
   }
 }
 
-void draw_queue(const View& view, std::string_view name, const Fifo<Packet>& queue, Box& row) {
+void draw_queue(const View& view, std::string_view name, std::span<const Packet> queue, Box& row) {
   explain_term(take_label(row, name, kMonoMuted, 7), name);
   if (queue.empty()) {
     take_label(row, "–", kMonoMuted, 12);
@@ -84,7 +84,7 @@ void draw_queue(const View& view, std::string_view name, const Fifo<Packet>& que
 }
 
 void draw_send_thread(const View& view, const Handle& handle, Box row) {
-  if (handle.phase != SendPhase::Connected && handle.outgoing_queue.empty() && handle.pending_queue.empty()) {
+  if (handle.phase != SendPhase::Connected && handle.packets.all().empty()) {
     static constexpr auto kDoing =
         words("sleeping", "dialing", "handshaking", "", "cleaning", "ended", "ended");
     const std::string key = fmt::format("send.{}", kDoing[static_cast<std::size_t>(handle.phase)]);
@@ -92,8 +92,10 @@ void draw_send_thread(const View& view, const Handle& handle, Box row) {
     return;
   }
   const bool narrow = row.width() < 190;
-  if (!narrow || !handle.outgoing_queue.empty()) draw_queue(view, "outgoing", handle.outgoing_queue, row);
-  if (!narrow || handle.outgoing_queue.empty()) draw_queue(view, "pending", handle.pending_queue, row);
+  if (!narrow || !handle.packets.outgoing().empty())
+    draw_queue(view, "outgoing", handle.packets.outgoing(), row);
+  if (!narrow || handle.packets.outgoing().empty())
+    draw_queue(view, "pending", handle.packets.pending(), row);
 }
 
 void draw_watchers(const StageView& stage, HandleId handle, const Box& box) {

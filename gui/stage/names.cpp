@@ -22,7 +22,7 @@ std::string callback_name(const View& view, const Callback& callback) {
   return callback_label({.path = callback.path,
                          .watcher = callback.watcher,
                          .op = callback.op,
-                         .code = callback.result.code,
+                         .code = callback.result().code,
                          .type = callback.type,
                          .state = callback.state},
                         view.pool());

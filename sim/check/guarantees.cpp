@@ -20,6 +20,7 @@ struct Auditor {
 
   [[gnu::always_inline]] inline void hear(EventKind kind, const Event& event, const World& world);
   void settled(const Event& event, const World& world);
+  void make_room(const World& world);
 
   Findings findings;
   ThreadChecks threads{findings};
@@ -27,7 +28,7 @@ struct Auditor {
   ConnectionChecks connections{findings, replicas};
   WatchChecks watches{findings, replicas};
   TimerChecks timers{findings};
-  std::uint64_t needed = 0;  // events since the last audit
+  std::uint64_t work = 0;  // responses and steps since the last audit
 };
 
 namespace {
@@ -41,12 +42,12 @@ constexpr EventKinds kNeeded =
                  Connected,      Pinged,           ConnectionLost,       HandleEnded,    RequestReceived,
                  ReplySent,      SessionAttached,  TxnOrdered,           ChangeOrdered,  TxnApplied,
                  NodeChanged,    NotificationSent, SessionExpired,       ClientFault,    ServingStopped,
-                 LeaderElected,  ServingStarted});
+                 LeaderElected,  ServingStarted,   HandleOpened});
 
-/// An audit reads every table. Small ones are read at each settling; large ones once enough events have
-/// passed to pay for it, and at the end.
+/// An audit reads every table. Small ones are read at each settling; large ones once enough has
+/// happened to pay for it, and at the end.
 constexpr std::size_t kSmallAudit = 200;
-constexpr std::size_t kEventsAnAuditStep = 16;
+constexpr std::size_t kWorkAnAuditStep = 2;
 
 bool ends_run(const Program& program, const Event& settled) {
   return settled.version == 1 && !program.top_level().empty() &&
@@ -57,9 +58,10 @@ bool ends_run(const Program& program, const Event& settled) {
 
 [[gnu::noinline]] void Auditor::settled(const Event& event, const World& world) {
   replicas.settled(event);
+  ++work;
   const std::size_t size = watches.size() + timers.size() + server_tables_size(world);
-  if (size <= kSmallAudit || needed >= kEventsAnAuditStep * size || ends_run(findings.program, event)) {
-    needed = 0;
+  if (size <= kSmallAudit || work >= kWorkAnAuditStep * size || ends_run(findings.program, event)) {
+    work = 0;
     watches.audit(world);
     audit_server_tables(world, findings);
     timers.audit();
@@ -67,11 +69,19 @@ bool ends_run(const Program& program, const Event& settled) {
   timers.settled(event);
 }
 
+// Each handle, connection and session gets its books as it comes to be, so that no event has to ask.
+[[gnu::noinline]] void Auditor::make_room(const World& world) {
+  threads.make_room(world);
+  connections.make_room(world);
+  watches.make_room(world);
+  timers.make_room(world);
+}
+
 // clang-format off
 void Auditor::hear(EventKind kind, const Event& event, const World& world) {
   if ((kNeeded & event_kinds({kind})) == 0) return;
-  findings.now = world.now;
   switch (kind) {
+    case HandleOpened:         make_room(world); break;
     case StepStarted:          findings.step = event; break;
     case Settled:              settled(event, world); break;
     case OrderForced:          timers.order_forced(); break;
@@ -89,19 +99,19 @@ void Auditor::hear(EventKind kind, const Event& event, const World& world) {
     case ResultQueued:         threads.callback_queued(event); break;
     case CallbackStarted:      threads.callback_started(event); break;
     case CallbackEnded:        threads.callback_ended(event); break;
-    case ConnectSent:          connections.connect_sent(event); break;
+    case ConnectSent:          make_room(world); connections.connect_sent(event); break;
     case Connected:            watches.connected(event); timers.connected(event); break;
     case Pinged:               timers.pinged(event); break;
     case ConnectionLost:       connections.connection_lost(event); watches.connection_lost(event); break;
     case HandleEnded:          watches.connection_lost(event); timers.handle_ended(event); break;
     case RequestReceived:      timers.touched(event); break;
-    case ReplySent:            replicas.reply_sent(event); connections.reply_sent(event); break;
+    case ReplySent:            replicas.reply_sent(event); connections.reply_sent(event); ++work; break;
     case SessionAttached:      timers.session_attached(event); break;
-    case TxnOrdered:           replicas.txn_ordered(event); timers.txn_ordered(event); break;
+    case TxnOrdered:           make_room(world); replicas.txn_ordered(event); timers.txn_ordered(event); break;
     case ChangeOrdered:        replicas.change_ordered(event); break;
     case TxnApplied:           replicas.txn_applied(event); break;
     case NodeChanged:          replicas.node_changed(event); break;
-    case NotificationSent:     connections.notification_sent(event); break;
+    case NotificationSent:     connections.notification_sent(event); ++work; break;
     case SessionExpired:       timers.session_expired(event); break;
     case ClientFault:          timers.client_fault(event); break;
     case ServingStopped:       timers.serving_stopped(event); break;
@@ -109,9 +119,13 @@ void Auditor::hear(EventKind kind, const Event& event, const World& world) {
     case ServingStarted:       replicas.serving_started(event); break;
     default:                   break;
   }
-  ++needed;
 }
 // clang-format on
+
+void show_world(Auditor& auditor, const World& world) {
+  auditor.findings.clock = &world.now;
+  auditor.make_room(world);
+}
 
 void audit(Auditor& auditor, EventKind kind, const Event& event, const World& world) {
   auditor.hear(kind, event, world);
@@ -125,6 +139,7 @@ GuaranteeChecker::~GuaranteeChecker() = default;
 EventKinds GuaranteeChecker::interests() const { return hears_ == Hears::All ? kAllEvents : kNeeded; }
 
 void GuaranteeChecker::on(const Event& event, const World& world) {
+  show_world(*auditor_, world);
   audit(*auditor_, event.kind, event, world);
   ++auditor_->findings.event;
 }

@@ -45,7 +45,7 @@ Millis timer_due(const World& world, const Setup& setup, Action action) {
 // After a long pause the SendThread reads no more than a packet's length before it finds the time gone.
 bool times_out_first(const World& world, const Setup& setup, const Connection& connection) {
   const Handle& handle = world.handles[connection.handle];
-  return handle.overslept && world.now >= next_look(world, setup, handle) &&
+  return world.faulted && handle.overslept && world.now >= next_look(world, setup, handle) &&
          connection.to_client.front().kind != Response::Kind::Close;
 }
 
@@ -61,9 +61,9 @@ bool is_idle(const World& world, const Connection& connection) {
   return connection.open_at_server && (client.link != Link::Up || client.paused);
 }
 
-Millis wakes(const Thread& thread) {
+Millis wakes_or(Millis disabled, const Thread& thread) {
   return thread.state == Thread::State::Ready || thread.state == Thread::State::Returned ? thread.wakes
-                                                                                         : kDisabled;
+                                                                                         : disabled;
 }
 
 bool handle_is_enabled(const World& world, const Setup& setup, Kind kind, const Handle& handle) {
@@ -124,35 +124,37 @@ void for_each_candidate(const World& world, ClientId id, Visit visit) {
   return handle.phase_began + (client.link == Link::Cut ? 0 : 2 * setup.clients[action.client].latency);
 }
 
-[[gnu::always_inline]] inline Millis due_or_disabled(const World& world, const Setup& setup, Action action) {
+[[gnu::always_inline]] inline Millis due_or(Millis disabled, const World& world, const Setup& setup,
+                                            Action action) {
   if (action.kind == Kind::ToServer || action.kind == Kind::ToClient) {
-    const Client& client = world.clients[action.client];
     const Connection& connection = world.connections[ConnectionId{action.subject}];
-    const Millis latency = setup.clients[action.client].latency;
-    if (client.link == Link::Held) return kDisabled;
+    const Millis latency = connection.latency;
+    if (world.link(action.client) == Link::Held) return disabled;
     if (action.kind == Kind::ToServer)
-      return connection.to_server.empty() ? kDisabled : connection.to_server.front().sent + latency;
-    if (client.paused || connection.to_client.empty()) return kDisabled;
+      return connection.to_server.empty() ? disabled : connection.to_server.front().sent + latency;
+    if (world.is_paused(action.client) || connection.to_client.empty()) return disabled;
     return times_out_first(world, setup, connection) ? kNever : connection.to_client.front().sent + latency;
   }
-  if (action.kind != Kind::EventThread && action.kind != Kind::Application)
-    return rare_due(world, setup, action);
-  const Client& client = world.clients[action.client];
-  if (client.paused) return kDisabled;
-  if (action.kind == Kind::Application) return wakes(client.application);
+  if (action.kind != Kind::EventThread && action.kind != Kind::Application) {
+    const Millis when = rare_due(world, setup, action);
+    return when == kDisabled ? disabled : when;
+  }
+  if (world.is_paused(action.client)) return disabled;
+  if (action.kind == Kind::Application) return wakes_or(disabled, world.clients[action.client].application);
   const EventThread& events = world.handles[HandleId{action.subject}].event_thread;
-  return events.busy ? wakes(events.thread) : events.waiting_events.empty() ? kDisabled : world.now;
+  return events.busy                     ? wakes_or(disabled, events.thread)
+         : events.waiting_events.empty() ? disabled
+                                         : world.now;
 }
 
 }  // namespace
 
 bool is_enabled(const World& world, const Setup& setup, Action action) {
-  return due_or_disabled(world, setup, action) != kDisabled;
+  return due_or(kDisabled, world, setup, action) != kDisabled;
 }
 
 Millis due(const World& world, const Setup& setup, Action action) {
-  const Millis when = due_or_disabled(world, setup, action);
-  return when == kDisabled ? kNever : when;
+  return due_or(kNever, world, setup, action);
 }
 
 void list_enabled(const World& world, const Setup& setup, ClientId client, std::vector<Action>& out) {
@@ -171,26 +173,27 @@ void arm_all(Sim& sim, ClientId client) {
 
 void apply(Sim& sim, Action action) {
   const std::uint32_t subject = action.subject;
+  const auto handle = [&]() -> Handle& { return sim.world.handles[HandleId{subject}]; };
+  const auto connection = [&]() -> Connection& { return sim.world.connections[ConnectionId{subject}]; };
   switch (action.kind) {
     case Kind::ToServer:
-      return receive_request(sim, ConnectionId{subject});
+      return receive_request(sim, connection());
     case Kind::ToClient:
-      return read_response(sim, ConnectionId{subject});
+      return read_response(sim, connection());
     case Kind::Dial:
-      return finish_dial(sim, HandleId{subject});
+      return finish_dial(sim, handle());
     case Kind::Wake:
-      return end_sleep(sim, HandleId{subject});
-    case Kind::Timeout: {
-      const bool connected = sim.world.handles[HandleId{subject}].phase == SendPhase::Connected;
-      return lose_connection(sim, HandleId{subject},
-                             connected ? Reason::ReadTimeout : Reason::ConnectTimeout);
-    }
+      return end_sleep(sim, handle());
+    case Kind::Timeout:
+      return lose_connection(
+          sim, handle(),
+          handle().phase == SendPhase::Connected ? Reason::ReadTimeout : Reason::ConnectTimeout);
     case Kind::GiveUp:
-      return give_up(sim, HandleId{subject});
+      return give_up(sim, handle());
     case Kind::Expiry:
       return expire_session(sim, SessionId{subject}, Reason::Timeout);
     case Kind::Idle:
-      return close_connection(sim, ConnectionId{subject}, Reason::Idle);
+      return close_connection(sim, connection(), Reason::Idle);
     case Kind::Commit:
       return commit_next(sim, ServerId{subject});
     default:

@@ -32,13 +32,13 @@ class Agenda {
       add_far({pending.action, due});
     }
   }
-  /// The next action that is due by `now`, which never goes back; or null. It stays until the next `add`.
-  [[nodiscard]] const Action* take(Millis now) {
-    return !present_.empty() || turn_on(now) ? &present_.take() : nullptr;
-  }
+  /// Whether an action is due by `now`, which never goes back.
+  [[nodiscard]] bool has_due(Millis now) { return !present_.empty() || turn_on(now); }
+  /// The next of those. It stays until the next `add`.
+  [[nodiscard]] const Action& take() { return present_.take(); }
   /// What `take` will give next at this time.
   [[nodiscard]] const Fifo<Action>& present() const { return present_; }
-  /// When `take` has nothing: the time of the next action, or kNever.
+  /// When none is due: the time of the next action, or kNever.
   [[nodiscard]] Millis next_time() const;
 
  private:

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/model/boxed.h"
 #include "sim/model/fifo.h"
 #include "sim/model/packet.h"
+#include "sim/model/packet_queues.h"
 #include "sim/model/path_map.h"
 #include "sim/model/zk_watch_manager.h"
 
@@ -34,7 +36,12 @@ struct Callback {
   bool any_order = false;  // ZooKeeper leaves its order with the item before it open
   PathId path;
   std::uint32_t context = 0;
-  Result result;
+  Boxed<Result> outcome;  // of a call; most callbacks are events, and take no room for one
+
+  [[nodiscard]] const Result& result() const {
+    static constinit const Result kNone;
+    return outcome ? *outcome : kNone;
+  }
 };
 
 struct EventThread {
@@ -62,20 +69,21 @@ enum class SendPhase : std::uint8_t {
 
 /// One ZooKeeper object: its ClientCnxn with both threads, and its ZKWatchManager.
 struct Handle {
+  HandleId id;
   ClientId client;
   SendPhase phase = SendPhase::Sleeping;
   bool alive = true;  // else CLOSED
   bool closing = false;
   bool overslept = false;       // it has heard nothing since a pause
   bool reached_server = false;  // a TCP connect has succeeded (K5)
+  PathId chroot = kRootPath;
   ConnectionId connection;
   SessionId session;
   ServerId server;     // of the connection, or of the present or next attempt
   ServerId last_host;  // K6
   std::int32_t last_xid = 0;
   Zxid last_zxid = Zxid::Start;  // L5
-  Fifo<Packet> outgoing_queue;
-  Fifo<Packet> pending_queue;
+  PacketQueues packets;
   std::vector<std::shared_ptr<const WatchBatch>> set_watches;  // built at connect, sent on the answer (L6)
   std::vector<ThreadId> closers;                               // blocked in close()
 

@@ -6,26 +6,26 @@ namespace zksim {
 namespace {
 
 // Both ends notice at once; a paused client does when it has read what came before.
-void reset(Sim& sim, ConnectionId id) {
-  Connection& connection = sim.world.connections[id];
-  drop_in_flight(sim, id, Reason::Cut);
-  close_connection(sim, id, Reason::Cut);
+void reset(Sim& sim, Connection& connection) {
+  drop_in_flight(sim, connection, Reason::Cut);
+  close_connection(sim, connection, Reason::Cut);
   if (!connection.open_at_client) return;
   if (!sim.world.clients[connection.client].paused)
-    return lose_connection(sim, connection.handle, Reason::Cut);
-  connection.to_client.push({.kind = Response::Kind::Close, .reason = Reason::Cut, .sent = sim.world.now});
+    return lose_connection(sim, sim.handle_of(connection), Reason::Cut);
+  put_response(sim, connection, Response::Kind::Close).reason = Reason::Cut;
 }
 
 void change_link(Sim& sim, ClientId id, Link before) {
   const Client& client = sim.world.clients[id];
   const bool resets = client.link == Link::Cut || before == Link::Silent;
-  for (const ConnectionId connection : std::vector{client.connections}) {
+  for (const ConnectionId open : std::vector{client.connections}) {
+    Connection& connection = sim.world.connections[open];
     if (resets) reset(sim, connection);
     if (client.link == Link::Silent) drop_in_flight(sim, connection, Reason::Silent);
   }
   Handle& handle = sim.world.handles[client.handle];
   if (client.paused) return;
-  if (resets && handle.phase == SendPhase::Dialing) lose_connection(sim, client.handle, Reason::Refused);
+  if (resets && handle.phase == SendPhase::Dialing) lose_connection(sim, handle, Reason::Refused);
   // A ping that was held goes through now.
   if (before == Link::Held && handle.phase == SendPhase::Connected && handle.last_sent > handle.last_heard)
     handle.next_ping = sim.world.now;
@@ -42,7 +42,7 @@ void pause_or_resume(Sim& sim, const Client& client) {
 
 void kill(Sim& sim, ClientId id) {
   Client& client = sim.world.clients[id];
-  for (const HandleId handle : client.handles) kill_handle(sim, handle);
+  for (const HandleId handle : client.handles) kill_handle(sim, sim.world.handles[handle]);
   retire_handles(sim.world, id);
 }
 
@@ -81,6 +81,7 @@ bool mark(Client& client, Op op) {
 void strike_client(Sim& sim, const Fault& fault) {
   Client& client = sim.world.clients[fault.client];
   const Link link = client.link;
+  sim.world.faulted = true;
   account_pings(sim, fault.client);
   if (!mark(client, fault.op)) {
     const Reason reason = client.killed && fault.op >= Op::Pause ? Reason::Killed : Reason::Repeated;

@@ -44,6 +44,12 @@ class Fifo {
   // Inlined, an item is built in its slot. Copying one that has just been built stalls the processor.
   [[gnu::always_inline]] Item& push(Item&& item) { return next_slot() = std::move(item); }
   [[gnu::always_inline]] Item& push(const Item& item) { return next_slot() = item; }
+  /// A default one, for the caller to fill in.
+  [[gnu::always_inline]] Item& push() {
+    Item* slot = &next_slot();
+    std::destroy_at(slot);
+    return *::new (slot) Item;
+  }
 
   /// Pops without moving: the item stays where it is until the next push.
   Item& take() {

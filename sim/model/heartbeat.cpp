@@ -35,32 +35,32 @@ bool is_kept_alive(const World& world, SessionId session) {
   return handle.session == session && pings_arrive(world, handle);
 }
 
-[[gnu::noinline]] void tell_pings(Sim& sim, HandleId id) {
-  Handle& handle = sim.world.handles[id];
+[[gnu::noinline]] void tell_pings(Sim& sim, Handle& handle) {
   const Millis now = sim.world.now;
   const Millis latency = sim.setup.clients[handle.client].latency;
   const Millis last = last_ping(handle, now);
   const Millis count = std::min<Millis>((last - handle.next_ping) / handle.ping_period + 1, INT32_MAX);
   const bool answered = pings_are_answered(sim.world, handle);
-  if (pings_arrive(sim.world, handle))
-    touch(sim, sim.world.connections[handle.connection], std::min(last + latency, now));
+  if (pings_arrive(sim.world, handle)) touch(sim, sim.connection_of(handle), std::min(last + latency, now));
   if (answered) handle.last_heard = std::min(last + 2 * latency, now);
   handle.last_sent = last;
   handle.next_ping = last + handle.ping_period;
-  sim.tell(handle.connection, {.kind = EventKind::Pinged,
-                               .version = static_cast<std::int32_t>(count),
-                               .repeat = answered,
-                               .amount = last});
+  sim.tell(sim.connection_of(handle), {.kind = EventKind::Pinged,
+                                       .version = static_cast<std::int32_t>(count),
+                                       .repeat = answered,
+                                       .amount = last});
 }
 
 void account_pings(Sim& sim, ClientId client) {
-  for (const HandleId handle : sim.world.clients[client].handles) account_pings(sim, handle);
+  for (const HandleId handle : sim.world.clients[client].handles)
+    account_pings(sim, sim.world.handles[handle]);
 }
 
 void plan_ping(Handle& handle, Millis now) {
   const Millis idle = now - handle.last_sent;
-  const Millis wait = handle.ping_period - idle - (idle > 1'000 ? 1'000 : 0);
-  handle.next_ping = wait <= 0 || idle > 10'000 ? now : now + wait;
+  handle.next_ping = std::max(now, handle.last_sent + handle.ping_period);
+  if (idle > 1'000) [[unlikely]]
+    handle.next_ping = idle > 10'000 ? now : std::max(now, handle.next_ping - 1'000);
 }
 
 void touch(Sim& sim, Connection& connection, Millis when) {

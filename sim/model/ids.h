@@ -72,6 +72,8 @@ class IdVector {
 
   void reserve(std::size_t count) { values_.reserve(count); }
 
+  /// The key that `add` will give next.
+  [[nodiscard]] Key next_key() const { return Key::at(size_); }
   Key add(Value value) {
     values_.push_back(std::move(value));
     return Key::at(size_++);
@@ -82,6 +84,12 @@ class IdVector {
     if (!has(key)) [[unlikely]]
       grow(key);
     return values_[key.index];
+  }
+
+  /// Makes a value for each key of `other`.
+  template <class Other>
+  void fit(const IdVector<Key, Other>& other) {
+    if (other.size() > size_) grow(Key::at(other.size() - 1));
   }
 
   /// Every key so far: `for (ClientId client : clients.ids())`.

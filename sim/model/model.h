@@ -31,8 +31,8 @@ void wake(Sim& sim, ThreadId thread, Thread::State state, Millis when);
 
 // The EventThread (client/event_thread.cpp).
 /// Takes the next item of the queue into EventThread::running, and leaves the thread Ready.
-void begin_callback(Sim& sim, HandleId handle);
-void end_callback(Sim& sim, HandleId handle);
+void begin_callback(Sim& sim, Handle& handle);
+void end_callback(Sim& sim, Handle& handle);
 
 // From outside (faults.cpp, server/ensemble.cpp).
 /// A fault done to a client (Op::Disconnect to Op::Kill) or to a server.

@@ -6,36 +6,29 @@
 namespace zksim {
 
 // network.cpp
-/// The last packet of the queue sets out, or is lost.
-void transmit(Sim& sim, ConnectionId id, Fifo<Request>& queue);
-void transmit(Sim& sim, ConnectionId id, Fifo<Response>& queue);
-[[nodiscard]] inline Fifo<Request>& way_of(Connection& connection, const Request& /*packet*/) {
-  return connection.to_server;
+/// A packet is put on the link and then transmitted, so that it can be told of before it can be lost.
+[[gnu::always_inline]] inline void put_request(const Sim& sim, Connection& connection, Request&& request) {
+  connection.to_server.push(std::move(request)).sent = sim.world.now;
 }
-[[nodiscard]] inline Fifo<Response>& way_of(Connection& connection, const Response& /*packet*/) {
-  return connection.to_client;
+/// For the caller to fill in: GCC is slow to build something this large and then move it.
+[[gnu::always_inline]] inline Response& put_response(const Sim& sim, Connection& connection,
+                                                     Response::Kind kind) {
+  Response& response = connection.to_client.push();
+  response.kind = kind;
+  response.sent = sim.world.now;
+  return response;
 }
-/// Sends a Request or a Response. `tell` is called with it on the link, before it can be lost.
-template <class Message, class Tell>
-[[gnu::always_inline]] inline void send(Sim& sim, ConnectionId id, Message&& message, Tell tell) {
-  Fifo<Message>& queue = way_of(sim.world.connections[id], message);
-  Message& sent = queue.push(std::forward<Message>(message));
-  sent.sent = sim.world.now;
-  tell(sent);
-  transmit(sim, id, queue);
-}
-template <class Message>
-void send(Sim& sim, ConnectionId id, Message&& message) {
-  send(sim, id, std::forward<Message>(message), [](const Message& /*sent*/) {});
-}
+/// The packet last put on the link sets out, or is lost.
+void transmit_request(Sim& sim, Connection& connection);
+void transmit_response(Sim& sim, Connection& connection);
 /// The next packet arrives. It stays where it is until the other end sends.
-[[nodiscard]] const Request& take_request(Sim& sim, ConnectionId id);
-[[nodiscard]] const Response& take_response(Sim& sim, ConnectionId id);
+[[nodiscard]] const Request& take_request(Sim& sim, Connection& connection);
+[[nodiscard]] const Response& take_response(Sim& sim, Connection& connection);
 /// Loses what is on its way, but for what already lies in a paused client's socket.
-void drop_in_flight(Sim& sim, ConnectionId id, Reason reason);
+void drop_in_flight(Sim& sim, Connection& connection, Reason reason);
 /// One end closes its socket. The other learns of it if the link lets it.
-void close_at_client(Sim& sim, ConnectionId id);
-void close_at_server(Sim& sim, ConnectionId id, Reason reason);
+void close_at_client(Sim& sim, Connection& connection);
+void close_at_server(Sim& sim, Connection& connection, Reason reason);
 
 // wire.cpp
 /// P10.
@@ -47,16 +40,16 @@ void close_at_server(Sim& sim, ConnectionId id, Reason reason);
   return sim.sink.narrated() ? narrate_result(sim, client, result) : result.data;
 }
 /// Tells ReplySent or ReplyReceived.
-void tell_reply(Sim& sim, ConnectionId id, EventKind kind, const Response& reply, PathId path);
+void tell_reply(Sim& sim, const Connection& connection, EventKind kind, const Response& reply, PathId path);
 
 // heartbeat.cpp. An idle client's pings are no actions: they are worked out when something depends on them.
 [[nodiscard]] bool pings_arrive(const World& world, const Handle& handle);
 [[nodiscard]] bool pings_are_answered(const World& world, const Handle& handle);
 [[nodiscard]] bool is_kept_alive(const World& world, SessionId session);
-void tell_pings(Sim& sim, HandleId handle);
+void tell_pings(Sim& sim, Handle& handle);
 /// Due before a handle sends or receives, and before anything changes whether its pings go through.
-inline void account_pings(Sim& sim, HandleId handle) {
-  if (sim.world.now >= sim.world.handles[handle].next_ping) [[unlikely]]
+inline void account_pings(Sim& sim, Handle& handle) {
+  if (sim.world.now >= handle.next_ping) [[unlikely]]
     tell_pings(sim, handle);
 }
 /// K4: the connected SendThread has woken, and works out its next ping.

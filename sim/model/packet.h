@@ -36,9 +36,6 @@ struct Result {
   std::shared_ptr<const std::vector<PathId>> children;  // server paths, in no promised order
 };
 
-/// For a notification or an event. Copying this is quicker than making a new one.
-inline const Result kNoResult;
-
 /// One of a client's threads: the EventThread of a handle or, without one, the application thread.
 struct ThreadId {
   ClientId client;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 
 #include "sim/model/action.h"
 #include "sim/model/world.h"
@@ -16,27 +18,52 @@ template <class Part>
 [[gnu::always_inline]] inline void prefetch(const Part& part) {
   constexpr std::size_t kLine = 64;
 #pragma GCC unroll 16
-  for (std::size_t at = 0; at < sizeof(Part); at += kLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(&part) + at);
+  for (std::size_t at = 0; at < sizeof(Part) + kLine - 1; at += kLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(&part) + std::min(at, sizeof(Part) - 1));
 }
 
-/// A handle is found through its client, which must therefore be sent for earlier.
-[[gnu::always_inline]] inline void prefetch_clients(const World& world, ClientId soon, ClientId later) {
-  if (later) prefetch(world.clients[later]);
-  if (soon) prefetch(world.handles[world.clients[soon].handle]);
+/// The packet at the head, or the slot that the next one will take.
+template <class Message>
+[[gnu::always_inline]] inline void prefetch_head(const Fifo<Message>& queue) {
+  if (queue.begin() != nullptr) prefetch(*queue.begin());
 }
 
+/// Each part is found through another, which must therefore be sent for earlier.
 [[gnu::always_inline]] inline void prefetch_actions(const World& world, const Fifo<Action>& coming) {
   if (coming.size() < kCrowd) [[likely]]
     return;
   const Action& soon = coming[kAhead];
   const Action& later = coming[2 * kAhead];
-  prefetch_clients(world, soon.kind != Action::Kind::ToServer ? soon.client : ClientId{}, later.client);
+  if (later.client) prefetch(world.clients[later.client]);
   if (later.kind <= Action::Kind::ToClient) prefetch(world.connections[ConnectionId{later.subject}]);
+  if (soon.client && soon.kind != Action::Kind::ToServer)
+    prefetch(world.handles[world.clients[soon.client].handle]);
   if (soon.kind > Action::Kind::ToClient) return;
-  const Fifo<Response>& responses = world.connections[ConnectionId{soon.subject}].to_client;
-  __builtin_prefetch(responses.begin());
-  if (!responses.empty()) __builtin_prefetch(&responses.front().sent);
+  const Connection& connection = world.connections[ConnectionId{soon.subject}];
+  prefetch_head(connection.to_client);
+  if (soon.kind == Action::Kind::ToServer) prefetch_head(connection.to_server);
+}
+
+/// For asking them whether they are quiet, from the last to the first.
+[[gnu::always_inline]] inline void prefetch_clients(const World& world, std::span<const ClientId> left) {
+  if (left.size() < kCrowd) [[likely]]
+    return;
+  const auto ahead = [&](std::size_t turns) -> const Client& {
+    return world.clients[left[left.size() - turns * kAhead]];
+  };
+  prefetch(ahead(3));
+  __builtin_prefetch(ahead(2).connections.data());
+  __builtin_prefetch(ahead(2).handles.data());
+  prefetch(world.handles[ahead(2).handle]);
+  if (!ahead(1).connections.empty()) prefetch(world.connections[ahead(1).connections.front()]);
+}
+
+/// For telling each watch's connection, from the first to the last.
+[[gnu::always_inline]] inline void prefetch_watchers(const World& world, std::span<const ServerWatch> left) {
+  if (left.size() < kCrowd) [[likely]]
+    return;
+  prefetch(world.connections[left[2 * kAhead].connection]);
+  prefetch_head(world.connections[left[kAhead].connection].to_client);
 }
 
 }  // namespace zksim

@@ -8,7 +8,7 @@ namespace {
 
 bool send_thread_is_quiet(const World& world, const Handle& handle) {
   if (handle.phase == SendPhase::Ended) return true;
-  if (!handle.alive || !handle.outgoing_queue.empty() || !handle.pending_queue.empty()) return false;
+  if (!handle.alive || !handle.packets.all().empty()) return false;
   const bool linked = world.clients[handle.client].link == Link::Up;
   if (handle.phase == SendPhase::Connected)
     return !linked || world.connections[handle.connection].open_at_server;

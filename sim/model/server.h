@@ -13,6 +13,7 @@ namespace zksim {
 
 /// A TCP connection: the packets on their way, and the ServerCnxn at its far end.
 struct Connection {
+  ConnectionId id;
   ClientId client;
   HandleId handle;
   ServerId server;
@@ -24,7 +25,8 @@ struct Connection {
   Fifo<Request> to_server;
   Fifo<Response> to_client;
   Fifo<Request> waiting;  // a write or sync that this server has yet to apply, and what came after it
-  Millis last_io = 0;     // K8
+  Millis latency = 0;
+  Millis last_io = 0;  // K8
 };
 
 /// A session as the leader's SessionTracker knows it.

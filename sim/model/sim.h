@@ -8,29 +8,59 @@ namespace zksim {
 
 /// What a rule works with during one action.
 struct Sim {
+  Sim(const Setup& fixed, Pool& names, World& in, Sink& to)
+      : setup{fixed},
+        pool{names},
+        world{in},
+        sink{to},
+        auditor_{to.auditor_},
+        only_audited_{auditor_ != nullptr ? ~to.observed_ : 0} {
+    if (auditor_ != nullptr) show_world(*auditor_, world);
+  }
+
   const Setup& setup;
   Pool& pool;
   World& world;
   Sink& sink;
 
-  [[gnu::always_inline]] void tell(const Event& event) const { sink.tell(event, world); }
+  [[nodiscard]] bool wants(EventKind kind) const { return auditor_ != nullptr || sink.is_observed(kind); }
+  [[gnu::always_inline]] void tell(const Event& event) const {
+    if ((only_audited_ & event_kinds({event.kind})) != 0) [[likely]] {
+      audit(*auditor_, event.kind, Event{event}, world);
+    } else if (sink.is_observed(event.kind)) [[unlikely]] {
+      sink.tell(Event{event}, world);
+    }
+  }
 
   /// Tells of an event at a client.
+  [[gnu::always_inline]] void tell(const Handle& handle, Event&& event) const {
+    event.client = handle.client;
+    event.handle = handle.id;
+    tell(event);
+  }
   [[gnu::always_inline]] void tell(HandleId handle, Event&& event) const {
-    event.client = world.handles[handle].client;
-    event.handle = handle;
-    sink.tell(event, world);
+    tell(world.handles[handle], Event{event});
   }
 
   /// Tells of an event at either end of a connection.
-  [[gnu::always_inline]] void tell(ConnectionId id, Event&& event) const {
-    const Connection& connection = world.connections[id];
+  [[gnu::always_inline]] void tell(const Connection& connection, Event&& event) const {
     event.client = connection.client;
     event.handle = connection.handle;
     event.server = connection.server;
-    event.connection = id;
+    event.connection = connection.id;
     event.session = connection.session;
-    sink.tell(event, world);
+    tell(event);
+  }
+
+  /// Of a handle that has one.
+  [[nodiscard]] Connection& connection_of(const Handle& handle) const {
+    return world.connections[handle.connection];
+  }
+  [[nodiscard]] Handle& handle_of(const Connection& connection) const {
+    return world.handles[connection.handle];
+  }
+  [[nodiscard]] Server& server_of(const Connection& connection) const {
+    return world.servers[connection.server];
   }
 
   template <class Tag>
@@ -38,13 +68,19 @@ struct Sim {
     pend({.kind = kind, .client = client, .subject = subject.index}, due);
   }
   [[gnu::always_inline]] void pend(Action action, Millis due) const {
-    if (action.client) world.stirred.add(action.client);
+    // What a client sets off itself needs no stirring: its own action, or the fault, has done that.
+    const bool own = action.kind == Action::Kind::ToServer || action.kind == Action::Kind::EventThread;
+    if (action.client && !own) world.stirred.add(action.client);
     if (sink.agenda == nullptr) [[unlikely]] {
       sink.pending.push({action, due});
     } else {
       sink.agenda->add({action, due}, world.now);
     }
   }
+
+ private:
+  Auditor* auditor_;
+  EventKinds only_audited_;  // the kinds that nobody else hears
 };
 
 }  // namespace zksim

@@ -17,8 +17,11 @@ void Sink::add(Observer& observer) {
   narrated_ = narrated_ || observer.narrates();
 }
 
-void Sink::tell_observers(const Event& event, const World& world) const {
+void Sink::tell(const Event& event, const World& world) const {
   for (Observer* observer : observers_[static_cast<std::size_t>(event.kind)]) observer->on(event, world);
+  if (auditor_ == nullptr) return;
+  show_world(*auditor_, world);
+  audit(*auditor_, event.kind, event, world);
 }
 
 }  // namespace zksim

@@ -23,8 +23,10 @@ inline constexpr EventKinds kAllEvents = ~EventKinds{0};
 }
 
 /// The books of the guarantees, which hear most events of the longest runs. They are called by name and not
-/// through an Observer, so that the compiler need not build the events. sim/check/guarantees.cpp has both.
+/// through an Observer, so that the compiler need not build the events. sim/check/guarantees.cpp has them.
 struct Auditor;
+/// Comes before the events of a world that is new to it, or has moved.
+void show_world(Auditor& auditor, const World& world);
 void audit(Auditor& auditor, EventKind kind, const Event& event, const World& world);
 
 /// Hears of events as they happen, with the world as it then stands (`world.now` is the time).
@@ -50,22 +52,17 @@ class Sink {
   }
 
   void add(Observer& observer);
-  [[nodiscard]] bool wants(EventKind kind) const { return auditor_ != nullptr || is_observed(kind); }
   [[nodiscard]] bool narrated() const { return narrated_; }
 
-  [[gnu::always_inline]] void tell(const Event& event, const World& world) const {
-    if (is_observed(event.kind)) [[unlikely]]
-      tell_observers(Event{event}, world);
-    if (auditor_ != nullptr) [[likely]]
-      audit(*auditor_, event.kind, Event{event}, world);
-  }
+  void tell(const Event& event, const World& world) const;
 
   Agenda* agenda = nullptr;  // of a driver that goes by the clock, while it takes an action
   Fifo<Pending> pending;     // for any other, which empties it
 
  private:
+  friend struct Sim;
+
   [[nodiscard]] bool is_observed(EventKind kind) const { return (observed_ & event_kinds({kind})) != 0; }
-  void tell_observers(const Event& event, const World& world) const;
 
   std::array<std::vector<Observer*>, kWords<EventKind>.size()> observers_;
   EventKinds observed_ = 0;

@@ -14,18 +14,13 @@ Modes WatchManager::modes(PathId path, ConnectionId connection) const {
 }
 
 void WatchManager::set(PathId path, ConnectionId connection, Modes modes) {
-  EntryId id = find(path, connection);
-  if (!id && modes.empty()) return;
-  if (!id) id = insert(path, connection);
-  if (std::exchange(entries_[id].watch.modes, modes).has(WatcherMode::PersistentRecursive)) {
-    --watch_table_[path].recursive;
-    --recursive_;
-  }
-  if (modes.has(WatcherMode::PersistentRecursive)) {
-    ++watch_table_[path].recursive;
-    ++recursive_;
-  }
-  if (modes.empty()) erase(id);
+  update(path, connection, [modes](Modes /*old*/) { return modes; });
+}
+
+void WatchManager::count_recursive(PathId path, bool added) {
+  std::uint32_t& at_path = watch_table_[path].recursive;
+  at_path = added ? at_path + 1 : at_path - 1;
+  recursive_ = added ? recursive_ + 1 : recursive_ - 1;
 }
 
 void WatchManager::forget(ConnectionId connection) {
@@ -119,18 +114,17 @@ WatchManager::EntryId WatchManager::find(PathId path, ConnectionId connection) c
   }
 }
 
-WatchManager::EntryId WatchManager::insert(PathId path, ConnectionId connection) {
-  PathRow& path_row = watch_table_.grow_to(path);
-  ConnectionRow& connection_row = watch2paths_.grow_to(connection);
+void WatchManager::insert(ServerWatch watch) {
+  PathRow& path_row = watch_table_.grow_to(watch.path);
+  ConnectionRow& connection_row = watch2paths_.grow_to(watch.connection);
   const EntryId id = free_ ? std::exchange(free_, entries_[free_].by_path.next) : entries_.add({});
-  entries_[id] = {.watch = {.path = path, .connection = connection},
-                  .indexed = path_row.first && connection_row.first};
-  if (entries_[id].indexed) index(id, true);
+  const bool indexed = path_row.first && connection_row.first;
+  entries_[id] = {.watch = watch, .indexed = indexed};
   link(path_row, id, &Entry::by_path);
   link(connection_row, id, &Entry::by_connection);
   connection_row.listed = true;
   ++size_;
-  return id;
+  if (indexed) index(id, true);
 }
 
 void WatchManager::erase(EntryId id) {
@@ -148,7 +142,9 @@ void WatchManager::link(Row& row, EntryId id, Links Entry::*side) {
 }
 
 void WatchManager::unlink(Row& row, EntryId id, Links Entry::*side) {
-  const auto [previous, next] = entries_[id].*side;
+  // One by one: a neighbour has often just stored one of them, and reading both at once would wait for that.
+  const EntryId previous = (entries_[id].*side).previous;
+  const EntryId next = (entries_[id].*side).next;
   (previous ? (entries_[previous].*side).next : row.first) = next;
   (next ? (entries_[next].*side).previous : row.last) = previous;
 }

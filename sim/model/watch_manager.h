@@ -26,6 +26,23 @@ class WatchManager {
   [[nodiscard]] Modes modes(PathId path, ConnectionId connection) const;
   /// Replaces the entry's modes; none removes it.
   void set(PathId path, ConnectionId connection, Modes modes);
+  /// The same with modes that depend on the old ones, which it returns.
+  template <class Change>
+  Modes update(PathId path, ConnectionId connection, Change change) {
+    const EntryId id = find(path, connection);
+    const Modes old = id ? entries_[id].watch.modes : Modes{};
+    const Modes modes = change(old);
+    if (!id) {
+      if (!modes.empty()) insert({path, connection, modes});
+    } else if (modes.empty()) {
+      erase(id);
+    } else {
+      entries_[id].watch.modes = modes;
+    }
+    if (old.has(WatcherMode::PersistentRecursive) != modes.has(WatcherMode::PersistentRecursive)) [[unlikely]]
+      count_recursive(path, modes.has(WatcherMode::PersistentRecursive));
+    return old;
+  }
   /// Takes an emptied row out of watch2Paths, where firing leaves it (W7).
   void forget(ConnectionId connection);
 
@@ -77,7 +94,8 @@ class WatchManager {
   [[nodiscard]] EntryId find(PathId path, ConnectionId connection) const;
   [[nodiscard]] EntryId find_indexed(PathId path, ConnectionId connection) const;
   void index(EntryId id, bool add);
-  EntryId insert(PathId path, ConnectionId connection);
+  void count_recursive(PathId path, bool added);
+  void insert(ServerWatch watch);
   void erase(EntryId id);
   void link(Row& row, EntryId id, Links Entry::*side);
   void unlink(Row& row, EntryId id, Links Entry::*side);

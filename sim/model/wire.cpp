@@ -77,20 +77,20 @@ bool is_too_large(const Response& response, const Pool& pool) {
              : result.data;
 }
 
-void tell_reply(Sim& sim, ConnectionId id, EventKind kind, const Response& reply, PathId path) {
-  if (!sim.sink.wants(kind)) return;
+void tell_reply(Sim& sim, const Connection& connection, EventKind kind, const Response& reply, PathId path) {
+  if (!sim.wants(kind)) return;
   const Result& result = reply.result;
   const Contents contents =
       result.children ? contents_of(*result.children, sim) : Contents{result.data, result.stat.version};
-  sim.tell(id, {.kind = kind,
-                .path = path,
-                .data = contents.data,
-                .version = contents.version,
-                .xid = reply.xid,
-                .zxid = reply.zxid,
-                .op = reply.op,
-                .code = result.code,
-                .amount = contents.digest});
+  sim.tell(connection, {.kind = kind,
+                        .path = path,
+                        .data = contents.data,
+                        .version = contents.version,
+                        .xid = reply.xid,
+                        .zxid = reply.zxid,
+                        .op = reply.op,
+                        .code = result.code,
+                        .amount = contents.digest});
 }
 
 }  // namespace zksim

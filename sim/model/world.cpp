@@ -4,9 +4,9 @@ namespace zksim {
 namespace {
 
 // A queue that doubles holds its old and its new slots for a moment.
-template <class Item>
-std::size_t bytes_of(const Fifo<Item>& queue) {
-  return 3 * queue.size() * sizeof(Item);
+template <class Queue>
+std::size_t bytes_of(const Queue& queue) {
+  return 3 * queue.size() * sizeof queue.front();
 }
 
 }  // namespace
@@ -25,8 +25,8 @@ std::size_t World::bytes() const {
   std::size_t total = tree.bytes() + sessions.size() * sizeof(Session);
   for (const Client& client : clients) total += sizeof client + client.last_read.size() * kRowBytes;
   for (const Handle& handle : handles) {
-    total += sizeof handle + handle.watches.size() * kRowBytes + bytes_of(handle.outgoing_queue) +
-             bytes_of(handle.pending_queue) + bytes_of(handle.event_thread.waiting_events);
+    total += sizeof handle + handle.watches.size() * kRowBytes + bytes_of(handle.packets.all()) +
+             bytes_of(handle.event_thread.waiting_events);
   }
   for (const Connection& connection : connections) {
     total += sizeof connection + bytes_of(connection.to_server) + bytes_of(connection.to_client) +

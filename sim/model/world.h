@@ -29,10 +29,13 @@ struct World {
 
   std::optional<Result> reported;  // of the latest call made with Call::report
   Stirred stirred;
+  bool faulted = false;  // until some client has had a fault, no packet needs a look at its client
 
   [[nodiscard]] Thread& thread(ThreadId id) {
     return id.handle ? handles[id.handle].event_thread.thread : clients[id.client].application;
   }
+  [[nodiscard]] Link link(ClientId client) const { return faulted ? clients[client].link : Link::Up; }
+  [[nodiscard]] bool is_paused(ClientId client) const { return faulted && clients[client].paused; }
   /// Roughly what a copy takes.
   [[nodiscard]] std::size_t bytes() const;
 };

@@ -5,63 +5,38 @@
 #include "sim/model/pool.h"
 
 namespace zksim {
-namespace {
-
-bool has(const ClientWatchRow& row, const ClientWatch& watch) {
-  return row.first == watch || std::binary_search(row.rest.begin(), row.rest.end(), watch);
-}
-
-[[gnu::noinline]] bool add_another(ClientWatchRow& row, const ClientWatch& watch) {
-  if (has(row, watch)) return false;
-  const ClientWatch later = std::max(row.first, watch);
-  row.first = std::min(row.first, watch);
-  ClientWatch* last = &row.rest.push(later);
-  std::rotate(std::upper_bound(row.rest.begin(), last, later), last, row.rest.end());
-  return true;
-}
-
-[[gnu::noinline]] void remove_one_of_several(ClientWatchRow& row, const ClientWatch& watch) {
-  if (row.first == watch) {
-    row.first = row.rest.pop();
-    return;
-  }
-  ClientWatch* gone = std::lower_bound(row.rest.begin(), row.rest.end(), watch);
-  std::move_backward(row.rest.begin(), gone, gone + 1);
-  row.rest.pop();
-}
-
-}  // namespace
 
 bool ZKWatchManager::add(const ClientWatch& watch) {
-  ClientWatchRow& row = rows_[watch.path];
-  if (!row.first.watcher) {
-    // Copying it whole would wait for its fields to have been stored.
-    row.first.path = watch.path;
-    row.first.watcher = watch.watcher;
-    row.first.table = watch.table;
-  } else if (!add_another(row, {watch.path, watch.watcher, watch.table})) {
-    return false;
-  }
+  if (!rows_[watch.path].insert({watch.watcher, watch.table})) return false;
   ++size_;
   if (watch.table == Table::PersistentRecursive) ++recursive_;
   return true;
 }
 
 void ZKWatchManager::remove(const ClientWatch& watch) {
-  ClientWatchRow& row = *rows_.find(watch.path);
-  if (row.rest.empty()) {
-    row.first.watcher = {};
-    rows_.erase(watch.path);
-  } else {
-    remove_one_of_several(row, watch);
-  }
+  Row& row = *rows_.find(watch.path);
+  row.erase({watch.watcher, watch.table});
+  if (row.empty()) rows_.erase(watch.path);
   --size_;
   if (watch.table == Table::PersistentRecursive) --recursive_;
 }
 
 bool ZKWatchManager::contains(const ClientWatch& watch) const {
-  const ClientWatchRow* row = rows_.find(watch.path);
-  return row != nullptr && has(*row, watch);
+  const Row* row = rows_.find(watch.path);
+  return row != nullptr && row->find({watch.watcher, watch.table}) != nullptr;
+}
+
+std::optional<ClientWatch> ZKWatchManager::only(PathId path, Tables tables) const {
+  struct Counter {
+    void push_back(const ClientWatch& watch) {
+      last = watch;
+      ++count;
+    }
+    ClientWatch last;
+    std::size_t count = 0;
+  } found;
+  collect(path, tables, found);
+  return found.count == 1 ? std::optional{found.last} : std::nullopt;
 }
 
 std::vector<ClientWatch> ZKWatchManager::all(const Pool& pool) const {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "sim/model/fifo.h"
 #include "sim/model/ids.h"
 #include "sim/model/path_map.h"
+#include "sim/model/small_set.h"
 #include "sim/model/vocabulary.h"
 
 namespace zksim {
@@ -19,10 +20,10 @@ struct ClientWatch {
   friend auto operator<=>(const ClientWatch&, const ClientWatch&) = default;
 };
 
-/// The entries at one path, sorted. Most paths have a single one, which needs no allocation.
-struct ClientWatchRow {
-  ClientWatch first;
-  Fifo<ClientWatch> rest;  // an event takes them from the front
+struct WatcherInTable {
+  WatcherId watcher;
+  Table table{};
+  friend auto operator<=>(const WatcherInTable&, const WatcherInTable&) = default;
 };
 
 /// A handle's five tables of path to watchers (R6).
@@ -36,20 +37,23 @@ class ZKWatchManager {
   /// Appends the entries at `path` in any of `tables`, by watcher.
   template <class List>
   void collect(PathId path, Tables tables, List& found) const {
-    const ClientWatchRow* row = rows_.find(path);
+    const Row* row = rows_.find(path);
     if (row == nullptr) return;
-    if (tables.has(row->first.table)) found.push_back(row->first);
-    for (const ClientWatch& watch : row->rest) {
-      if (tables.has(watch.table)) found.push_back(watch);
-    }
+    row->for_each([&](const WatcherInTable& entry) {
+      if (tables.has(entry.table)) found.push_back({path, entry.watcher, entry.table});
+    });
   }
+  /// The one of those, if there is just one.
+  [[nodiscard]] std::optional<ClientWatch> only(PathId path, Tables tables) const;
   /// Every entry, by table, then path text, then watcher.
   [[nodiscard]] std::vector<ClientWatch> all(const Pool& pool) const;
   [[nodiscard]] bool has_recursive() const { return recursive_ > 0; }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
-  PathMap<ClientWatchRow> rows_;
+  using Row = SmallSet<WatcherInTable>;
+
+  PathMap<Row> rows_;
   std::uint32_t size_ = 0;
   std::uint32_t recursive_ = 0;
 };

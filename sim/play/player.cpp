@@ -15,6 +15,15 @@ namespace {
 using Kind = Action::Kind;
 constexpr Action kSettle{.kind = Kind::Settle};
 
+// Names the usual kinds one by one, so that the compiler settles all that `use` asks of the kind.
+template <class Use>
+bool with_known_kind(const Action& action, Use use) {
+  if (action.kind == Kind::ToClient) return use({Kind::ToClient, action.client, action.subject});
+  if (action.kind == Kind::EventThread) return use({Kind::EventThread, action.client, action.subject});
+  if (action.kind == Kind::ToServer) return use({Kind::ToServer, action.client, action.subject});
+  return use(action);
+}
+
 Millis due_if_enabled(const Program& program, const State& state, const Action& action) {
   if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);
   return is_enabled(program, state, action) ? due(program, state, action) : kNever;
@@ -56,17 +65,16 @@ class CallbackCounter : public Observer {
 };
 
 std::size_t backlog(const Handle& handle) {
-  return handle.outgoing_queue.size() + handle.pending_queue.size() +
-         handle.event_thread.waiting_events.size();
+  return handle.packets.all().size() + handle.event_thread.waiting_events.size();
 }
 
 // In a flood of packets no callback may run for a long time, so the longest backlog has to tell.
 std::string likeliest_watcher(const Program& program, const World& world) {
   const auto by_backlog = [](const Handle& a, const Handle& b) {
-    return a.pending_queue.size() < b.pending_queue.size();
+    return a.packets.pending().size() < b.packets.pending().size();
   };
   const auto busiest = std::max_element(world.handles.begin(), world.handles.end(), by_backlog);
-  if (busiest == world.handles.end() || busiest->pending_queue.size() < 2) return "";
+  if (busiest == world.handles.end() || busiest->packets.pending().size() < 2) return "";
   for (const ClientWatch& watch : busiest->watches.all(program.pool())) {
     if (program.reaction(watch.watcher) == nullptr) continue;
     return fmt::format("; the busiest watcher seems to be {}'s {}", program.name(busiest->client),
@@ -105,11 +113,13 @@ bool Player::advance(Run& run, std::vector<ScheduleEntry>* taken) {
   if (actions_ >= next_check_) [[unlikely]]
     check_limits();
   if (ending_) return false;
+  bool taken_one = false;
   try {
     if (entries_left_ > 0) [[unlikely]] {
       obey(run.sim.sink, taken);
+      taken_one = true;
     } else {
-      take_next(run, taken);
+      taken_one = take_next(run, taken);
     }
   } catch (const PlayError& error) {
     ending_ = {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
@@ -117,7 +127,7 @@ bool Player::advance(Run& run, std::vector<ScheduleEntry>* taken) {
                .message = error.what()};
   }
   ++actions_;
-  return !ending_ || ending_->kind == Ending::Kind::Finished;
+  return taken_one;
 }
 
 void Player::extend() {
@@ -135,28 +145,37 @@ void Player::stop_at_limit(const std::string& limit) {
 }
 
 // The step settles at the end of an instant, after all that is due in it.
-const Action* Player::next_action() {
+bool Player::take_next(Run& run, std::vector<ScheduleEntry>* taken) {
   Millis& now = state_.world.now;
   const Millis began = now;
   while (true) {
-    const Action* action = agenda_.take(now);
-    if (action == nullptr) {
-      if (now == began && can_settle(state_)) return &kSettle;
-      if (agenda_.next_time() == kNever) return nullptr;
+    if (agenda_.has_due(now)) [[likely]] {
+      const Action& action = agenda_.take();
+      prefetch_actions(state_.world, agenda_.present());
+      if (with_known_kind(action, [&](Action known) { return take_if_due(run, known, taken); })) return true;
+    } else if (now == began && can_settle(state_)) {
+      take(run, kSettle, taken);
+      return true;
+    } else if (agenda_.next_time() != kNever) {
       now = agenda_.next_time();
     } else {
-      prefetch_actions(state_.world, agenda_.present());
-      const Millis when = due_if_enabled(*program_, state_, *action);
-      if (when <= now) return action;
-      if (when != kNever && can_slip(action->kind)) agenda_.add({*action, when}, now);
+      end_in_deadlock();
+      return false;
     }
   }
 }
 
-void Player::take_next(Run& run, std::vector<ScheduleEntry>* taken) {
-  const Action* next = next_action();
-  if (next == nullptr) return end_in_deadlock();
-  const Action action = *next;
+bool Player::take_if_due(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
+  const Millis when = due_if_enabled(*program_, state_, action);
+  if (when <= state_.world.now) [[likely]] {
+    take(run, action, taken);
+    return true;
+  }
+  if (when != kNever && can_slip(action.kind)) agenda_.add({action, when}, state_.world.now);
+  return false;
+}
+
+void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
   if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, action)});
   apply(run, action);
   if (action.kind >= Kind::Strand) [[unlikely]]
@@ -167,6 +186,7 @@ void Player::take_next(Run& run, std::vector<ScheduleEntry>* taken) {
   const Instruction& step = (*program_)[step_];
   const std::size_t place = step.schedule.size() - entries_left_--;
   const ScheduleEntry& entry = step.source->schedule[place];
+    // A schedule leaves behind what it took out of turn.
   if (taken != nullptr) taken->push_back(entry);
   if (entry.step && entry.step->op == Op::Wait) {
     state_.world.now += entry.step->duration;
@@ -186,7 +206,6 @@ void Player::take_next(Run& run, std::vector<ScheduleEntry>* taken) {
   if (action.kind == Kind::Settle) {
     settled_at_ = actions_;
     if (state_.finished) ending_.emplace();
-    // A schedule leaves behind what it took out of turn.
     if (step_ && !(*program_)[step_].schedule.empty() && state_.strands[kMainStrand].frames.empty())
       rebuild_agenda();
   } else if (const int index = state_.top_level_step(); index >= 0) {

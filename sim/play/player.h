@@ -58,9 +58,10 @@ class Player {
   void stop_at_limit(const std::string& limit);
 
  private:
-  [[nodiscard]] const Action* next_action();
   bool advance(Run& run, std::vector<ScheduleEntry>* taken);
-  void take_next(Run& run, std::vector<ScheduleEntry>* taken);
+  bool take_next(Run& run, std::vector<ScheduleEntry>* taken);
+  bool take_if_due(Run& run, Action action, std::vector<ScheduleEntry>* taken);
+  void take(Run& run, Action action, std::vector<ScheduleEntry>* taken);
   void obey(Sink& sink, std::vector<ScheduleEntry>* taken);
   void note_turn(Action action, Sink& sink);
   void rebuild_agenda();

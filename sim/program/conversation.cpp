@@ -102,7 +102,7 @@ ScriptInput callback_input(const Program& program, const State& state, ThreadId 
   if (callback.watcher)
     return {Told::Notify, slot, std::string{pool[callback.watcher]}, event_literal(callback, pool)};
   return {Told::Answer, slot, std::to_string(callback.context),
-          result_literals(program, thread.client, callback.op, callback.result)};
+          result_literals(program, thread.client, callback.op, callback.result())};
 }
 
 ScriptInput resume_input(const Program& program, const State& state, ClientId client, std::uint32_t slot) {

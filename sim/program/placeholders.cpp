@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::string_view kClient = "{client}";
 constexpr std::string_view kIteration = "{i}";
-constexpr std::string_view kPath = "{path}";
 
 // One pass, so that a value is never taken for a placeholder.
 std::string fill(const Program& program, std::string_view text, const Bindings& bindings) {
@@ -25,7 +24,7 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
       filled += program.name(bindings.client);
     } else if (bindings.iteration > 0 && take(kIteration)) {
       filled += std::to_string(bindings.iteration);
-    } else if (bindings.path && take(kPath)) {
+    } else if (bindings.path && take(kPathPlaceholder)) {
       filled += program.pool()[bindings.path];
     } else {
       const std::string_view plain = text.substr(0, text.find('{', 1));
@@ -70,7 +69,7 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
 
 bool has_placeholders(std::string_view text) {
   const auto has = [&](std::string_view name) { return text.find(name) != std::string_view::npos; };
-  return has(kClient) || has(kIteration) || has(kPath);
+  return has(kClient) || has(kIteration) || has(kPathPlaceholder);
 }
 
 std::optional<Call> bind_call(const Program& program, const Instruction& instruction,
@@ -79,9 +78,10 @@ std::optional<Call> bind_call(const Program& program, const Instruction& instruc
   std::optional<Call> call = instruction.call;
   if (instruction.data_varies) call->data = bind_data(program, step, bindings);
   if (instruction.path_varies)
-    call->path = step.path == kPath ? bindings.path : bind_path(program, step, bindings);
-  if (step.op == Op::Multi) call->multi = bind_multi(program, instruction, bindings);
-  if ((instruction.path_varies && !call->path) || (step.op == Op::Multi && !call->multi)) call.reset();
+    call->path = instruction.path_is_events ? bindings.path : bind_path(program, step, bindings);
+  const bool is_multi = instruction.call.op == Op::Multi;
+  if (is_multi) call->multi = bind_multi(program, instruction, bindings);
+  if ((instruction.path_varies && !call->path) || (is_multi && !call->multi)) call.reset();
   return call;
 }
 

@@ -6,6 +6,8 @@
 
 namespace zksim {
 
+inline constexpr std::string_view kPathPlaceholder = "{path}";
+
 /// What {client}, {i} and {path} stand for. One without a value stays as it is written.
 struct Bindings {
   ClientId client;

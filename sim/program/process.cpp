@@ -18,8 +18,7 @@ std::size_t places_for_watchers(const World& world, const Client& client) {
   std::size_t places = 0;
   for (const HandleId id : client.handles) {
     const Handle& handle = world.handles[id];
-    places += handle.watches.size() + handle.outgoing_queue.size() + handle.pending_queue.size() +
-              handle.event_thread.waiting_events.size();
+    places += handle.watches.size() + handle.packets.all().size() + handle.event_thread.waiting_events.size();
   }
   return places;
 }
@@ -27,8 +26,7 @@ std::size_t places_for_watchers(const World& world, const Client& client) {
 void list_watchers(const Handle& handle, const Pool& pool, std::vector<WatcherId>& out) {
   if (handle.event_thread.busy) out.push_back(handle.event_thread.running.watcher);
   for (const Callback& callback : handle.event_thread.waiting_events) out.push_back(callback.watcher);
-  for (const Packet& packet : handle.outgoing_queue) out.push_back(packet.call.watcher);
-  for (const Packet& packet : handle.pending_queue) out.push_back(packet.call.watcher);
+  for (const Packet& packet : handle.packets.all()) out.push_back(packet.call.watcher);
   if (handle.phase == SendPhase::Ended) return;
   for (const ClientWatch& watch : handle.watches.all(pool)) out.push_back(watch.watcher);
 }

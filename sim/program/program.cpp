@@ -136,6 +136,7 @@ StepId Program::compile(const Step& step, StepId parent) {
 void Program::compile_call(Instruction& instruction) const {
   const Step& step = *instruction.source;
   instruction.path_varies = has_placeholders(step.path);
+  instruction.path_is_events = step.path == kPathPlaceholder;
   instruction.data_varies = has_placeholders(step.data);
   instruction.call = {
       .op = step.op,

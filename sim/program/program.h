@@ -40,8 +40,9 @@ struct Instruction {
   StepId parent;  // none at the top level, and in a watcher
   ClientRange clients;
   ServerId server;
-  Call call;                 // complete, unless there are placeholders
-  bool path_varies = false;  // it has placeholders
+  Call call;                    // complete, unless there are placeholders
+  bool path_varies = false;     // it has placeholders
+  bool path_is_events = false;  // it is just {path}
   bool data_varies = false;
   std::vector<StepId> steps;     // of a repeat, a race or a multi
   std::vector<LaneId> lanes;     // of a race

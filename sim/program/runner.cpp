@@ -73,10 +73,8 @@ bool is_enabled(const Program& program, const State& state, Action action) {
 bool can_settle(State& state) {
   if (!main_strand_waits(state)) return false;
   for (Stirred& stirred = state.world.stirred; !stirred.clients().empty(); stirred.pop_back()) {
-    const std::span<const ClientId> left = stirred.clients();
-    if (left.size() >= kCrowd)
-      prefetch_clients(state.world, left[left.size() - kAhead], left[left.size() - 2 * kAhead]);
-    if (!is_quiet(state, left.back())) return false;
+    prefetch_clients(state.world, stirred.clients());
+    if (!is_quiet(state, stirred.clients().back())) return false;
   }
   return servers_are_quiet(state.world);
 }

@@ -116,7 +116,7 @@ class Driver {
     while (!process_.threads.empty() && process_.threads.back().stage == Stage::Free)
       process_.threads.pop_back();
     if (id_.handle) {
-      end_callback(run_.sim, id_.handle);
+      end_callback(run_.sim, world().handles[id_.handle]);
     } else {
       finish_job(run_, id_.client);
     }

@@ -9,7 +9,7 @@ namespace {
 // True if the process is dead, and the op is not the connect that starts it again.
 bool ignored_as_killed(Run& run, ClientId id, Op op) {
   const Client& client = run.state.world.clients[id];
-  if (!client.killed || op == Op::Connect) return false;
+  if (!run.state.world.faulted || !client.killed || op == Op::Connect) return false;
   run.sim.tell(client.handle, {.kind = EventKind::Ignored, .reason = Reason::Killed, .op = op});
   return true;
 }
@@ -43,22 +43,25 @@ bool perform(Run& run, ThreadId thread, const Instruction& step, const Bindings&
 }
 
 // Makes the running callback's next call, and ends it once none is left and none blocks.
-void continue_callback(Run& run, ThreadId thread, const Reaction& reaction) {
-  const Callback& event = run.state.world.handles[thread.handle].event_thread.running;
+void continue_callback(Run& run, Handle& handle, const Reaction& reaction) {
+  const Callback& event = handle.event_thread.running;
   const std::vector<StepId>& calls = reaction.on[Reaction::trigger(event.type, event.state)];
-  std::uint32_t& place = run.state.reaction_place[thread.handle];
-  if (place < calls.size()) {
-    const Instruction& call = run.program[calls[place++]];
-    const WatcherId watcher = event.watcher;
-    if (!perform(run, thread, call, {.client = thread.client, .path = event.path}, false)) {  // O7
-      const Reason reason = call.call.op == Op::Throw ? Reason::None : Reason::BadPath;
-      run.sim.tell(thread.handle, {.kind = EventKind::CallbackThrew, .reason = reason, .watcher = watcher});
-      return end_callback(run.sim, thread.handle);
-    }
-    if (run.state.world.thread(thread).state != Thread::State::Ready) return;
-    if (place < calls.size()) return wake(run.sim, thread, Thread::State::Ready, run.state.world.now);
+  std::uint32_t& place = run.state.reaction_place[handle.id];
+  if (place == calls.size()) return end_callback(run.sim, handle);
+  const ThreadId thread{.client = handle.client, .handle = handle.id};
+  const Instruction& call = run.program[calls[place++]];
+  const bool performed = perform(run, thread, call, {.client = thread.client, .path = event.path}, false);
+  Handle& same = run.state.world.handles[thread.handle];  // a connect moves the handles
+  if (!performed) {                                       // O7
+    run.sim.tell(same, {.kind = EventKind::CallbackThrew,
+                        .reason = call.call.op == Op::Throw ? Reason::None : Reason::BadPath,
+                        .watcher = same.event_thread.running.watcher});
+  } else if (same.event_thread.thread.state != Thread::State::Ready) {
+    return;
+  } else if (place < calls.size()) {
+    return wake(run.sim, thread, Thread::State::Ready, run.state.world.now);
   }
-  end_callback(run.sim, thread.handle);
+  end_callback(run.sim, same);
 }
 
 }  // namespace
@@ -98,20 +101,20 @@ void add_job(Run& run, ClientId id, const Job& job) {
 }
 
 [[gnu::flatten, gnu::noinline]] void run_event_thread(Run& run, HandleId id) {
-  const Handle& handle = run.state.world.handles[id];
+  Handle& handle = run.state.world.handles[id];
   const ThreadId thread{.client = handle.client, .handle = id};
   const bool begins = !handle.event_thread.busy;
-  if (begins) begin_callback(run.sim, id);
+  if (begins) begin_callback(run.sim, handle);
   if (run.program.scripts() != nullptr &&
       (begins ? start_script_callback(run, thread) : continue_script(run, thread)))
     return;
   const Reaction* reaction = run.program.reaction(handle.event_thread.running.watcher);
-  if (reaction == nullptr) return end_callback(run.sim, id);
+  if (reaction == nullptr) return end_callback(run.sim, handle);
   if (begins) run.state.reaction_place.grow_to(id) = 0;
   if (begins && reaction->takes > 0)
     return wake(run.sim, thread, Thread::State::Ready, run.state.world.now + reaction->takes);
   if (handle.event_thread.thread.state == Thread::State::Returned) take_result(run.sim, thread);
-  continue_callback(run, thread, *reaction);
+  continue_callback(run, handle, *reaction);
 }
 
 void abandon_jobs(Run& run, ClientId client) {

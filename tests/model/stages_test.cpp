@@ -60,9 +60,9 @@ TEST_CASE("finding no watcher is an event too") {
 
 TEST_CASE("the state at an event has what that event did, and nothing later") {
   const Lab lab{kOneShot};
-  CHECK(alice(state_after(lab, EventKind::PacketQueued)).outgoing_queue.size() == 1);
-  CHECK(alice(state_after(lab, EventKind::RequestSent)).outgoing_queue.empty());
-  CHECK(alice(state_after(lab, EventKind::RequestSent)).pending_queue.size() == 1);
+  CHECK(alice(state_after(lab, EventKind::PacketQueued)).packets.outgoing().size() == 1);
+  CHECK(alice(state_after(lab, EventKind::RequestSent)).packets.outgoing().empty());
+  CHECK(alice(state_after(lab, EventKind::RequestSent)).packets.pending().size() == 1);
   CHECK(server_watches(state_after(lab, EventKind::RequestReceived)) == 0);
   CHECK(server_watches(state_after(lab, EventKind::WatchersLookedUp)) == 1);
   CHECK(server_watches(state_after(lab, EventKind::WatchRemoved)) == 0);

@@ -1,11 +1,14 @@
+#include <deque>
 #include <map>
 #include <set>
 
 #include "sim/model/fifo.h"
+#include "sim/model/packet_queues.h"
 #include "sim/model/path.h"
 #include "sim/model/path_map.h"
 #include "sim/model/pool.h"
 #include "sim/model/setup.h"
+#include "sim/model/small_set.h"
 #include "sim/model/watch_manager.h"
 #include "tests/catch.h"
 
@@ -114,6 +117,59 @@ TEST_CASE("a Fifo gives its items back in order, however pushes and pops mix") {
       REQUIRE(queue.pop() == popped++);
     }
     REQUIRE(queue.size() == pushed - popped);
+  }
+}
+
+TEST_CASE("a SmallSet and its copies hold just what a plain set would, in order") {
+  const std::uint32_t range = GENERATE(1U, 2U, 3U, 4U, 12U);
+  SmallSet<std::uint32_t> set;
+  std::set<std::uint32_t> expected;
+  for (std::uint64_t turn = 0; turn < 2'000; ++turn) {
+    const std::uint32_t item = jitter(range, turn, range);
+    REQUIRE((set.find(item) != nullptr) == expected.contains(item));
+    const std::uint32_t choice = jitter(0, turn, 10);
+    if (choice == 0) {
+      std::multiset<std::uint32_t> asked;
+      set.erase_if([&](std::uint32_t other) { return *asked.insert(other) % 3 == item % 3; });
+      REQUIRE(std::ranges::equal(asked, expected));
+      std::erase_if(expected, [&](std::uint32_t other) { return other % 3 == item % 3; });
+    } else if (choice < 5 && expected.erase(item) == 1) {
+      set.erase(item);
+    } else {
+      REQUIRE(set.insert(item) == expected.insert(item).second);
+    }
+    std::vector<std::uint32_t> listed;
+    SmallSet{set}.for_each([&](std::uint32_t other) { listed.push_back(other); });
+    REQUIRE(std::ranges::equal(listed, expected));
+    REQUIRE(set.empty() == expected.empty());
+  }
+}
+
+TEST_CASE("PacketQueues hold just what two plain queues would") {
+  PacketQueues queues;
+  std::deque<std::int32_t> pending;
+  std::deque<std::int32_t> outgoing;
+  const auto pop = [](std::deque<std::int32_t>& queue) {
+    const std::int32_t xid = queue.front();
+    queue.pop_front();
+    return xid;
+  };
+  for (std::int32_t xid = 1; xid < 5'000; ++xid) {
+    const std::uint32_t choice = jitter(3, static_cast<std::uint64_t>(xid), 6);
+    if (choice == 0 && !outgoing.empty()) {
+      REQUIRE(queues.send().xid == pending.emplace_back(pop(outgoing)));
+    } else if (choice == 1 && !pending.empty()) {
+      REQUIRE(queues.take_pending().xid == pop(pending));
+    } else if (choice < 4 && !queues.all().empty()) {
+      REQUIRE(queues.pop().xid == pop(pending.empty() ? outgoing : pending));
+    } else if (choice == 4) {
+      queues.send_first({.xid = pending.emplace_back(xid)});
+    } else {
+      queues.queue({.xid = outgoing.emplace_back(xid)});
+    }
+    REQUIRE(std::ranges::equal(queues.pending(), pending, {}, &Packet::xid));
+    REQUIRE(std::ranges::equal(queues.outgoing(), outgoing, {}, &Packet::xid));
+    REQUIRE(queues.has_outgoing() == !outgoing.empty());
   }
 }
 

@@ -20,7 +20,7 @@ std::string picture(const Program& program, const World& world) {
     ((text += " " + std::to_string(static_cast<long>(numbers))), ...);
   };
   for (const Handle& handle : world.handles) {
-    add(handle.phase, handle.last_zxid, handle.outgoing_queue.size(), handle.pending_queue.size(),
+    add(handle.phase, handle.last_zxid, handle.packets.outgoing().size(), handle.packets.pending().size(),
         handle.last_heard, handle.event_thread.busy, handle.event_thread.waiting_events.size());
   }
   for (const Connection& link : world.connections)

@@ -132,7 +132,7 @@ TEST_CASE("a timer that was set many times comes up once, but a lane as often as
       agenda.add({{.kind = kind}, 1'000}, 0);
   }
   std::map<Action::Kind, int> taken;
-  while (const Action* action = agenda.take(1'000)) ++taken[action->kind];
+  while (agenda.has_due(1'000)) ++taken[agenda.take().kind];
   CHECK(taken[Action::Kind::Expiry] == 1);
   CHECK(taken[Action::Kind::Strand] == 3);
 }
@@ -146,8 +146,8 @@ TEST_CASE("the agenda gives actions by time, and within one in the order they ca
       const Millis due = now + jitter(2, turn, turn % 3 == 0 ? 300 : 5);
       agenda.add({.action = {.subject = turn}, .due = due}, now);
       expected.emplace(due, turn);
-    } else if (const Action* action = agenda.take(now)) {
-      REQUIRE(std::pair{now, action->subject} == std::pair<Millis, std::uint32_t>{*expected.begin()});
+    } else if (agenda.has_due(now)) {
+      REQUIRE(std::pair{now, agenda.take().subject} == std::pair<Millis, std::uint32_t>{*expected.begin()});
       expected.erase(expected.begin());
     } else {
       REQUIRE(agenda.next_time() == expected.begin()->first);

@@ -35,7 +35,7 @@ void Encoder::put_thread(const Thread& thread) {
 void Encoder::put_callback(const Callback& callback) {
   put(pack(callback.type, callback.state, callback.op, facts().callbacks && callback.any_order),
       callback.watcher, callback.path, callback.context);
-  if (!callback.watcher) put_result(callback.result);
+  if (!callback.watcher) put_result(callback.result());
 }
 
 void Encoder::put_handle_place(HandleId handle) {
@@ -79,9 +79,9 @@ void Encoder::put_handle(HandleId id) {
       handle.alive ? handle.server : ServerId{});
   put_connection_place(handle.connection);
   put_session(handle.alive || survey_.sees_sessions ? handle.session : SessionId{});
-  for (const Fifo<Packet>* queue : {&handle.pending_queue, &handle.outgoing_queue}) {
-    put(queue->size());
-    for (const Packet& packet : *queue) {
+  for (const std::span<const Packet> queue : {handle.packets.pending(), handle.packets.outgoing()}) {
+    put(queue.size());
+    for (const Packet& packet : queue) {
       put_call(packet.call);
       put_handle_place(packet.call.async ? HandleId{} : packet.caller.handle);
     }
@@ -116,7 +116,7 @@ void Encoder::put_request(const Request& request) {
 
 void Encoder::put_responses(const Connection& connection) {
   const Handle& handle = world().handles[connection.handle];
-  const Packet* answered = handle.pending_queue.begin();
+  const Packet* answered = handle.packets.pending().data();
   std::int32_t batch = handle.event_thread.last_batch;
   put(connection.to_client.size());
   for (const Response& response : connection.to_client) {

@@ -13,8 +13,8 @@ using Kind = Action::Kind;
 
 template <class Predicate>
 bool awaits(const Handle& handle, Predicate predicate) {
-  return std::any_of(handle.pending_queue.begin(), handle.pending_queue.end(),
-                     [&](const Packet& packet) { return predicate(packet.call); });
+  return std::ranges::any_of(handle.packets.pending(),
+                             [&](const Packet& packet) { return predicate(packet.call); });
 }
 
 bool strikes(const Program& program, StepId id, ClientId client) {

@@ -17,8 +17,7 @@ bool Reduction::is_safe_delivery(const Branch& branch, Action action) const {
 bool Reduction::is_idle_wake(const Branch& branch, Action action) const {
   if (action.kind != Kind::Wake) return false;
   const Handle& handle = branch.state.world.handles[HandleId{action.subject}];
-  if (handle.alive || handle.closing || !handle.pending_queue.empty() || !handle.outgoing_queue.empty())
-    return false;
+  if (handle.alive || handle.closing || !handle.packets.all().empty()) return false;
   return handle.phase == SendPhase::Cleaning ||
          (handle.event_thread.last_state == KeeperState::Expired &&
           program_.setup().behaviour.expires_itself && !survey_.removes);

@@ -44,8 +44,7 @@ bool Reduction::may_react(const Branch& branch, ClientId client) const {
     const Fifo<Callback>& events = handle.event_thread.waiting_events;
     return handle.event_thread.busy ||
            std::any_of(events.begin(), events.end(), [](const Callback& event) { return !event.watcher; }) ||
-           std::any_of(handle.pending_queue.begin(), handle.pending_queue.end(), is_async) ||
-           std::any_of(handle.outgoing_queue.begin(), handle.outgoing_queue.end(), is_async);
+           std::ranges::any_of(handle.packets.all(), is_async);
   };
   const std::vector<HandleId>& handles = world.clients[client].handles;
   return process.watchers.size() > process.latched.size() ||
@@ -86,7 +85,7 @@ bool Reduction::is_safe_callback(const Branch& branch, Action action) const {
   if (events.dying) return false;
   // Without reactions a callback only takes note, though a result's also changes lastRead.
   if (!survey_.reacts && !callbacks_can_interleave(branch) &&
-      (events.busy || !events.waiting_events.front().result.data))
+      (events.busy || !events.waiting_events.front().result().data))
     return true;
   const Thread::State application = world.clients[action.client].application.state;
   return local_.size() == 1 && !facts(branch, action.client).steered &&

@@ -21,7 +21,7 @@ ConnectionChecks::Message ConnectionChecks::reply_of(const Event& event) {
 }
 
 void ConnectionChecks::notification_sent(const Event& event) {
-  Book& book = books_.grow_to(event.connection);
+  Book& book = books_[event.connection];
   const bool catch_up = event.reason == Reason::CatchUp;
   if (!catch_up) check_trigger(event, book);
   const Zxid zxid = catch_up ? check_catch_up(event) : event.zxid;
@@ -57,16 +57,16 @@ Zxid ConnectionChecks::check_catch_up(const Event& sent) {  // L8
 }
 
 void ConnectionChecks::connect_sent(const Event& event) {
-  books_.grow_to(event.connection).listed_at = seen_.grow_to(event.handle);
+  books_[event.connection].listed_at = seen_[event.handle];
 }
 
 void ConnectionChecks::reply_sent(const Event& event) {
-  Book& book = books_.grow_to(event.connection);
+  Book& book = books_[event.connection];
   if (!book.lost) book.on_the_way.push(reply_of(event));
 }
 
 Zxid ConnectionChecks::notification_received(const Event& event) {
-  Fifo<Message>& on_the_way = books_.grow_to(event.connection).on_the_way;
+  Fifo<Message>& on_the_way = books_[event.connection].on_the_way;
   const Message sent = on_the_way.empty() ? Message{} : on_the_way.pop();
   const PathId path = findings_.program.pool().to_server(findings_.setup(event.client).chroot, event.path);
   findings_.require(sent.type == event.type && sent.subject == path.index &&
@@ -76,7 +76,7 @@ Zxid ConnectionChecks::notification_received(const Event& event) {
 }
 
 void ConnectionChecks::reply_received(const Event& event) {
-  Fifo<Message>& on_the_way = books_.grow_to(event.connection).on_the_way;
+  Fifo<Message>& on_the_way = books_[event.connection].on_the_way;
   const Message sent = on_the_way.empty() ? Message{} : on_the_way.pop();
   if (sent.type != EventType::None) {
     findings_.report(Guarantee::EventBeforeData, event, "a reply overtook a notification");
@@ -84,7 +84,7 @@ void ConnectionChecks::reply_received(const Event& event) {
     findings_.require(sent == reply_of(event), Guarantee::SingleSystemImage, event,
                       "a reply arrived that was not the next one sent");
   }
-  Zxid& seen = seen_.grow_to(event.handle);
+  Zxid& seen = seen_[event.handle];
   findings_.require(event.zxid >= seen, Guarantee::SingleSystemImage, event,
                     "a reply has a lower zxid than the one before it");
   seen = std::max(seen, event.zxid);
@@ -92,7 +92,7 @@ void ConnectionChecks::reply_received(const Event& event) {
 
 void ConnectionChecks::connection_lost(const Event& event) {
   if (!event.connection) return;
-  Book& book = books_.grow_to(event.connection);
+  Book& book = books_[event.connection];
   book.on_the_way = {};
   book.lost = true;
 }

@@ -5,6 +5,7 @@
 #include "sim/check/guarantees/findings.h"
 #include "sim/check/guarantees/replicas.h"
 #include "sim/model/fifo.h"
+#include "sim/model/world.h"
 
 namespace zksim {
 
@@ -14,6 +15,11 @@ class ConnectionChecks {
  public:
   ConnectionChecks(Findings& findings, const ReplicaChecks& replicas)
       : findings_{findings}, replicas_{replicas} {}
+
+  void make_room(const World& world) {
+    books_.fit(world.connections);
+    seen_.fit(world.handles);
+  }
 
   void connect_sent(const Event& event);
   void notification_sent(const Event& event);

@@ -32,7 +32,7 @@ void Findings::record(Guarantee guarantee, const Event& about, std::string_view 
   violations.push_back({.guarantee = guarantee,
                         .what = fmt::format("{} ({})", what, subject(about, program)),
                         .event = event,
-                        .time = now,
+                        .time = now(),
                         .place = source != nullptr ? source->place : Place{}});
 }
 

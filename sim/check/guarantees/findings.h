@@ -34,12 +34,13 @@ class Findings {
            what);
   }
 
+  [[nodiscard]] Millis now() const { return *clock; }
   [[nodiscard]] const ClientSetup& setup(ClientId client) const { return program.setup().clients[client]; }
   [[nodiscard]] bool is_3_8_0() const { return program.setup().release == Release::V3_8_0; }
 
   const Program& program;
   std::uint64_t event = 0;
-  Millis now = 0;
+  const Millis* clock = nullptr;
   Event step;  // the latest StepStarted
   std::vector<Violation> violations;
 

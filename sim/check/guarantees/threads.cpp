@@ -13,14 +13,14 @@ ThreadChecks::Item ThreadChecks::callback_of(const Event& event, std::uint32_t g
 }
 
 void ThreadChecks::call_queued(const Event& event) {
-  Book& book = books_.grow_to(event.handle);
+  Book& book = books_[event.handle];
   if (event.op == Op::Close) book.closing = true;
   if (is_call(event.op)) book.calls.push({.path = event.path, .what = static_cast<unsigned>(event.op)});
 }
 
 void ThreadChecks::reply_received(const Event& event) {
   if (!is_call(event.op)) return;
-  Book& book = books_.grow_to(event.handle);
+  Book& book = books_[event.handle];
   findings_.require(event.xid > book.answered, Guarantee::SequentialConsistency, event,
                     "a reply came after that of a later request");
   book.answered = event.xid;
@@ -30,7 +30,7 @@ void ThreadChecks::reply_received(const Event& event) {
 void ThreadChecks::call_finished(const Event& event) {
   const bool at_once = event.reason != Reason::None;  // X7, P2
   if (at_once || !is_call(event.op)) return;
-  Book& book = books_.grow_to(event.handle);
+  Book& book = books_[event.handle];
   const Item call{.path = event.path, .what = static_cast<unsigned>(event.op)};
   findings_.require(!book.calls.empty() && book.calls.pop().is(call), Guarantee::SequentialConsistency, event,
                     "a call finished before one that was made earlier");
@@ -55,7 +55,7 @@ bool ThreadChecks::may_follow(const Book& book, KeeperState state) const {
 }
 
 void ThreadChecks::event_queued(const Event& event) {
-  Book& book = books_.grow_to(event.handle);
+  Book& book = books_[event.handle];
   ++book.groups;
   if (event.type == EventType::None) {
     findings_.require(may_follow(book, event.state), Guarantee::StateEvents, event,
@@ -69,13 +69,13 @@ void ThreadChecks::event_queued(const Event& event) {
 }
 
 void ThreadChecks::callback_queued(const Event& event) {
-  Book& book = books_.grow_to(event.handle);
+  Book& book = books_[event.handle];
   if (!event.watcher) ++book.groups;
   book.callbacks.push(callback_of(event, book.groups));
 }
 
 void ThreadChecks::callback_started(const Event& event) {
-  Book& book = books_.grow_to(event.handle);
+  Book& book = books_[event.handle];
   findings_.require(!std::exchange(book.busy, true), Guarantee::SerialDispatch, event,
                     "a callback started while another was running");
   const Item started = callback_of(event, 0);
@@ -89,6 +89,6 @@ void ThreadChecks::callback_started(const Event& event) {
   findings_.report(Guarantee::SerialDispatch, event, "a callback started that was not next in the queue");
 }
 
-void ThreadChecks::callback_ended(const Event& event) { books_.grow_to(event.handle).busy = false; }
+void ThreadChecks::callback_ended(const Event& event) { books_[event.handle].busy = false; }
 
 }  // namespace zksim

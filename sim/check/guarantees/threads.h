@@ -4,6 +4,7 @@
 
 #include "sim/check/guarantees/findings.h"
 #include "sim/model/fifo.h"
+#include "sim/model/world.h"
 
 namespace zksim {
 
@@ -11,6 +12,8 @@ namespace zksim {
 class ThreadChecks {
  public:
   explicit ThreadChecks(Findings& findings) : findings_{findings} {}
+
+  void make_room(const World& world) { books_.fit(world.handles); }
 
   void call_queued(const Event& event);
   void reply_received(const Event& event);

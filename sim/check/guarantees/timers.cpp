@@ -19,17 +19,17 @@ bool TimerChecks::by_the_clock(ClientId client, Millis since) const {
 }
 
 void TimerChecks::connected(const Event& event) {
-  handles_.grow_to(event.handle) = {
-      .client = event.client, .connected = true, .timeout = event.amount, .heard = findings_.now};
+  handles_[event.handle] = {
+      .client = event.client, .connected = true, .timeout = event.amount, .heard = findings_.now()};
 }
 
 void TimerChecks::pinged(const Event& event) {
   const Millis latency = findings_.setup(event.client).latency;
-  const Millis arrived = std::min(event.amount + latency, findings_.now);
-  SessionBook& session = sessions_.grow_to(event.session);
+  const Millis arrived = std::min(event.amount + latency, findings_.now());
+  SessionBook& session = sessions_[event.session];
   if (event.repeat) {
     session.touched = std::max(session.touched, arrived);
-    handles_.grow_to(event.handle).heard = std::min(arrived + latency, findings_.now);
+    handles_[event.handle].heard = std::min(arrived + latency, findings_.now());
   } else if (clients_[event.client].down_since == kNever) {
     session.maybe_touched = arrived;
   }
@@ -37,32 +37,33 @@ void TimerChecks::pinged(const Event& event) {
 
 void TimerChecks::require_noticed(const HandleBook& handle, Millis heard, const Event& about) {
   findings_.require(
-      findings_.now <= heard + handle.timeout * 2 / 3 + kCleanupMillis || !by_the_clock(handle.client, heard),
+      findings_.now() <= heard + handle.timeout * 2 / 3 + kCleanupMillis ||
+          !by_the_clock(handle.client, heard),
       Guarantee::Timeliness, about,
       "a client heard nothing for longer than its read timeout, and still thought itself connected");
 }
 
 void TimerChecks::event_queued(const Event& event) {
   if (event.state != KeeperState::Disconnected) return;  // a removal event may stand in for it (D6)
-  HandleBook& handle = handles_.grow_to(event.handle);
+  HandleBook& handle = handles_[event.handle];
   if (std::exchange(handle.connected, false)) require_noticed(handle, handle.heard, event);
 }
 
 void TimerChecks::session_attached(const Event& event) {
-  SessionBook& session = sessions_.grow_to(event.session);
+  SessionBook& session = sessions_[event.session];
   session.timeout = event.amount;
   touched(event);
 }
 
 void TimerChecks::touched(const Event& event) {
   if (!event.session) return;
-  Millis& touched = sessions_.grow_to(event.session).touched;
-  touched = std::max(touched, findings_.now);
+  Millis& touched = sessions_[event.session].touched;
+  touched = std::max(touched, findings_.now());
 }
 
 void TimerChecks::txn_ordered(const Event& event) {
   if (event.op != Op::Connect && event.op != Op::Close) return;
-  SessionBook& session = sessions_.grow_to(event.session);
+  SessionBook& session = sessions_[event.session];
   session.client = event.client;
   session.alive = event.op == Op::Connect;
   if (!session.alive) return;
@@ -75,14 +76,14 @@ void TimerChecks::require_expired(const SessionBook& session, Millis touched, co
   const Setup& setup = findings_.program.setup();
   const Millis relay = setup.servers > 1 ? setup.tick_time / 2 + 2 * setup.latency : 0;           // E5
   const Millis latest = std::max(touched + relay, elected_) + session.timeout + setup.tick_time;  // E8
-  findings_.require(findings_.now <= latest || !by_the_clock(session.client, touched), Guarantee::Sessions,
+  findings_.require(findings_.now() <= latest || !by_the_clock(session.client, touched), Guarantee::Sessions,
                     about, "a session lived on for more than a tick after its timeout");
 }
 
 void TimerChecks::session_expired(const Event& event) {
   if (event.reason == Reason::Forced) return;
-  const SessionBook& session = sessions_.grow_to(event.session);
-  findings_.require(findings_.now > std::max(session.touched, elected_) + session.timeout ||
+  const SessionBook& session = sessions_[event.session];
+  findings_.require(findings_.now() > std::max(session.touched, elected_) + session.timeout ||
                         !by_the_clock(event.client, session.touched),
                     Guarantee::Sessions, event, "a session expired before its timeout was up");
   require_expired(session, std::max(session.touched, session.maybe_touched), event);
@@ -91,7 +92,7 @@ void TimerChecks::session_expired(const Event& event) {
 void TimerChecks::client_fault(const Event& event) {
   any_fault_ = true;
   ClientBook& client = clients_[event.client];
-  const Millis now = findings_.now;
+  const Millis now = findings_.now();
   if (event.op == Op::Disconnect || event.op == Op::Partition)
     client.down_since = std::min(client.down_since, now);
   if (event.op == Op::Reconnect || event.op == Op::Release || event.op == Op::Hold)
@@ -107,7 +108,7 @@ void TimerChecks::client_fault(const Event& event) {
 
 void TimerChecks::leader_elected(const Event& event) {
   leader_ = event.server;
-  elected_ = findings_.now;
+  elected_ = findings_.now();
 }
 
 void TimerChecks::serving_stopped(const Event& event) {
@@ -115,7 +116,7 @@ void TimerChecks::serving_stopped(const Event& event) {
 }
 
 void TimerChecks::settled(const Event& event) {
-  if (event.version == 1) forced_until_ = std::min(forced_until_, findings_.now);
+  if (event.version == 1) forced_until_ = std::min(forced_until_, findings_.now());
 }
 
 void TimerChecks::audit() {

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "sim/check/guarantees/findings.h"
+#include "sim/model/world.h"
 
 namespace zksim {
 
@@ -11,11 +12,16 @@ class TimerChecks {
  public:
   explicit TimerChecks(Findings& findings);
 
+  void make_room(const World& world) {
+    handles_.fit(world.handles);
+    sessions_.fit(world.sessions);
+  }
+
   void connected(const Event& event);
-  void heard(const Event& event) { handles_.grow_to(event.handle).heard = findings_.now; }
+  void heard(const Event& event) { handles_[event.handle].heard = findings_.now(); }
   void pinged(const Event& event);
   void event_queued(const Event& event);
-  void handle_ended(const Event& event) { handles_.grow_to(event.handle).connected = false; }
+  void handle_ended(const Event& event) { handles_[event.handle].connected = false; }
 
   void session_attached(const Event& event);
   void touched(const Event& event);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -8,6 +7,8 @@
 #include "sim/check/guarantees/findings.h"
 #include "sim/check/guarantees/replicas.h"
 #include "sim/model/path_map.h"
+#include "sim/model/small_set.h"
+#include "sim/model/world.h"
 
 namespace zksim {
 
@@ -15,17 +16,24 @@ namespace zksim {
 struct HeldWatch {
   WatcherId watcher;
   Table table{};
-  bool excused = false;      // a known gap keeps it from hearing on this connection (V1, V4, M8)
-  Zxid since = Zxid::Start;  // it has missed nothing up to here
+  mutable bool excused = false;      // a known gap keeps it from hearing on this connection (V1, V4, M8)
+  mutable Zxid since = Zxid::Start;  // it has missed nothing up to here
+
+  friend bool operator==(HeldWatch a, HeldWatch b) { return a.watcher == b.watcher && a.table == b.table; }
+  friend bool operator<(HeldWatch a, HeldWatch b) {
+    return std::pair{a.watcher, a.table} < std::pair{b.watcher, b.table};
+  }
 };
 
-using HeldWatches = boost::container::small_vector<HeldWatch, 1>;  // by watcher, then table
+using HeldWatches = SmallSet<HeldWatch>;
 
 /// Keeps each handle's five tables by itself, to see that events go to just the watchers that hold an entry
 /// (G2, G3, G10), in time (G5), and that none is left waiting for a change that has happened (G6).
 class WatchChecks {
  public:
   WatchChecks(Findings& findings, const ReplicaChecks& replicas) : findings_{findings}, replicas_{replicas} {}
+
+  void make_room(const World& world) { books_.fit(world.handles); }
 
   void connected(const Event& event);
   void connection_lost(const Event& event);
@@ -56,8 +64,14 @@ class WatchChecks {
     bool catching_up = false;     // one of them has been answered, and nothing else yet
   };
 
+  /// The latest event that a watcher should hear, and that it was called for.
+  struct Turns {
+    std::uint64_t picked = 0;
+    std::uint64_t called = 0;
+  };
+
   void take_recursive(Book& book, PathId path);
-  void sort_picked();
+  void pick(WatcherId watcher);
   void take(Book& book, PathId path, Tables tables);
   void pick_for_node(Book& book, const Event& event);
   void pick_for_state(Book& book, KeeperState state, ClientId client);
@@ -71,9 +85,9 @@ class WatchChecks {
   IdVector<HandleId, Book> books_;
   std::size_t entries_ = 0;
   std::vector<std::pair<HandleId, HeldWatch>> removed_;  // by a call, and not yet told so
-  std::vector<WatcherId> picked_;                        // for the latest event, sorted
-  std::uint64_t events_queued_ = 0;
-  IdVector<WatcherId, std::uint64_t> called_for_;  // the latest of them that each was called for
+  std::uint64_t events_queued_ = 1;                      // so that no watcher starts as picked
+  std::int64_t picked_ = 0;                              // watchers, for the latest of them
+  IdVector<WatcherId, Turns> turns_;
 };
 
 }  // namespace zksim

@@ -27,9 +27,9 @@ void WatchChecks::audit(const World& world) {
     for (const auto& row : book.rows) paths.push_back(row.first);
     std::sort(paths.begin(), paths.end());  // so that every build names the same one first
     for (const PathId path : paths) {
-      for (const HeldWatch& held : *book.rows.find(path)) {
+      book.rows.find(path)->for_each([&](const HeldWatch& held) {
         if (!held.excused) audit_entry(book, path, held, world);
-      }
+      });
     }
   }
 }

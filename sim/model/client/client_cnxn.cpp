@@ -8,63 +8,59 @@ constexpr Millis kCleanupSleep = 100;  // K5
 constexpr Millis kSpinDelay = 1'000;   // K6
 constexpr std::uint32_t kJitter = 1'000;
 
-void enter(Sim& sim, HandleId id, SendPhase phase, Millis sleep = 0) {
-  Handle& handle = sim.world.handles[id];
+void enter(Sim& sim, Handle& handle, SendPhase phase, Millis sleep = 0) {
   handle.phase = phase;
   handle.phase_began = sim.world.now;
   handle.sleep = sleep;
   handle.next_ping = kNever;
   using enum Action::Kind;
-  for (const Action::Kind kind : {GiveUp, Wake, Dial, Timeout}) arm(sim, {kind, handle.client, id.index});
+  for (const Action::Kind kind : {GiveUp, Wake, Dial, Timeout})
+    arm(sim, {kind, handle.client, handle.id.index});
 }
 
 // Leaves for `phase` without the connection, which `event` may tell of first.
-void hang_up(Sim& sim, HandleId id, SendPhase phase, Event&& event) {
-  account_pings(sim, id);
-  Handle& handle = sim.world.handles[id];
+void hang_up(Sim& sim, Handle& handle, SendPhase phase, Event&& event) {
+  account_pings(sim, handle);
   const ConnectionId connection = std::exchange(handle.connection, {});
   handle.set_watches.clear();
   handle.overslept = false;
-  enter(sim, id, phase, kCleanupSleep);
+  enter(sim, handle, phase, kCleanupSleep);
   event.server = handle.server;
   event.connection = connection;
-  sim.tell(id, Event{event});
-  if (connection) close_at_client(sim, connection);
+  sim.tell(handle, Event{event});
+  if (connection) close_at_client(sim, sim.world.connections[connection]);
 }
 
-void end_handle(Sim& sim, HandleId id, SendPhase phase, Reason reason) {
-  sim.world.handles[id].alive = false;
-  hang_up(sim, id, phase, {.kind = EventKind::HandleEnded, .reason = reason});
+void end_handle(Sim& sim, Handle& handle, SendPhase phase, Reason reason) {
+  handle.alive = false;
+  hang_up(sim, handle, phase, {.kind = EventKind::HandleEnded, .reason = reason});
 }
 
 // K5, K6.
-void sleep_before_attempt(Sim& sim, HandleId id) {
-  Handle& handle = sim.world.handles[id];
+void sleep_before_attempt(Sim& sim, Handle& handle) {
   handle.server = ServerId{(handle.server.index + 1) % sim.setup.servers};
   const std::uint64_t draw = sim.setup.clients[handle.client].name_hash + handle.attempts;
   const Millis spin = handle.server == handle.last_host ? kSpinDelay : 0;
-  enter(sim, id, SendPhase::Sleeping,
+  enter(sim, handle, SendPhase::Sleeping,
         spin + (handle.reached_server ? jitter(sim.setup.seed, draw, kJitter) : 0));
 }
 
 // L1. Failing a closeSession lets its caller mark the handle CLOSED.
-void clean_and_notify(Sim& sim, HandleId id) {
-  const Handle& handle = sim.world.handles[id];
-  fail_packets(sim, id);
-  if (!handle.alive) return enter(sim, id, SendPhase::Ending, kCleanupSleep);
-  queue_state_event(sim, id, KeeperState::Disconnected);
-  if (handle.closing) return end_handle(sim, id, SendPhase::Ending, Reason::Closing);
-  sleep_before_attempt(sim, id);
+void clean_and_notify(Sim& sim, Handle& handle) {
+  fail_packets(sim, handle);
+  if (!handle.alive) return enter(sim, handle, SendPhase::Ending, kCleanupSleep);
+  queue_state_event(sim, handle, KeeperState::Disconnected);
+  if (handle.closing) return end_handle(sim, handle, SendPhase::Ending, Reason::Closing);
+  sleep_before_attempt(sim, handle);
 }
 
 // X3 to X6: what follows the loop.
-void end_send_thread(Sim& sim, HandleId id) {
-  Handle& handle = sim.world.handles[id];
-  fail_packets(sim, id);
-  if (handle.alive) end_handle(sim, id, SendPhase::Ended, Reason::Closing);
+void end_send_thread(Sim& sim, Handle& handle) {
+  fail_packets(sim, handle);
+  if (handle.alive) end_handle(sim, handle, SendPhase::Ended, Reason::Closing);
   handle.phase = SendPhase::Ended;
   const bool closed = handle.closing || !sim.setup.behaviour.expires_itself;
-  queue_state_event(sim, id, closed ? KeeperState::Closed : KeeperState::Expired);
+  queue_state_event(sim, handle, closed ? KeeperState::Closed : KeeperState::Expired);
   queue_event_of_death(handle);
   for (const ThreadId closer : std::exchange(handle.closers, {})) {
     sim.world.thread(closer).result = {};
@@ -75,88 +71,85 @@ void end_send_thread(Sim& sim, HandleId id) {
 
 }  // namespace
 
-void start_attempt(Sim& sim, HandleId id) {
-  Handle& handle = sim.world.handles[id];
+void start_attempt(Sim& sim, Handle& handle) {
   ++handle.attempts;
-  enter(sim, id, SendPhase::Dialing);
-  sim.tell(id, {.kind = EventKind::AttemptStarted, .server = handle.server});
+  enter(sim, handle, SendPhase::Dialing);
+  sim.tell(handle, {.kind = EventKind::AttemptStarted, .server = handle.server});
 }
 
-void finish_dial(Sim& sim, HandleId id) {
-  Handle& handle = sim.world.handles[id];
+void finish_dial(Sim& sim, Handle& handle) {
   Client& client = sim.world.clients[handle.client];
   if (client.link == Link::Cut || !sim.world.servers[handle.server].running) {
-    return lose_connection(sim, id, Reason::Refused);
+    return lose_connection(sim, handle, Reason::Refused);
   }
   const Millis now = sim.world.now;
-  handle.connection = sim.world.connections.add(
-      {.client = handle.client, .handle = id, .server = handle.server, .last_io = now});
+  handle.connection = sim.world.connections.add({.id = sim.world.connections.next_key(),
+                                                 .client = handle.client,
+                                                 .handle = handle.id,
+                                                 .server = handle.server,
+                                                 .latency = sim.setup.clients[handle.client].latency,
+                                                 .last_io = now});
   client.connections.push_back(handle.connection);
   handle.reached_server = true;
   handle.last_sent = handle.last_heard = now;  // K9
   handle.set_watches = batch_watches(sim, handle);
-  enter(sim, id, SendPhase::Handshaking);
-  send(sim, handle.connection,
-       Request{.kind = Request::Kind::Connect,
+  enter(sim, handle, SendPhase::Handshaking);
+  put_request(sim, sim.connection_of(handle),
+              {.kind = Request::Kind::Connect,
                .op = Op::Connect,
                .session = handle.session,
-               .last_zxid = handle.last_zxid},
-       [&](const auto& /*sent*/) {
-         sim.tell(id, {.kind = EventKind::ConnectSent,
-                       .server = handle.server,
-                       .connection = handle.connection,
-                       .session = handle.session,
-                       .zxid = handle.last_zxid});
-       });
+               .last_zxid = handle.last_zxid});
+  sim.tell(handle, {.kind = EventKind::ConnectSent,
+                    .server = handle.server,
+                    .connection = handle.connection,
+                    .session = handle.session,
+                    .zxid = handle.last_zxid});
+  transmit_request(sim, sim.connection_of(handle));
 }
 
-void on_connected(Sim& sim, HandleId id, SessionId session) {
-  Handle& handle = sim.world.handles[id];
+void on_connected(Sim& sim, Handle& handle, SessionId session) {
   const bool again = static_cast<bool>(std::exchange(handle.session, session));
   handle.timeout = sim.world.sessions[session].timeout;
   handle.ping_period = std::max<Millis>(1, handle.read_timeout() / 2);
   handle.last_host = handle.server;
-  enter(sim, id, SendPhase::Connected);
-  sim.tell(handle.connection, {.kind = EventKind::Connected, .repeat = again, .amount = handle.timeout});
-  queue_state_event(sim, id, KeeperState::SyncConnected);
-  send_packets(sim, id);
+  enter(sim, handle, SendPhase::Connected);
+  sim.tell(sim.connection_of(handle),
+           {.kind = EventKind::Connected, .repeat = again, .amount = handle.timeout});
+  queue_state_event(sim, handle, KeeperState::SyncConnected);
+  send_packets(sim, handle);
 }
 
 // X3.
-void on_expired(Sim& sim, HandleId id) {
-  Handle& handle = sim.world.handles[id];
-  end_handle(sim, id, handle.closing ? SendPhase::Ending : SendPhase::Cleaning, Reason::ToldExpired);
-  queue_state_event(sim, id, KeeperState::Expired);
+void on_expired(Sim& sim, Handle& handle) {
+  end_handle(sim, handle, handle.closing ? SendPhase::Ending : SendPhase::Cleaning, Reason::ToldExpired);
+  queue_state_event(sim, handle, KeeperState::Expired);
   queue_event_of_death(handle);
 }
 
-void lose_connection(Sim& sim, HandleId id, Reason reason) {
-  const SendPhase next = sim.world.handles[id].closing ? SendPhase::Ending : SendPhase::Cleaning;
-  hang_up(sim, id, next, {.kind = EventKind::ConnectionLost, .reason = reason});
+void lose_connection(Sim& sim, Handle& handle, Reason reason) {
+  const SendPhase next = handle.closing ? SendPhase::Ending : SendPhase::Cleaning;
+  hang_up(sim, handle, next, {.kind = EventKind::ConnectionLost, .reason = reason});
 }
 
-void end_sleep(Sim& sim, HandleId id) {
-  const SendPhase phase = sim.world.handles[id].phase;
-  if (phase == SendPhase::Sleeping) return start_attempt(sim, id);
-  if (phase == SendPhase::Cleaning) return clean_and_notify(sim, id);
-  end_send_thread(sim, id);
+void end_sleep(Sim& sim, Handle& handle) {
+  const SendPhase phase = handle.phase;
+  if (phase == SendPhase::Sleeping) return start_attempt(sim, handle);
+  if (phase == SendPhase::Cleaning) return clean_and_notify(sim, handle);
+  end_send_thread(sim, handle);
 }
 
 // X4.
-void give_up(Sim& sim, HandleId id) {
-  end_handle(sim, id, sim.world.handles[id].closing ? SendPhase::Ending : SendPhase::Cleaning,
-             Reason::GaveUp);
+void give_up(Sim& sim, Handle& handle) {
+  end_handle(sim, handle, handle.closing ? SendPhase::Ending : SendPhase::Cleaning, Reason::GaveUp);
 }
 
-void finish_closing(Sim& sim, HandleId id) { end_handle(sim, id, SendPhase::Ending, Reason::Closing); }
+void finish_closing(Sim& sim, Handle& handle) { end_handle(sim, handle, SendPhase::Ending, Reason::Closing); }
 
-void kill_handle(Sim& sim, HandleId id) {
-  Handle& handle = sim.world.handles[id];
-  handle.outgoing_queue = {};
-  handle.pending_queue = {};
+void kill_handle(Sim& sim, Handle& handle) {
+  handle.packets = {};
   handle.closers.clear();
   handle.event_thread = {.dying = true, .ended = true};
-  end_handle(sim, id, SendPhase::Ended, Reason::Killed);
+  end_handle(sim, handle, SendPhase::Ended, Reason::Killed);
 }
 
 void retire_handles(World& world, ClientId id) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <optional>
+#include <span>
 
 #include "sim/model/client/rules.h"
 
@@ -14,6 +15,14 @@ constexpr Tables kChild = Tables::of(Table::Child);
 constexpr Tables kPersistent = Tables::of(Table::Persistent);
 constexpr Tables kRecursive = Tables::of(Table::PersistentRecursive);
 
+/// A WatchedEvent. Those that share a `batch` other than 0 have no fixed order.
+struct Heard {
+  EventType type = EventType::None;
+  KeeperState state = KeeperState::SyncConnected;
+  PathId path;
+  std::int32_t batch = 0;
+};
+
 // R6.
 std::optional<Table> table_for(const Call& call, Code code) {
   if (code == Code::NoNode && call.op == Op::Exists) return Table::Exist;
@@ -22,6 +31,8 @@ std::optional<Table> table_for(const Call& call, Code code) {
   if (call.op != Op::AddWatch) return Table::Data;
   return call.watch_mode == WatcherMode::Persistent ? Table::Persistent : Table::PersistentRecursive;
 }
+
+std::span<const ClientWatch> view(const Watches& watches) { return {watches.data(), watches.size()}; }
 
 // M1 to M3.
 Tables tables_for(EventType type) {
@@ -34,17 +45,19 @@ Tables tables_for(WatcherType type) {
   return kTables[static_cast<std::size_t>(type)];
 }
 
-void remove(Sim& sim, HandleId id, const ClientWatch& watch, EventType type, Reason reason) {
-  sim.world.handles[id].watches.remove(watch);
-  sim.tell(id, {.kind = EventKind::WatcherRemoved,
-                .reason = reason,
-                .path = watch.path,
-                .watcher = watch.watcher,
-                .type = type,
-                .table = watch.table});
+void remove(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type, Reason reason) {
+  handle.watches.remove(watch);
+  sim.tell(handle, {.kind = EventKind::WatcherRemoved,
+                    .reason = reason,
+                    .path = watch.path,
+                    .watcher = watch.watcher,
+                    .type = type,
+                    .table = watch.table});
 }
 
+// M5: each watcher is called once, however many of its entries matched.
 [[gnu::noinline]] void keep_each_once(const Sim& sim, Watches& picked) {
+  if (picked.size() < 2) return;
   const Pool& pool = sim.pool;
   std::sort(picked.begin(), picked.end(),
             [&](const auto& a, const auto& b) { return pool[a.watcher] < pool[b.watcher]; });
@@ -54,34 +67,50 @@ void remove(Sim& sim, HandleId id, const ClientWatch& watch, EventType type, Rea
   if (sim.setup.any_order == AnyOrder::Descending) std::reverse(picked.begin(), picked.end());
 }
 
-// M5: each watcher is called once, however many of its entries matched.
-void queue_event(Sim& sim, HandleId id, const Callback& event, Watches& picked, std::int32_t batch) {
-  if (picked.size() > 1) keep_each_once(sim, picked);
-  EventThread& events = sim.world.handles[id].event_thread;
+void queue_event(Sim& sim, Handle& handle, const Heard& event, std::span<const ClientWatch> picked) {
+  EventThread& events = handle.event_thread;
   events.last_state = event.state;
   if (events.ended)
-    return sim.tell(id, {.kind = EventKind::StateEventSkipped, .reason = Reason::Dead, .state = event.state});
-  sim.tell(id, {.kind = EventKind::EventQueued,
-                .path = event.path,
-                .type = event.type,
-                .state = event.state,
-                .amount = static_cast<std::int64_t>(picked.size())});
-  bool any_order = batch != 0 && batch == events.last_batch;
+    return sim.tell(handle,
+                    {.kind = EventKind::StateEventSkipped, .reason = Reason::Dead, .state = event.state});
+  sim.tell(handle, {.kind = EventKind::EventQueued,
+                    .path = event.path,
+                    .type = event.type,
+                    .state = event.state,
+                    .amount = static_cast<std::int64_t>(picked.size())});
+  bool any_order = event.batch != 0 && event.batch == events.last_batch;
   for (const ClientWatch& watch : picked) {
-    enqueue(sim, id,
+    enqueue(sim, handle,
             {.watcher = watch.watcher,
              .type = event.type,
              .state = event.state,
              .any_order = std::exchange(any_order, true),
-             .path = event.path,
-             .result = kNoResult});
-    events.last_batch = batch;
-    sim.tell(id, {.kind = EventKind::CallbackQueued,
-                  .path = event.path,
-                  .watcher = watch.watcher,
-                  .type = event.type,
-                  .state = event.state});
+             .path = event.path});
+    events.last_batch = event.batch;
+    sim.tell(handle, {.kind = EventKind::CallbackQueued,
+                      .path = event.path,
+                      .watcher = watch.watcher,
+                      .type = event.type,
+                      .state = event.state});
   }
+}
+
+void fire(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type) {
+  if (is_one_shot(watch.table)) remove(sim, handle, watch, type, Reason::Fired);
+}
+
+[[gnu::flatten, gnu::noinline]] void queue_for_any_number(Sim& sim, Handle& handle, const Heard& event) {
+  const ZKWatchManager& watches = handle.watches;
+  Watches picked;
+  watches.collect(event.path, tables_for(event.type), picked);
+  if (watches.has_recursive() &&
+      (event.type != EventType::NodeChildrenChanged || sim.setup.behaviour.recursive_hears_children)) {
+    for (PathId above = event.path; above; above = sim.pool.parent(above))
+      watches.collect(above, kRecursive, picked);
+  }
+  for (const ClientWatch& watch : picked) fire(sim, handle, watch, event.type);
+  keep_each_once(sim, picked);
+  queue_event(sim, handle, event, view(picked));
 }
 
 Watches matching(const Handle& handle, const Call& removal, Tables tables) {
@@ -99,26 +128,24 @@ Watches matching(const Handle& handle, const Call& removal, Tables tables) {
 
 }  // namespace
 
-void register_watcher(Sim& sim, HandleId id, const Call& call, Code code) {
+void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code) {
   const std::optional<Table> table = table_for(call, code);
   if (!table) {
-    return sim.tell(id, {.kind = EventKind::WatcherNotStored,
-                         .path = call.path,
-                         .watcher = call.watcher,
-                         .op = call.op,
-                         .code = code});
+    return sim.tell(handle, {.kind = EventKind::WatcherNotStored,
+                             .path = call.path,
+                             .watcher = call.watcher,
+                             .op = call.op,
+                             .code = code});
   }
-  const bool added =
-      sim.world.handles[id].watches.add({.path = call.path, .watcher = call.watcher, .table = *table});
-  sim.tell(id, {.kind = EventKind::WatcherStored,
-                .path = call.path,
-                .watcher = call.watcher,
-                .table = *table,
-                .repeat = !added});
+  const bool added = handle.watches.add({.path = call.path, .watcher = call.watcher, .table = *table});
+  sim.tell(handle, {.kind = EventKind::WatcherStored,
+                    .path = call.path,
+                    .watcher = call.watcher,
+                    .table = *table,
+                    .repeat = !added});
 }
 
-[[gnu::noinline]] Code remove_watchers(Sim& sim, HandleId id, const Call& call, Code code) {
-  const Handle& handle = sim.world.handles[id];
+[[gnu::noinline]] Code remove_watchers(Sim& sim, Handle& handle, const Call& call, Code code) {
   const Tables asked = tables_for(call.type);
   const Tables counted = sim.setup.behaviour.modes_coexist ? asked : asked | kPersistent | kRecursive;  // D7
   if (matching(handle, call, counted).empty()) return Code::NoWatcher;
@@ -131,43 +158,39 @@ void register_watcher(Sim& sim, HandleId id, const Call& call, Code code) {
        {std::pair{kChild, EventType::ChildWatchRemoved}, std::pair{kData, EventType::DataWatchRemoved},
         std::pair{kPersistent | kRecursive, EventType::PersistentWatchRemoved}}) {
     Watches removed = matching(handle, call, tables & asked);
-    for (const ClientWatch& watch : removed) remove(sim, id, watch, type, Reason::Removal);
-    if (!removed.empty())
-      queue_event(sim, id, {.type = type, .state = state, .path = call.path}, removed, kRemovalBatch);
+    for (const ClientWatch& watch : removed) remove(sim, handle, watch, type, Reason::Removal);
+    keep_each_once(sim, removed);
+    if (!removed.empty()) queue_event(sim, handle, {type, state, call.path, kRemovalBatch}, view(removed));
   }
-  sim.world.handles[id].event_thread.last_batch = 0;
+  handle.event_thread.last_batch = 0;
   return Code::Ok;
 }
 
-void queue_node_event(Sim& sim, HandleId id, EventType type, PathId path, std::int32_t batch) {
-  const ZKWatchManager& watches = sim.world.handles[id].watches;
-  Watches picked;
-  watches.collect(path, tables_for(type), picked);
-  if (watches.has_recursive() &&
-      (type != EventType::NodeChildrenChanged || sim.setup.behaviour.recursive_hears_children)) {
-    for (PathId above = path; above; above = sim.pool.parent(above))
-      watches.collect(above, kRecursive, picked);
-  }
-  for (const ClientWatch& watch : picked) {
-    if (is_one_shot(watch.table)) remove(sim, id, watch, type, Reason::Fired);
-  }
-  queue_event(sim, id, {.type = type, .path = path}, picked, batch);
+// Most node events find a single entry, and need no list.
+void queue_node_event(Sim& sim, Handle& handle, EventType type, PathId path, std::int32_t batch) {
+  const Heard event{.type = type, .path = path, .batch = batch};
+  const std::optional<ClientWatch> only = handle.watches.only(path, tables_for(type));
+  if (!only || handle.watches.has_recursive()) [[unlikely]]
+    return queue_for_any_number(sim, handle, Heard{event});
+  fire(sim, handle, *only, type);
+  queue_event(sim, handle, event, {&*only, 1});
 }
 
 // M4, M7, M8.
-void queue_state_event(Sim& sim, HandleId id, KeeperState state) {
-  const Handle& handle = sim.world.handles[id];
+void queue_state_event(Sim& sim, Handle& handle, KeeperState state) {
   if (state == handle.event_thread.last_state) {
-    return sim.tell(id, {.kind = EventKind::StateEventSkipped, .reason = Reason::Repeated, .state = state});
+    return sim.tell(handle,
+                    {.kind = EventKind::StateEventSkipped, .reason = Reason::Repeated, .state = state});
   }
   const bool clears =
       sim.setup.clients[handle.client].disable_auto_watch_reset && state != KeeperState::SyncConnected;
   Watches picked{{.watcher = kDefaultWatcher}};
   for (const ClientWatch& watch : handle.watches.all(sim.pool)) {
     picked.push_back(watch);
-    if (clears && is_one_shot(watch.table)) remove(sim, id, watch, EventType::None, Reason::NoAutoReset);
+    if (clears && is_one_shot(watch.table)) remove(sim, handle, watch, EventType::None, Reason::NoAutoReset);
   }
-  queue_event(sim, id, {.state = state}, picked, 0);
+  keep_each_once(sim, picked);
+  queue_event(sim, handle, {.state = state}, view(picked));
 }
 
 std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle) {

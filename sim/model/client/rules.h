@@ -11,47 +11,46 @@ namespace zksim {
 }
 
 // client_cnxn.cpp: a handle's connections, from first attempt to end.
-void start_attempt(Sim& sim, HandleId id);
-void finish_dial(Sim& sim, HandleId id);
-void on_connected(Sim& sim, HandleId id, SessionId session);
-void on_expired(Sim& sim, HandleId id);
+void start_attempt(Sim& sim, Handle& handle);
+void finish_dial(Sim& sim, Handle& handle);
+void on_connected(Sim& sim, Handle& handle, SessionId session);
+void on_expired(Sim& sim, Handle& handle);
 /// The connection, or the attempt at one, has failed.
-void lose_connection(Sim& sim, HandleId id, Reason reason);
-void end_sleep(Sim& sim, HandleId id);
-void give_up(Sim& sim, HandleId id);
+void lose_connection(Sim& sim, Handle& handle, Reason reason);
+void end_sleep(Sim& sim, Handle& handle);
+void give_up(Sim& sim, Handle& handle);
 /// The server has answered closeSession.
-void finish_closing(Sim& sim, HandleId id);
-void kill_handle(Sim& sim, HandleId id);
+void finish_closing(Sim& sim, Handle& handle);
+void kill_handle(Sim& sim, Handle& handle);
 /// Forgets the client's older handles that have nothing left to do.
 void retire_handles(World& world, ClientId client);
 
 // send_thread.cpp: packets.
 /// Sends the SetWatches of a new connection, then the calls that wait.
-void send_packets(Sim& sim, HandleId id);
-void read_response(Sim& sim, ConnectionId id);
-void finish_packet(Sim& sim, HandleId id, const Packet& packet, const Result& result,
+void send_packets(Sim& sim, Handle& handle);
+void read_response(Sim& sim, Connection& connection);
+void finish_packet(Sim& sim, Handle& handle, const Packet& packet, const Result& result,
                    Reason reason = Reason::None);
 /// L1.
-void fail_packets(Sim& sim, HandleId id);
+void fail_packets(Sim& sim, Handle& handle);
 
 // client_watches.cpp: ZKWatchManager's rules.
-void register_watcher(Sim& sim, HandleId id, const Call& call, Code code);
+void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code);
 /// D4: returns the call's code.
-[[nodiscard]] Code remove_watchers(Sim& sim, HandleId id, const Call& call, Code code);
-void queue_node_event(Sim& sim, HandleId id, EventType type, PathId path, std::int32_t batch);
-void queue_state_event(Sim& sim, HandleId id, KeeperState state);
+[[nodiscard]] Code remove_watchers(Sim& sim, Handle& handle, const Call& call, Code code);
+void queue_node_event(Sim& sim, Handle& handle, EventType type, PathId path, std::int32_t batch);
+void queue_state_event(Sim& sim, Handle& handle, KeeperState state);
 /// L7, in the order of sending.
 [[nodiscard]] std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle);
 
 // event_thread.cpp.
-[[gnu::always_inline]] inline void enqueue(Sim& sim, HandleId id, Callback&& callback) {
-  Handle& handle = sim.world.handles[id];
+[[gnu::always_inline]] inline void enqueue(Sim& sim, Handle& handle, Callback&& callback) {
   EventThread& events = handle.event_thread;
   if (!events.busy && events.waiting_events.empty())
-    sim.pend(Action::Kind::EventThread, handle.client, id, sim.world.now);
+    sim.pend(Action::Kind::EventThread, handle.client, handle.id, sim.world.now);
   events.waiting_events.push(std::move(callback));
 }
-void queue_result(Sim& sim, HandleId id, const Call& call, const Result& result);
+void queue_result(Sim& sim, Handle& handle, const Call& call, const Result& result);
 void queue_event_of_death(Handle& handle);
 
 }  // namespace zksim

@@ -6,7 +6,7 @@ namespace {
 
 bool sets_watch(const Call& call) { return call.watcher && (is_read(call.op) || call.op == Op::AddWatch); }
 
-void tell_made(Sim& sim, HandleId handle, ThreadId caller, const Call& call) {
+void tell_made(Sim& sim, const Handle& handle, ThreadId caller, const Call& call) {
   sim.tell(handle, {.kind = EventKind::CallMade,
                     .path = call.path,
                     .watcher = call.watcher,
@@ -25,41 +25,38 @@ void block(Sim& sim, ThreadId caller, const Call& call) {
   thread.call = call;
 }
 
-void queue_packet(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
-  Handle& handle = sim.world.handles[id];
-  handle.outgoing_queue.push({.call = call, .caller = caller});
-  sim.tell(id, {.kind = EventKind::PacketQueued, .path = call.path, .op = call.op});
-  if (handle.phase == SendPhase::Connected) send_packets(sim, id);
+void queue_packet(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
+  handle.packets.queue({.call = call, .caller = caller});
+  sim.tell(handle, {.kind = EventKind::PacketQueued, .path = call.path, .op = call.op});
+  if (handle.phase == SendPhase::Connected) send_packets(sim, handle);
 }
 
 bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && pool[call.multi].empty(); }
 
-[[gnu::noinline]] void finish_at_once(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
-  const Handle& handle = sim.world.handles[id];
+[[gnu::noinline]] void finish_at_once(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
   const auto finish = [&](Code code, Reason reason) {
-    finish_packet(sim, id, {call, caller}, {.code = code}, reason);
+    finish_packet(sim, handle, {call, caller}, {.code = code}, reason);
   };
   if (is_empty_multi(call, sim.pool)) {  // P2. Its result has no way past an ended EventThread.
     if (!call.async || !handle.event_thread.ended) return finish(Code::Ok, Reason::Repeated);
-    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = call.op});
+    return sim.tell(handle, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = call.op});
   }
   if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);  // X7
   finish(Code::ConnectionLoss, Reason::Closing);
 }
 
 // X5 to X7. A second closer waits for the first.
-[[gnu::noinline]] void close_handle(Sim& sim, HandleId id, ThreadId caller, const Call& call) {
-  Handle& handle = sim.world.handles[id];
+[[gnu::noinline]] void close_handle(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
   if (!handle.alive && (!handle.closing || handle.phase == SendPhase::Ended)) {
-    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = Op::Close});
+    return sim.tell(handle, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = Op::Close});
   }
   block(sim, caller, call);
   handle.closers.push_back(caller);
   if (std::exchange(handle.closing, true)) {
-    return sim.tell(id, {.kind = EventKind::Ignored, .reason = Reason::Closing, .op = Op::Close});
+    return sim.tell(handle, {.kind = EventKind::Ignored, .reason = Reason::Closing, .op = Op::Close});
   }
-  tell_made(sim, id, caller, call);
-  queue_packet(sim, id, caller, call);
+  tell_made(sim, handle, caller, call);
+  queue_packet(sim, handle, caller, call);
 }
 
 }  // namespace
@@ -70,7 +67,9 @@ bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && p
   const ClientSetup& setup = sim.setup.clients[id];
   client.killed = false;
   client.handle =
-      sim.world.handles.add({.client = id,
+      sim.world.handles.add({.id = sim.world.handles.next_key(),
+                             .client = id,
+                             .chroot = setup.chroot,
                              .server = setup.first_server,
                              .last_host = setup.first_server,
                              .timeout = setup.session_timeout,
@@ -78,25 +77,23 @@ bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && p
   client.handles.push_back(client.handle);
   retire_handles(sim.world, id);
   sim.tell(client.handle, {.kind = EventKind::HandleOpened, .amount = setup.session_timeout});
-  start_attempt(sim, client.handle);
+  start_attempt(sim, sim.world.handles[client.handle]);
   return true;
 }
 
-// The rare paths get a copy of the call, so that the usual one can keep it in registers.
-void make_call(Sim& sim, ThreadId caller, const Call& call) {
-  const HandleId id = sim.world.clients[caller.client].handle;
-  account_pings(sim, id);
-  if (call.op == Op::Close) return close_handle(sim, id, caller, Call{call});
+[[gnu::flatten, gnu::noinline]] void make_call(Sim& sim, ThreadId caller, const Call& call) {
+  Handle& handle = sim.world.handles[sim.world.clients[caller.client].handle];
+  account_pings(sim, handle);
+  if (call.op == Op::Close) return close_handle(sim, handle, caller, call);
   if (!call.async) block(sim, caller, call);
-  tell_made(sim, id, caller, call);
+  tell_made(sim, handle, caller, call);
   if (sets_watch(call)) {
-    sim.tell(id,
+    sim.tell(handle,
              {.kind = EventKind::WatchWrapped, .path = call.path, .watcher = call.watcher, .op = call.op});
   }
-  const Handle& handle = sim.world.handles[id];
   if (!handle.alive || handle.closing || is_empty_multi(call, sim.pool)) [[unlikely]]
-    return finish_at_once(sim, id, caller, Call{call});
-  queue_packet(sim, id, caller, call);
+    return finish_at_once(sim, handle, caller, call);
+  queue_packet(sim, handle, caller, call);
 }
 
 void take_result(Sim& sim, ThreadId id) {

@@ -11,7 +11,8 @@ constexpr Millis kJoinTime = 200;  // an election's final wait
 void close_connections(Sim& sim, ServerId server) {
   for (const ClientId client : sim.world.clients.ids()) {
     for (const ConnectionId id : std::vector{sim.world.clients[client].connections}) {
-      if (sim.world.connections[id].server == server) close_connection(sim, id, Reason::NotServing);
+      Connection& connection = sim.world.connections[id];
+      if (connection.server == server) close_connection(sim, connection, Reason::NotServing);
     }
   }
 }
@@ -92,7 +93,7 @@ void set_lag(Sim& sim, ServerId id, Millis lag) {
   sim.world.servers[id].lag = lag;
   sim.tell({.kind = EventKind::ServerFault, .server = id, .op = Op::Lag, .amount = lag});
   for (const Txn& txn : sim.world.servers[id].commits) {
-    if (txn.connection) update_stall(sim, txn.connection);
+    if (txn.connection) update_stall(sim, sim.world.connections[txn.connection]);
   }
   arm_all(sim, {});
 }

@@ -10,14 +10,16 @@ bool goes_to_leader(const World& world, const Connection& connection, const Requ
          (request.op == Op::Sync && connection.server != world.leader);
 }
 
-void reply(Sim& sim, ConnectionId id, const Request& request, Result&& result) {
-  if (request.lose_reply) return close_connection(sim, id, Reason::ReplyLost);
-  const PathId path = result.created ? result.created : request.path;
-  const Zxid zxid = sim.world.servers[sim.world.connections[id].server].applied;
-  send(
-      sim, id,
-      Response{.op = request.op, .path = path, .xid = request.xid, .zxid = zxid, .result = std::move(result)},
-      [&](const Response& sent) { tell_reply(sim, id, EventKind::ReplySent, sent, path); });
+void reply(Sim& sim, Connection& connection, const Request& request, Result&& result) {
+  if (request.lose_reply) return close_connection(sim, connection, Reason::ReplyLost);
+  Response& response = put_response(sim, connection, Response::Kind::Reply);
+  response.op = request.op;
+  response.path = result.created ? result.created : request.path;
+  response.xid = request.xid;
+  response.zxid = sim.server_of(connection).applied;
+  response.result = std::move(result);
+  tell_reply(sim, connection, EventKind::ReplySent, response, response.path);
+  transmit_response(sim, connection);
 }
 
 [[gnu::noinline]] auto children_of(const DataTree& tree, PathId path) {
@@ -25,11 +27,11 @@ void reply(Sim& sim, ConnectionId id, const Request& request, Result&& result) {
 }
 
 // R4: the watch is set in the same breath as the node is read.
-Result read(Sim& sim, ConnectionId id, const Request& request) {
-  const DataTree& tree = sim.world.servers[sim.world.connections[id].server].tree;
+Result read(Sim& sim, Connection& connection, const Request& request) {
+  const DataTree& tree = sim.server_of(connection).tree;
   const DataNode* node = tree.find(request.path);
   if (request.watch && (node != nullptr || request.op == Op::Exists)) {
-    add_watch(sim, id, request.op == Op::GetChildren ? Manager::Child : Manager::Data, request.path,
+    add_watch(sim, connection, request.op == Op::GetChildren ? Manager::Child : Manager::Data, request.path,
               WatcherMode::Standard);
   }
   if (node == nullptr) return {.code = Code::NoNode};
@@ -37,17 +39,16 @@ Result read(Sim& sim, ConnectionId id, const Request& request) {
   return {.data = request.op == Op::GetData ? node->data : TextId{}, .stat = node->stat};
 }
 
-Result execute_locally(Sim& sim, ConnectionId id, const Request& request) {
-  if (is_read(request.op)) return read(sim, id, request);
-  if (is_removal(request.op)) return {.code = check_or_remove_watches(sim, id, request)};
-  if (request.op == Op::AddWatch) add_persistent_watch(sim, id, request.path, request.watch_mode);
-  if (request.op == Op::SetWatches) set_watches(sim, id, request);
+Result execute_locally(Sim& sim, Connection& connection, const Request& request) {
+  if (is_read(request.op)) return read(sim, connection, request);
+  if (is_removal(request.op)) return {.code = check_or_remove_watches(sim, connection, request)};
+  if (request.op == Op::AddWatch) add_persistent_watch(sim, connection, request.path, request.watch_mode);
+  if (request.op == Op::SetWatches) set_watches(sim, connection, request);
   return {};
 }
 
-void submit(Sim& sim, ConnectionId id, const Request& request) {
-  const Connection& connection = sim.world.connections[id];
-  Txn txn{.op = request.op, .session = connection.session, .connection = id};
+void submit(Sim& sim, Connection& connection, const Request& request) {
+  Txn txn{.op = request.op, .session = connection.session, .connection = connection.id};
   if (request.op == Op::Sync) return send_commit(sim, connection.server, std::move(txn));
   const Write write{.op = request.op,
                     .mode = request.create_mode,
@@ -67,26 +68,25 @@ void submit(Sim& sim, ConnectionId id, const Request& request) {
          .xid = request.xid});
 }
 
-[[gnu::noinline]] void hold_call(Sim& sim, ConnectionId id, const Request& request, bool logged) {
-  Connection& connection = sim.world.connections[id];
-  if (logged && sim.world.sessions[connection.session].owner != id)
-    return close_connection(sim, id, Reason::Replaced);  // E6
+[[gnu::noinline]] void hold_call(Sim& sim, Connection& connection, const Request& request, bool logged) {
+  if (logged && sim.world.sessions[connection.session].owner != connection.id)
+    return close_connection(sim, connection, Reason::Replaced);  // E6
   connection.waiting.push(request);
-  if (logged) submit(sim, id, request);
+  if (logged) submit(sim, connection, request);
   if (connection.waiting.empty()) return;
-  update_stall(sim, id);
-  sim.tell(id, {.kind = EventKind::RequestWaits, .path = request.path, .xid = request.xid, .op = request.op});
+  update_stall(sim, connection);
+  sim.tell(connection,
+           {.kind = EventKind::RequestWaits, .path = request.path, .xid = request.xid, .op = request.op});
 }
 
-void process_call(Sim& sim, ConnectionId id, const Request& request) {
-  Connection& connection = sim.world.connections[id];
+void process_call(Sim& sim, Connection& connection, const Request& request) {
   touch(sim, connection, sim.world.now);
-  sim.tell(id,
+  sim.tell(connection,
            {.kind = EventKind::RequestReceived, .path = request.path, .xid = request.xid, .op = request.op});
   const bool logged = goes_to_leader(sim.world, connection, request);
   if (!logged && connection.waiting.empty())
-    return reply(sim, id, request, execute_locally(sim, id, request));
-  hold_call(sim, id, request, logged);
+    return reply(sim, connection, request, execute_locally(sim, connection, request));
+  hold_call(sim, connection, request, logged);
 }
 
 Result result_of(const Server& server, const Txn& txn) {
@@ -98,46 +98,43 @@ Result result_of(const Server& server, const Txn& txn) {
 
 }  // namespace
 
-[[gnu::flatten, gnu::noinline]] void receive_request(Sim& sim, ConnectionId id) {
-  const Request& request = take_request(sim, id);
-  if (request.kind == Request::Kind::Close) return close_connection(sim, id, Reason::PeerClosed);
-  if (request.kind == Request::Kind::Connect) return process_connect(sim, id, request);
-  if (is_too_large(request, sim.pool)) return close_connection(sim, id, Reason::TooLarge);
-  process_call(sim, id, request);
+[[gnu::flatten, gnu::noinline]] void receive_request(Sim& sim, Connection& connection) {
+  const Request& request = take_request(sim, connection);
+  if (request.kind == Request::Kind::Close) return close_connection(sim, connection, Reason::PeerClosed);
+  if (request.kind == Request::Kind::Connect) return process_connect(sim, connection, request);
+  if (is_too_large(request, sim.pool)) return close_connection(sim, connection, Reason::TooLarge);
+  process_call(sim, connection, request);
 }
 
 void answer_committed(Sim& sim, const Txn& txn) {
-  const ConnectionId id = txn.connection;
-  Connection& connection = sim.world.connections[id];
+  Connection& connection = sim.world.connections[txn.connection];
   if (!connection.open_at_server) return;
   const Request committed = connection.waiting.pop();
   if (txn.op == Op::Connect) {
-    attach_session(sim, id, false);
+    attach_session(sim, connection, false);
   } else {
-    reply(sim, id, committed, result_of(sim.world.servers[connection.server], txn));
+    reply(sim, connection, committed, result_of(sim.server_of(connection), txn));
   }
   while (!connection.waiting.empty() && !goes_to_leader(sim.world, connection, connection.waiting.front())) {
     const Request request = connection.waiting.pop();
-    reply(sim, id, request, execute_locally(sim, id, request));
+    reply(sim, connection, request, execute_locally(sim, connection, request));
   }
-  update_stall(sim, id);
+  update_stall(sim, connection);
 }
 
-[[gnu::noinline]] void update_stall(Sim& sim, ConnectionId id) {
-  Connection& connection = sim.world.connections[id];
-  const bool stalled = !connection.waiting.empty() && sim.world.servers[connection.server].lag > 0;
+[[gnu::noinline]] void update_stall(Sim& sim, Connection& connection) {
+  const bool stalled = !connection.waiting.empty() && sim.server_of(connection).lag > 0;
   if (stalled == connection.stalled) return;
-  account_pings(sim, connection.handle);
+  account_pings(sim, sim.handle_of(connection));
   connection.stalled = stalled;
   arm(sim, {Action::Kind::Timeout, connection.client, connection.handle.index});
 }
 
-[[gnu::noinline]] void close_connection(Sim& sim, ConnectionId id, Reason reason) {
-  const Connection& connection = sim.world.connections[id];
+[[gnu::noinline]] void close_connection(Sim& sim, Connection& connection, Reason reason) {
   if (!connection.open_at_server) return;
-  account_pings(sim, connection.handle);
-  close_at_server(sim, id, reason);
-  remove_all_watches(sim, id);
+  account_pings(sim, sim.handle_of(connection));
+  close_at_server(sim, connection, reason);
+  remove_all_watches(sim, connection);
 }
 
 }  // namespace zksim

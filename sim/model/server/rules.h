@@ -9,35 +9,35 @@
 namespace zksim {
 
 // request_processor.cpp: one connection's requests.
-void receive_request(Sim& sim, ConnectionId id);
+void receive_request(Sim& sim, Connection& connection);
 /// The server has applied the transaction of the connection's first waiting request.
 void answer_committed(Sim& sim, const Txn& txn);
 /// Notes whether the connection's waiting requests are held up by a lag.
-void update_stall(Sim& sim, ConnectionId id);
+void update_stall(Sim& sim, Connection& connection);
 /// W6.
-void close_connection(Sim& sim, ConnectionId id, Reason reason);
+void close_connection(Sim& sim, Connection& connection, Reason reason);
 
 // prep_request_processor.cpp: the leader's checks.
 /// Turns writes into the transaction's changes, or gives it the first failure's code and none (P5 to P7).
 void prepare(Sim& sim, std::span<const Write> writes, Txn& txn);
 
 // server_watches.cpp: the WatchManagers' rules.
-void add_watch(Sim& sim, ConnectionId id, Manager manager, PathId path, WatcherMode mode,
+void add_watch(Sim& sim, Connection& connection, Manager manager, PathId path, WatcherMode mode,
                Reason reason = Reason::None);
-void add_persistent_watch(Sim& sim, ConnectionId id, PathId path, WatcherMode mode,
+void add_persistent_watch(Sim& sim, Connection& connection, PathId path, WatcherMode mode,
                           Reason reason = Reason::None);
 /// T1 to T3. Notifications that share a `batch` other than 0 have no fixed order.
 void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid, std::int32_t batch);
 /// L8.
-void set_watches(Sim& sim, ConnectionId id, const Request& request);
+void set_watches(Sim& sim, Connection& connection, const Request& request);
 /// D1, D2: checkWatches or removeWatches.
-[[nodiscard]] Code check_or_remove_watches(Sim& sim, ConnectionId id, const Request& request);
-void remove_all_watches(Sim& sim, ConnectionId id);
+[[nodiscard]] Code check_or_remove_watches(Sim& sim, Connection& connection, const Request& request);
+void remove_all_watches(Sim& sim, Connection& connection);
 
 // session_tracker.cpp.
-void process_connect(Sim& sim, ConnectionId id, const Request& request);
+void process_connect(Sim& sim, Connection& connection, const Request& request);
 /// Answers the ConnectRequest.
-void attach_session(Sim& sim, ConnectionId id, bool again);
+void attach_session(Sim& sim, Connection& connection, bool again);
 void note_ephemeral(World& world, const Change& change);
 /// X1: marks the transaction's session closed, and adds the deletion of its ephemeral nodes.
 void prepare_close(Sim& sim, Txn& txn);

@@ -1,6 +1,7 @@
 // What a server does with its two WatchManagers.
 #include <algorithm>
 
+#include "sim/model/prefetch.h"
 #include "sim/model/server/rules.h"
 
 namespace zksim {
@@ -11,10 +12,6 @@ constexpr Modes kPersistent = Modes::of(WatcherMode::Persistent);
 constexpr Modes kRecursive = Modes::of(WatcherMode::PersistentRecursive);
 constexpr Modes kAllModes = kStandard | kPersistent | kRecursive;
 
-WatchManager& watches_of(Sim& sim, ConnectionId id, Manager manager) {
-  return sim.world.servers[sim.world.connections[id].server].watches(manager);
-}
-
 /// A WatchedEvent, and where it comes from.
 struct Trigger {
   Manager manager{};
@@ -24,35 +21,33 @@ struct Trigger {
   std::int32_t batch = 0;
 };
 
-void remove_modes(Sim& sim, Manager manager, const ServerWatch& watch, Modes removed, Reason reason) {
+void remove_modes(Sim& sim, WatchManager& watches, Manager manager, const ServerWatch& watch, Modes removed,
+                  Reason reason) {
   const Modes left = watch.modes - removed;
-  watches_of(sim, watch.connection, manager).set(watch.path, watch.connection, left);
-  sim.tell(watch.connection, {.kind = EventKind::WatchRemoved,
-                              .reason = reason,
-                              .path = watch.path,
-                              .manager = manager,
-                              .modes = left});
+  watches.set(watch.path, watch.connection, left);
+  sim.tell(sim.world.connections[watch.connection], {.kind = EventKind::WatchRemoved,
+                                                     .reason = reason,
+                                                     .path = watch.path,
+                                                     .manager = manager,
+                                                     .modes = left});
 }
 
 // T6, T7.
-void notify(Sim& sim, ConnectionId id, const Trigger& trigger) {
+void notify(Sim& sim, Connection& connection, const Trigger& trigger) {
   const Reason reason = trigger.zxid == Zxid::None ? Reason::CatchUp : Reason::None;
-  send(sim, id,
-       Response{.kind = Response::Kind::Notification,
-                .type = trigger.type,
-                .reason = reason,
-                .path = trigger.path,
-                .zxid = trigger.zxid,
-                .batch = trigger.batch,
-                .result = kNoResult},
-       [&](const auto& /*sent*/) {
-         sim.tell(id, {.kind = EventKind::NotificationSent,
-                       .reason = reason,
-                       .path = trigger.path,
-                       .zxid = trigger.zxid,
-                       .type = trigger.type,
-                       .manager = trigger.manager});
-       });
+  Response& notification = put_response(sim, connection, Response::Kind::Notification);
+  notification.type = trigger.type;
+  notification.reason = reason;
+  notification.path = trigger.path;
+  notification.zxid = trigger.zxid;
+  notification.batch = trigger.batch;
+  sim.tell(connection, {.kind = EventKind::NotificationSent,
+                        .reason = reason,
+                        .path = trigger.path,
+                        .zxid = trigger.zxid,
+                        .type = trigger.type,
+                        .manager = trigger.manager});
+  transmit_response(sim, connection);
 }
 
 bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connection < b.connection; }
@@ -68,21 +63,24 @@ bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connec
               .manager = trigger.manager};
   sim.tell(event);
   std::vector<ServerWatch> found;
-  sim.world.servers[server].watches(trigger.manager).collect(trigger.path, trigger.type, sim.pool, found);
+  WatchManager& watches = sim.world.servers[server].watches(trigger.manager);
+  watches.collect(trigger.path, trigger.type, sim.pool, found);
   event.kind = EventKind::WatchersLookedUp;
   event.amount = static_cast<std::int64_t>(found.size());
   sim.tell(event);
   for (const ServerWatch& watch : found) {
     if (watch.modes.has(WatcherMode::Standard))
-      remove_modes(sim, trigger.manager, watch, kStandard, Reason::Fired);
+      remove_modes(sim, watches, trigger.manager, watch, kStandard, Reason::Fired);
   }
   event.kind = EventKind::NotificationSuppressed;
   event.amount = 0;
   for (const ServerWatch& watch : found) {
-    if (std::binary_search(suppress.begin(), suppress.end(), watch, by_connection)) {
-      sim.tell(watch.connection, Event{event});
+    prefetch_watchers(sim.world, {&watch, std::to_address(found.cend())});
+    Connection& connection = sim.world.connections[watch.connection];
+    if (!suppress.empty() && std::binary_search(suppress.begin(), suppress.end(), watch, by_connection)) {
+      sim.tell(connection, Event{event});
     } else {
-      notify(sim, watch.connection, trigger);
+      notify(sim, connection, trigger);
     }
   }
   return found;
@@ -108,24 +106,27 @@ Modes modes_meant(WatcherType type, Manager manager, const Behaviour& behaviour)
 }  // namespace
 
 // W2.
-void add_watch(Sim& sim, ConnectionId id, Manager manager, PathId path, WatcherMode mode, Reason reason) {
-  WatchManager& watches = watches_of(sim, id, manager);
-  const Modes before = watches.modes(path, id);
-  const Modes after = sim.setup.behaviour.modes_coexist ? before | Modes::of(mode) : Modes::of(mode);
-  watches.set(path, id, after);
-  sim.tell(id, {.kind = EventKind::WatchAdded,
-                .reason = (before - after).empty() ? reason : Reason::Overwritten,
-                .path = path,
-                .manager = manager,
-                .modes = after,
-                .repeat = before == after});
+void add_watch(Sim& sim, Connection& connection, Manager manager, PathId path, WatcherMode mode,
+               Reason reason) {
+  WatchManager& watches = sim.server_of(connection).watches(manager);
+  const auto with_mode = [&](Modes old) {
+    return sim.setup.behaviour.modes_coexist ? old | Modes::of(mode) : Modes::of(mode);
+  };
+  const Modes before = watches.update(path, connection.id, with_mode);
+  const Modes after = with_mode(before);
+  sim.tell(connection, {.kind = EventKind::WatchAdded,
+                        .reason = (before - after).empty() ? reason : Reason::Overwritten,
+                        .path = path,
+                        .manager = manager,
+                        .modes = after,
+                        .repeat = before == after});
 }
 
-[[gnu::noinline]] void add_persistent_watch(Sim& sim, ConnectionId id, PathId path, WatcherMode mode,
+[[gnu::noinline]] void add_persistent_watch(Sim& sim, Connection& connection, PathId path, WatcherMode mode,
                                             Reason reason) {
-  add_watch(sim, id, Manager::Data, path, mode, reason);
+  add_watch(sim, connection, Manager::Data, path, mode, reason);
   if (mode == WatcherMode::Persistent || !sim.setup.behaviour.modes_coexist)
-    add_watch(sim, id, Manager::Child, path, mode, reason);  // V3
+    add_watch(sim, connection, Manager::Child, path, mode, reason);  // V3
 }
 
 void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid, std::int32_t batch) {
@@ -143,49 +144,51 @@ void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid,
                 {Manager::Child, NodeChildrenChanged, sim.pool.parent(change.path), zxid, batch});
 }
 
-[[gnu::noinline]] void set_watches(Sim& sim, ConnectionId id, const Request& request) {
-  const DataTree& tree = sim.world.servers[sim.world.connections[id].server].tree;
+[[gnu::noinline]] void set_watches(Sim& sim, Connection& connection, const Request& request) {
+  const DataTree& tree = sim.server_of(connection).tree;
   for (const auto& [path, table] : request.batch->paths) {
     const Manager manager = table == Table::Child ? Manager::Child : Manager::Data;
     if (!is_one_shot(table)) {
       const WatcherMode mode =
           table == Table::Persistent ? WatcherMode::Persistent : WatcherMode::PersistentRecursive;
-      add_persistent_watch(sim, id, path, mode, Reason::CatchUp);
+      add_persistent_watch(sim, connection, path, mode, Reason::CatchUp);
     } else if (const EventType type = missed_event(table, tree.find(path), request.batch->zxid);
                type != EventType::None) {
-      notify(sim, id, {.manager = manager, .type = type, .path = path, .batch = -request.xid});
+      notify(sim, connection, {.manager = manager, .type = type, .path = path, .batch = -request.xid});
     } else {
-      add_watch(sim, id, manager, path, WatcherMode::Standard, Reason::CatchUp);
+      add_watch(sim, connection, manager, path, WatcherMode::Standard, Reason::CatchUp);
     }
   }
 }
 
-[[gnu::noinline]] Code check_or_remove_watches(Sim& sim, ConnectionId id, const Request& request) {
+[[gnu::noinline]] Code check_or_remove_watches(Sim& sim, Connection& connection, const Request& request) {
   const Behaviour& behaviour = sim.setup.behaviour;
   bool found = false;
   for (const Manager manager : {Manager::Child, Manager::Data}) {
-    WatchManager& watches = watches_of(sim, id, manager);
+    WatchManager& watches = sim.server_of(connection).watches(manager);
     const Modes meant = modes_meant(request.type, manager, behaviour);
-    const ServerWatch watch{.path = request.path, .connection = id, .modes = watches.modes(request.path, id)};
+    const ServerWatch watch{.path = request.path,
+                            .connection = connection.id,
+                            .modes = watches.modes(request.path, connection.id)};
     const bool held = !(watch.modes & meant).empty();
     if (request.op == Op::RemoveWatches) {
       found = found ||
               (behaviour.modes_coexist ? held : !meant.empty() && watches.is_watched(request.path));  // V3
     } else if (held) {
       found = true;
-      remove_modes(sim, manager, watch, meant, Reason::Removal);
-      if (behaviour.modes_coexist) watches.forget(id);  // W7
+      remove_modes(sim, watches, manager, watch, meant, Reason::Removal);
+      if (behaviour.modes_coexist) watches.forget(connection.id);  // W7
     }
   }
   return found ? Code::Ok : Code::NoWatcher;
 }
 
-void remove_all_watches(Sim& sim, ConnectionId id) {
+void remove_all_watches(Sim& sim, Connection& connection) {
   for (const Manager manager : {Manager::Data, Manager::Child}) {
-    WatchManager& watches = watches_of(sim, id, manager);
-    for (const ServerWatch& watch : watches.watch2paths(id))
-      remove_modes(sim, manager, watch, kAllModes, Reason::ConnectionClosed);
-    watches.forget(id);
+    WatchManager& watches = sim.server_of(connection).watches(manager);
+    for (const ServerWatch& watch : watches.watch2paths(connection.id))
+      remove_modes(sim, watches, manager, watch, kAllModes, Reason::ConnectionClosed);
+    watches.forget(connection.id);
   }
 }
 

@@ -6,33 +6,33 @@
 namespace zksim {
 namespace {
 
-void refuse(Sim& sim, ConnectionId id, Reason reason) {
-  sim.tell(id, {.kind = EventKind::ConnectRefused, .reason = reason});
-  if (reason == Reason::ToldExpired)
-    send(sim, id, Response{.kind = Response::Kind::Expired, .op = Op::Connect});
-  close_connection(sim, id, reason);
+void refuse(Sim& sim, Connection& connection, Reason reason) {
+  sim.tell(connection, {.kind = EventKind::ConnectRefused, .reason = reason});
+  if (reason == Reason::ToldExpired) {
+    put_response(sim, connection, Response::Kind::Expired).op = Op::Connect;
+    transmit_response(sim, connection);
+  }
+  close_connection(sim, connection, reason);
 }
 
-void take_ownership(Sim& sim, ConnectionId id, SessionId session) {
-  Connection& connection = sim.world.connections[id];
+void take_ownership(Sim& sim, Connection& connection, SessionId session) {
   connection.session = session;
-  sim.world.sessions[session].owner = id;
+  sim.world.sessions[session].owner = connection.id;
   touch(sim, connection, sim.world.now);
   arm(sim, {Action::Kind::Expiry, connection.client, session.index});
 }
 
-void create_session(Sim& sim, ConnectionId id, const Request& request) {
-  Connection& connection = sim.world.connections[id];
+void create_session(Sim& sim, Connection& connection, const Request& request) {
   const Millis tick = sim.setup.tick_time;
   const Millis timeout =
       std::clamp(sim.setup.clients[connection.client].session_timeout, 2 * tick, 20 * tick);  // K1
   const SessionId session =
       sim.world.sessions.add({.client = connection.client, .handle = connection.handle, .timeout = timeout});
   sim.world.clients[connection.client].sessions.push_back(session);
-  take_ownership(sim, id, session);
+  take_ownership(sim, connection, session);
   connection.waiting.push(request);
-  order(sim, {.op = Op::Connect, .session = session, .connection = id}, {});
-  update_stall(sim, id);
+  order(sim, {.op = Op::Connect, .session = session, .connection = connection.id}, {});
+  update_stall(sim, connection);
 }
 
 // Drops the paths that are no longer the session's nodes, and repeats.
@@ -51,28 +51,29 @@ void weed_ephemerals(World& world, SessionId id) {
 }  // namespace
 
 // L4.
-void process_connect(Sim& sim, ConnectionId id, const Request& request) {
-  const ServerId server_id = sim.world.connections[id].server;
+void process_connect(Sim& sim, Connection& connection, const Request& request) {
+  const ServerId server_id = connection.server;
   const Server& server = sim.world.servers[server_id];
-  if (!server.serving) return refuse(sim, id, Reason::NotServing);
-  if (request.last_zxid > server.applied) return refuse(sim, id, Reason::Behind);
-  if (!request.session) return create_session(sim, id, request);
+  if (!server.serving) return refuse(sim, connection, Reason::NotServing);
+  if (request.last_zxid > server.applied) return refuse(sim, connection, Reason::Behind);
+  if (!request.session) return create_session(sim, connection, request);
   close_session_connections(sim, server_id, request.session, Reason::Replaced);
-  if (!sim.world.sessions[request.session].alive) return refuse(sim, id, Reason::ToldExpired);
-  take_ownership(sim, id, request.session);
-  attach_session(sim, id, true);
+  if (!sim.world.sessions[request.session].alive) return refuse(sim, connection, Reason::ToldExpired);
+  take_ownership(sim, connection, request.session);
+  attach_session(sim, connection, true);
 }
 
-void attach_session(Sim& sim, ConnectionId id, bool again) {
-  const SessionId session = sim.world.connections[id].session;
-  if (!sim.world.sessions[session].alive) return refuse(sim, id, Reason::ToldExpired);
-  touch(sim, sim.world.connections[id], sim.world.now);
-  send(sim, id, Response{.kind = Response::Kind::Connected, .op = Op::Connect, .session = session},
-       [&](const auto& /*sent*/) {
-         sim.tell(id, {.kind = EventKind::SessionAttached,
-                       .repeat = again,
-                       .amount = sim.world.sessions[session].timeout});
-       });
+void attach_session(Sim& sim, Connection& connection, bool again) {
+  const SessionId session = connection.session;
+  if (!sim.world.sessions[session].alive) return refuse(sim, connection, Reason::ToldExpired);
+  touch(sim, connection, sim.world.now);
+  Response& answer = put_response(sim, connection, Response::Kind::Connected);
+  answer.op = Op::Connect;
+  answer.session = session;
+  sim.tell(
+      connection,
+      {.kind = EventKind::SessionAttached, .repeat = again, .amount = sim.world.sessions[session].timeout});
+  transmit_response(sim, connection);
 }
 
 void note_ephemeral(World& world, const Change& change) {
@@ -95,7 +96,7 @@ void prepare_close(Sim& sim, Txn& txn) {
 }
 
 void expire_session(Sim& sim, SessionId id, Reason reason, bool own_events) {
-  const HandleId handle = sim.world.sessions[id].handle;
+  Handle& handle = sim.world.handles[sim.world.sessions[id].handle];
   account_pings(sim, handle);
   Txn txn{.op = Op::Close, .own_events = own_events, .session = id};
   prepare_close(sim, txn);
@@ -108,8 +109,9 @@ void close_session_connections(Sim& sim, ServerId server, SessionId session, Rea
   const std::vector<ConnectionId> connections =
       sim.world.clients[sim.world.sessions[session].client].connections;
   for (const ConnectionId id : connections) {
-    const Connection& connection = sim.world.connections[id];
-    if (connection.server == server && connection.session == session) close_connection(sim, id, reason);
+    Connection& connection = sim.world.connections[id];
+    if (connection.server == server && connection.session == session)
+      close_connection(sim, connection, reason);
   }
 }
 

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include "sim/model/fifo.h"
+#include "sim/model/packet.h"
+
+namespace zksim {
+
+/// ClientCnxn's pendingQueue with its outgoingQueue behind it, so that sending a packet copies nothing.
+class PacketQueues {
+ public:
+  [[nodiscard]] std::span<const Packet> all() const { return {packets_.begin(), packets_.end()}; }
+  [[nodiscard]] std::span<const Packet> pending() const {
+    return {packets_.begin(), packets_.end() - outgoing_};
+  }
+  [[nodiscard]] std::span<const Packet> outgoing() const {
+    return {packets_.end() - outgoing_, packets_.end()};
+  }
+
+  [[nodiscard]] bool has_outgoing() const { return outgoing_ > 0; }
+
+  /// R2.
+  [[gnu::always_inline]] void queue(Packet&& packet) {
+    packets_.push(packet);
+    ++outgoing_;
+  }
+  /// R3: the first outgoing packet becomes pending.
+  Packet& send() { return *(packets_.end() - outgoing_--); }
+  /// One that goes ahead of the outgoing ones becomes pending (L6).
+  void send_first(const Packet& packet) {
+    Packet* last = &packets_.push(packet);
+    std::rotate(last - outgoing_, last, last + 1);
+  }
+  /// The first pending packet. It stays where it is until another is added.
+  const Packet& take_pending() { return packets_.take(); }
+  /// The first of either queue.
+  Packet pop() {
+    outgoing_ = std::min(outgoing_, packets_.size() - 1);
+    return packets_.pop();
+  }
+
+ private:
+  Fifo<Packet> packets_;
+  std::size_t outgoing_ = 0;
+};
+
+}  // namespace zksim
