@@ -62,6 +62,7 @@ bool ends_run(const Program& program, const Event& settled) {
   const std::size_t size = watches.size() + timers.size() + server_tables_size(world);
   if (size <= kSmallAudit || work >= kWorkAnAuditStep * size || ends_run(findings.program, event)) {
     work = 0;
+    replicas.tell_ancestors();
     watches.audit(world);
     audit_server_tables(world, findings);
     timers.audit();

@@ -159,6 +159,19 @@ TEST_CASE("G6: a watch that sleeps through a change is caught") {
   CHECK(trace.broken() == "G6");
 }
 
+TEST_CASE("G6: a recursive watch that sleeps through any of the changes below it is caught") {
+  const std::string deep = R"(,{"client": "bob", "op": "setData", "path": "/a/b", "data": "v2"})";
+  Trace trace{
+      R"({"client": "alice", "op": "addWatch", "path": "/", "watch": "w", "mode": "PERSISTENT_RECURSIVE"},)" +
+      kCreate + deep + deep};
+  const int nth = GENERATE(1, 2, 3);
+  for (const EventKind kind :
+       {NotificationSent, NotificationReceived, EventQueued, CallbackQueued, CallbackStarted})
+    trace.drop(kind, nth);
+  REQUIRE(trace.broken() == "G6");
+  CHECK(trace.violations().front().time == trace.find(Settled, nth + 1)->world.now);
+}
+
 TEST_CASE("G6: 3.8.0's overwritten watch is a known gap, and in 3.9.5 it is not") {
   Trace old{kPersistent + kWatch + kWrite + "," + kWrite, R"("zookeeper": "3.8.0",)"};
   Trace recent{kPersistent + kWatch + kWrite + "," + kWrite};

@@ -1,5 +1,7 @@
 #include "sim/check/guarantees/replicas.h"
 
+#include <utility>
+
 namespace zksim {
 namespace {
 
@@ -97,10 +99,7 @@ void ReplicaChecks::change(Replica& replica, const Change& change) const {
   Node& node = replica.nodes.grow_to(change.path);
   node.data = change.op == Op::Delete ? TextId{} : change.data;
   node.version = change.version;
-  node.changed = change.zxid;
-  for (PathId path = change.path; path; path = pool.parent(path)) {
-    replica.nodes[path].subtree_changed = change.zxid;
-  }
+  if (std::exchange(node.changed, change.zxid) <= replica.told) replica.untold.push_back(change.path);
   if (change.op == Op::SetData || change.path == kRootPath) return;
   node.children_changed = change.zxid;
   Node& parent = replica.nodes[pool.parent(change.path)];
@@ -108,6 +107,21 @@ void ReplicaChecks::change(Replica& replica, const Change& change) const {
   parent.children_changed = change.zxid;
   parent.children += gain;
   parent.children_sum += static_cast<std::uint64_t>(gain) * Spread{}(change.path.index);
+}
+
+void ReplicaChecks::tell_ancestors() {
+  const Pool& pool = findings_.program.pool();
+  for (Replica& replica : replicas_) {
+    IdVector<PathId, Node>& nodes = replica.nodes;
+    // The latest go first, so that the others soon meet an ancestor that knows better.
+    for (; !replica.untold.empty(); replica.untold.pop_back()) {
+      PathId path = replica.untold.back();
+      for (const Zxid zxid = nodes[path].changed; path && nodes[path].subtree_changed < zxid;
+           path = pool.parent(path))
+        nodes[path].subtree_changed = zxid;
+    }
+    replica.told = replica.applied;
+  }
 }
 
 void ReplicaChecks::reply_sent(const Event& event) {

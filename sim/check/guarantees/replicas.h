@@ -18,7 +18,7 @@ class ReplicaChecks {
     std::int32_t version = 0;
     Zxid changed = Zxid::Start;  // created, set or deleted
     Zxid children_changed = Zxid::Start;
-    Zxid subtree_changed = Zxid::Start;
+    Zxid subtree_changed = Zxid::Start;  // as of the last `tell_ancestors`
     std::int32_t children = 0;
     std::uint64_t children_sum = 0;  // as ReplySent has it
   };
@@ -40,6 +40,8 @@ class ReplicaChecks {
   void serving_started(const Event& event);
   void reply_sent(const Event& event);
   void settled(const Event& event);
+  /// Brings Node::subtree_changed up to date. To do so at each change would take time by the depth.
+  void tell_ancestors();
 
   [[nodiscard]] const Node& node(ServerId server, PathId path) const {
     return replicas_[server].nodes.has(path) ? replicas_[server].nodes[path] : no_node_;
@@ -53,6 +55,8 @@ class ReplicaChecks {
     IdVector<PathId, Node> nodes;
     Zxid applied = Zxid::Start;
     Fifo<Change> to_apply;
+    std::vector<PathId> untold;  // changed since `told`
+    Zxid told = Zxid::Start;
     Change latest;
     std::uint64_t changes = 0;
   };
