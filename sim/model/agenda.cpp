@@ -24,6 +24,21 @@ Millis Agenda::next_time() const {
   return std::min(far, time_ + std::countr_zero(std::rotr(filled_, static_cast<int>(slot(time_)))));
 }
 
+std::vector<ClientId> Agenda::clients() const {
+  std::vector<ClientId> clients;
+  const auto add_those_of = [&](const auto& actions) {
+    for (const Action& action : actions) {
+      if (action.client) clients.push_back(action.client);
+    }
+  };
+  add_those_of(present_);
+  for (const Fifo<Action>& near : wheel_) add_those_of(near);
+  for (const auto& [time, far] : far_) add_those_of(far);
+  std::sort(clients.begin(), clients.end());
+  clients.erase(std::unique(clients.begin(), clients.end()), clients.end());
+  return clients;
+}
+
 // What was far when it was added is older than all in the wheel, and so goes first.
 void Agenda::turn_to(Millis time) {
   time_ = time;

@@ -38,6 +38,8 @@ class Agenda {
   [[nodiscard]] const Action& take() { return present_.take(); }
   /// What `take` will give next at this time.
   [[nodiscard]] const Fifo<Action>& present() const { return present_; }
+  /// Those with an action here, each once and in order.
+  [[nodiscard]] std::vector<ClientId> clients() const;
   /// When none is due: the time of the next action, or kNever.
   [[nodiscard]] Millis next_time() const;
 

@@ -92,7 +92,7 @@ Player::Player(const Program& program, State state, Limits limits)
   if (state_.top_level_step() >= 0)
     step_ = program.top_level()[static_cast<std::size_t>(state_.top_level_step())];
   if (state_.finished) ending_.emplace();
-  rebuild_agenda();
+  fill_agenda(enabled(program, state_));
 }
 
 [[gnu::flatten, gnu::noinline]] Ending Player::play(Sink& sink) {
@@ -186,7 +186,6 @@ void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
   const Instruction& step = (*program_)[step_];
   const std::size_t place = step.schedule.size() - entries_left_--;
   const ScheduleEntry& entry = step.source->schedule[place];
-    // A schedule leaves behind what it took out of turn.
   if (taken != nullptr) taken->push_back(entry);
   if (entry.step && entry.step->op == Op::Wait) {
     state_.world.now += entry.step->duration;
@@ -216,9 +215,17 @@ void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
   }
 }
 
+// A schedule leaves behind what it took out of turn. It removes nothing, so no other client has anything due.
 void Player::rebuild_agenda() {
+  std::vector<Action> actions;
+  for (const ClientId client : agenda_.clients()) list_enabled(*program_, state_, client, actions);
+  list_enabled(*program_, state_, {}, actions);
   agenda_ = {};
-  for (const Action action : enabled(*program_, state_)) {
+  fill_agenda(actions);
+}
+
+void Player::fill_agenda(const std::vector<Action>& actions) {
+  for (const Action action : actions) {
     const Millis when = due(*program_, state_, action);
     if (action.kind != Kind::Settle && when != kNever) agenda_.add({action, when}, state_.world.now);
   }

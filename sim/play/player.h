@@ -65,6 +65,7 @@ class Player {
   void obey(Sink& sink, std::vector<ScheduleEntry>* taken);
   void note_turn(Action action, Sink& sink);
   void rebuild_agenda();
+  void fill_agenda(const std::vector<Action>& actions);
   void check_limits();
   [[nodiscard]] std::string busiest_watcher() const;
   void end_in_deadlock();

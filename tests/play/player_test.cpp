@@ -27,6 +27,15 @@ Ending ending_of(const std::string& json, Limits limits) {
 
 TEST_CASE("a race's ties go by the order in the file") { two_writers("", "alice").holds(); }
 
+TEST_CASE("the timers of a client that a schedule leaves alone still run after it") {
+  Lab{R"({"clients": {"alice": {}, "bob": {}}, "steps": [
+    {"client": "alice", "op": "create", "path": "/e", "mode": "EPHEMERAL"}, {"client": "alice", "op": "partition"},
+    {"op": "race", "steps": [{"client": "bob", "op": "create", "path": "/a"}], "schedule": ["start bob"]},
+    {"op": "wait", "for": "40s"},
+    {"client": "bob", "op": "exists", "path": "/e", "expect": {"code": "NONODE"}}]})"}
+      .holds();
+}
+
 TEST_CASE("a schedule overrules the clock") {
   two_writers(R"("start alice", "start bob", "deliver bob>s1")", "bob").holds();
 }
