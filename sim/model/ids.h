@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -75,6 +76,8 @@ class IdVector {
   /// The key that `add` will give next.
   [[nodiscard]] Key next_key() const { return Key::at(size_); }
   Key add(Value value) {
+    if (size_ == values_.capacity()) [[unlikely]]
+      make_room(size_ + 1);
     values_.push_back(std::move(value));
     return Key::at(size_++);
   }
@@ -96,7 +99,13 @@ class IdVector {
   [[nodiscard]] auto ids() const { return Keys{.stop = Key::at(size())}; }
 
  private:
+  // A large one grows by a quarter, or the room it has to spare would take a run past a cap on memory.
+  [[gnu::noinline, gnu::cold]] void make_room(std::size_t count) {
+    constexpr std::size_t kLarge = 32'000'000 / sizeof(Value);
+    values_.reserve(std::max(count, size_ + (size_ < kLarge ? size_ : size_ / 4)));
+  }
   [[gnu::noinline, gnu::cold]] void grow(Key key) {
+    if (key.index >= values_.capacity()) make_room(std::size_t{key.index} + 1);
     values_.resize(std::size_t{key.index} + 1);
     size_ = values_.size();
   }

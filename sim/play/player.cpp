@@ -254,6 +254,8 @@ void Player::fill_agenda(const std::vector<Action>& actions) {
 // Found by playing a little further, so that an ordinary run counts nothing.
 std::string Player::busiest_watcher() const {
   constexpr std::uint64_t kSample = 20'000;
+  constexpr std::size_t kMostToCopy = 200'000'000;
+  if (state_.world.bytes() > kMostToCopy) return likeliest_watcher(*program_, state_.world);
   Player further = *this;
   further.next_check_ = UINT64_MAX;
   CallbackCounter counter;

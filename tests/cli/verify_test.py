@@ -110,6 +110,14 @@ class Verify(ProgramTest):
         self.assertIn('expected: "]]>\\u001b\\uffff&"', suite[1].findtext("failure", ""))
         self.assertIn("echo", suite[2].findtext("error", ""))
 
+    def test_a_tree_that_grows_for_ever_meets_its_own_limit_under_a_cap_of_2_gb(self) -> None:
+        if self.shell("ulimit -v 2000000; zksim --version || true").stdout == "":
+            self.skipTest("a sanitizer needs far more address space")
+        create = {"client": "bob", "op": "create", "path": "/n{i}"}
+        self.file("s.json", scenario({"op": "repeat", "times": 10**8, "steps": [create]}, servers=11))
+        run = self.shell("ulimit -v 2000000; zksim verify s.json", status=3)
+        self.assertIn("stopped at the limit of 800 MB of simulated state", run.stdout)
+
     def test_github_actions_gets_annotations(self) -> None:
         self.file("a,b.json", scenario(read(expect={"data": "100%"})))
         self.assertIn(
