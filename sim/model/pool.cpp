@@ -27,9 +27,14 @@ struct ByNameInPool {
   [[nodiscard]] Name name(TextId text) const { return {.text = (*pool)[text]}; }
   [[nodiscard]] Name name(PathId path) const { return {pool->parent(path), pool->name(path)}; }
 };
+// Numbered names come in a row, so eight that differ only at the end share a few lines of the cache.
 struct NameHash : ByNameInPool {
   std::size_t operator()(const auto& key) const {
-    return std::hash<std::string_view>{}(name(key).text) + std::hash<PathId>{}(name(key).parent);
+    const auto [parent, text] = name(key);
+    if (text.empty()) return std::hash<PathId>{}(parent);
+    const auto last = static_cast<unsigned char>(text.back());
+    const std::size_t stem = std::hash<std::string_view>{}(text.substr(0, text.size() - 1));
+    return stem + Spread{}(pair_key(parent, TextId{last / 8U})) + last % 8U;
   }
 };
 struct SameName : ByNameInPool {
