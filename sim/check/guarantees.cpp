@@ -28,7 +28,7 @@ struct Auditor {
   ConnectionChecks connections{findings, replicas};
   WatchChecks watches{findings, replicas};
   TimerChecks timers{findings};
-  std::uint64_t work = 0;  // responses and steps since the last audit
+  std::uint64_t needed = 0;  // events since the last audit
 };
 
 namespace {
@@ -44,10 +44,10 @@ constexpr EventKinds kNeeded =
                  NodeChanged,    NotificationSent, SessionExpired,       ClientFault,    ServingStopped,
                  LeaderElected,  ServingStarted,   HandleOpened});
 
-/// An audit reads every table. Small ones are read at each settling; large ones once enough has
-/// happened to pay for it, and at the end.
+/// An audit reads every table. Small ones are read at each settling; large ones once enough events have
+/// passed to pay for it, and at the end.
 constexpr std::size_t kSmallAudit = 200;
-constexpr std::size_t kWorkAnAuditStep = 2;
+constexpr std::size_t kEventsAnAuditStep = 16;
 
 bool ends_run(const Program& program, const Event& settled) {
   return settled.version == 1 && !program.top_level().empty() &&
@@ -58,10 +58,9 @@ bool ends_run(const Program& program, const Event& settled) {
 
 [[gnu::noinline]] void Auditor::settled(const Event& event, const World& world) {
   replicas.settled(event);
-  ++work;
   const std::size_t size = watches.size() + timers.size() + server_tables_size(world);
-  if (size <= kSmallAudit || work >= kWorkAnAuditStep * size || ends_run(findings.program, event)) {
-    work = 0;
+  if (size <= kSmallAudit || needed >= kEventsAnAuditStep * size || ends_run(findings.program, event)) {
+    needed = 0;
     replicas.tell_ancestors();
     watches.audit(world);
     audit_server_tables(world, findings);
@@ -106,13 +105,13 @@ void Auditor::hear(EventKind kind, const Event& event, const World& world) {
     case ConnectionLost:       connections.connection_lost(event); watches.connection_lost(event); break;
     case HandleEnded:          watches.connection_lost(event); timers.handle_ended(event); break;
     case RequestReceived:      timers.touched(event); break;
-    case ReplySent:            replicas.reply_sent(event); connections.reply_sent(event); ++work; break;
+    case ReplySent:            replicas.reply_sent(event); connections.reply_sent(event); break;
     case SessionAttached:      timers.session_attached(event); break;
     case TxnOrdered:           make_room(world); replicas.txn_ordered(event); timers.txn_ordered(event); break;
     case ChangeOrdered:        replicas.change_ordered(event); break;
     case TxnApplied:           replicas.txn_applied(event); break;
     case NodeChanged:          replicas.node_changed(event); break;
-    case NotificationSent:     connections.notification_sent(event); ++work; break;
+    case NotificationSent:     connections.notification_sent(event); break;
     case SessionExpired:       timers.session_expired(event); break;
     case ClientFault:          timers.client_fault(event); break;
     case ServingStopped:       timers.serving_stopped(event); break;
@@ -120,6 +119,7 @@ void Auditor::hear(EventKind kind, const Event& event, const World& world) {
     case ServingStarted:       replicas.serving_started(event); break;
     default:                   break;
   }
+  ++needed;
 }
 // clang-format on
 
