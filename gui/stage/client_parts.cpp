@@ -92,10 +92,8 @@ void draw_send_thread(const View& view, const Handle& handle, Box row) {
     return;
   }
   const bool narrow = row.width() < 190;
-  if (!narrow || !handle.packets.outgoing().empty())
-    draw_queue(view, "outgoing", handle.packets.outgoing(), row);
-  if (!narrow || handle.packets.outgoing().empty())
-    draw_queue(view, "pending", handle.packets.pending(), row);
+  if (!narrow || handle.packets.has_outgoing()) draw_queue(view, "outgoing", handle.packets.outgoing(), row);
+  if (!narrow || !handle.packets.has_outgoing()) draw_queue(view, "pending", handle.packets.pending(), row);
 }
 
 void draw_watchers(const StageView& stage, HandleId handle, const Box& box) {

@@ -45,7 +45,7 @@ Millis timer_due(const World& world, const Setup& setup, Action action) {
 // After a long pause the SendThread reads no more than a packet's length before it finds the time gone.
 bool times_out_first(const World& world, const Setup& setup, const Connection& connection) {
   const Handle& handle = world.handles[connection.handle];
-  return world.faulted && handle.overslept && world.now >= next_look(world, setup, handle) &&
+  return handle.overslept && world.now >= next_look(world, setup, handle) &&
          connection.to_client.front().kind != Response::Kind::Close;
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
-#include <utility>
 
 #include "sim/model/fifo.h"
 #include "sim/model/packet.h"
@@ -24,7 +23,7 @@ class PacketQueues {
   [[nodiscard]] bool has_outgoing() const { return outgoing_ > 0; }
 
   /// R2.
-  [[gnu::always_inline]] void queue(Packet&& packet) {
+  [[gnu::always_inline]] void queue(const Packet& packet) {
     packets_.push(packet);
     ++outgoing_;
   }

@@ -17,7 +17,7 @@ struct ClientWatch {
   PathId path;
   WatcherId watcher;
   Table table{};
-  friend auto operator<=>(const ClientWatch&, const ClientWatch&) = default;
+  friend bool operator==(const ClientWatch&, const ClientWatch&) = default;
 };
 
 struct WatcherInTable {

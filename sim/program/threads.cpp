@@ -9,7 +9,7 @@ namespace {
 // True if the process is dead, and the op is not the connect that starts it again.
 bool ignored_as_killed(Run& run, ClientId id, Op op) {
   const Client& client = run.state.world.clients[id];
-  if (!run.state.world.faulted || !client.killed || op == Op::Connect) return false;
+  if (!client.killed || op == Op::Connect) return false;
   run.sim.tell(client.handle, {.kind = EventKind::Ignored, .reason = Reason::Killed, .op = op});
   return true;
 }
