@@ -1,4 +1,4 @@
-# zksim_embed(TARGET GLOB...) builds the matching files into TARGET, where sim/io/embedded.h finds them.
+# zksim_embed(TARGET GLOB...) builds the matching files into TARGET, where sim/platform/embedded.h finds them.
 # The globs start at the project's root and look into subfolders.
 function(zksim_embed target)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")

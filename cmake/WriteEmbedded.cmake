@@ -10,7 +10,7 @@ foreach(name IN LISTS names)
 endforeach()
 file(WRITE "${source}" "#include <array>
 
-#include \"sim/io/embedded.h\"
+#include \"sim/platform/embedded.h\"
 
 std::span<const zksim::EmbeddedFile> zksim::embedded_files() {
   using namespace std::string_view_literals;

@@ -9,7 +9,7 @@
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
 #include "sim/course/wording.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim::gui {
 namespace {

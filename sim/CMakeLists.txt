@@ -25,7 +25,7 @@ target_link_libraries(zksim_sim
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml PkgConfig::utf8proc PkgConfig::lua54)
 
 include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
-zksim_embed(zksim_sim "scenarios/*.json" "scenarios/*.lua" "sim/*.json" "sim/*.lua" "sim/explain/messages/*")
+zksim_embed(zksim_sim "scenarios/*.json" "scenarios/*.lua" "sim/*.json" "sim/*.lua" "sim/text/messages/*")
 
 if(ZKSIM_CLI OR ZKSIM_GUI)
   add_subdirectory(cli)

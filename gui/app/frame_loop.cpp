@@ -7,9 +7,9 @@
 
 #include "gui/draw/widgets.h"
 #include "gui/panels/top_bar.h"
-#include "sim/io/file.h"
-#include "sim/io/mistake.h"
-#include "sim/io/text.h"
+#include "sim/platform/file.h"
+#include "sim/platform/mistake.h"
+#include "sim/platform/text.h"
 
 namespace zksim::gui {
 namespace {

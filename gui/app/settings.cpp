@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/io/file.h"
-#include "sim/io/mistake.h"
-#include "sim/io/user_files.h"
+#include "sim/platform/file.h"
+#include "sim/platform/mistake.h"
+#include "sim/platform/user_files.h"
 
 namespace zksim::gui {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/explain/caption.h"
+#include "sim/explain/captions/caption.h"
 
 namespace zksim::gui {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "sim/check/judge.h"
-#include "sim/explain/why.h"
+#include "sim/explain/why/why.h"
 #include "sim/play/history.h"
 
 namespace zksim::gui {

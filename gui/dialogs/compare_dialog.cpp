@@ -3,7 +3,7 @@
 #include "gui/app/app.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/widgets.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 #include "sim/sandbox/compare.h"
 
 namespace zksim::gui {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/explain/point.h"
+#include "sim/explain/chart/point.h"
 
 // All lengths in the window are in points: pixels of a 1440 by 900 window. The shell scales them.
 namespace zksim::gui {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "gui/draw/geometry.h"
-#include "sim/explain/palette.h"
+#include "sim/text/palette.h"
 
 struct ImDrawList;
 

@@ -6,8 +6,8 @@
 #include "gui/draw/pointer.h"
 #include "gui/draw/ui.h"
 #include "gui/shell/fonts.h"
-#include "sim/explain/wrap.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
+#include "sim/text/wrap.h"
 
 namespace zksim::gui {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "gui/draw/face.h"
 #include "gui/draw/shapes.h"
-#include "sim/explain/catalogue.h"
+#include "sim/text/catalogue.h"
 
 // All words in the window go through here. Any bytes may be passed: they are shown as text, never read as a
 // format or an ImGui label, and their glyphs are loaded when first met.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "gui/draw/geometry.h"
-#include "sim/explain/catalogue.h"
+#include "sim/text/catalogue.h"
 
 namespace zksim::gui {
 

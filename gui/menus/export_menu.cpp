@@ -4,7 +4,7 @@
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/menu.h"
 #include "gui/draw/ui.h"
-#include "sim/io/file.h"
+#include "sim/platform/file.h"
 #include "sim/report/exports.h"
 
 namespace zksim::gui {

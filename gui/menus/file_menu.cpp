@@ -5,7 +5,7 @@
 #include "gui/app/commands.h"
 #include "gui/draw/menu.h"
 #include "gui/draw/ui.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/source.h"
 

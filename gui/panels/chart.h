@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gui/stage/thing_menu.h"
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
 namespace zksim::gui {
 

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "gui/draw/geometry.h"
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
 namespace zksim::gui {
 

@@ -4,8 +4,8 @@
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
 #include "gui/panels/script_status.h"
-#include "sim/explain/wrap.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
+#include "sim/text/wrap.h"
 
 namespace zksim::gui {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
-#include "sim/io/text.h"
-#include "sim/sandbox/console.h"
-#include "sim/sandbox/inspect.h"
+#include "sim/platform/text.h"
+#include "sim/sandbox/console/console.h"
+#include "sim/sandbox/console/inspect.h"
 
 namespace zksim::gui {
 namespace {

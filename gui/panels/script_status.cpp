@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "gui/draw/widgets.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim::gui {
 namespace {

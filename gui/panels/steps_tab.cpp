@@ -3,7 +3,7 @@
 
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 
 namespace zksim::gui {
 namespace {

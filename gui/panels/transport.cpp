@@ -8,7 +8,7 @@
 #include "gui/app/commands.h"
 #include "gui/draw/menu.h"
 #include "gui/draw/widgets.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 #include "sim/model/sink.h"
 
 namespace zksim::gui {

@@ -4,7 +4,7 @@
 
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
-#include "sim/explain/caption.h"
+#include "sim/explain/captions/caption.h"
 
 namespace zksim::gui {
 namespace {

@@ -7,8 +7,8 @@
 #include "gui/app/intent.h"
 #include "gui/app/view.h"
 #include "gui/draw/shapes.h"
-#include "sim/explain/why_overview.h"
-#include "sim/explain/why_text.h"
+#include "sim/explain/why/overview.h"
+#include "sim/explain/why/text.h"
 
 // The pieces of the Why tab. Each returns what was clicked.
 namespace zksim::gui {

@@ -5,7 +5,7 @@
 #include "gui/draw/menu.h"
 #include "gui/draw/widgets.h"
 #include "gui/panels/why_parts.h"
-#include "sim/explain/why_overview.h"
+#include "sim/explain/why/overview.h"
 #include "sim/sandbox/rewrite.h"
 
 namespace zksim::gui {

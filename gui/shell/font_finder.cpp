@@ -12,7 +12,7 @@
 #include <span>
 #include <string_view>
 
-#include "sim/io/file.h"
+#include "sim/platform/file.h"
 
 namespace zksim::gui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 
 namespace zksim::gui {
 

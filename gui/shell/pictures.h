@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/explain/palette.h"
+#include "sim/text/palette.h"
 
 struct GifFileType;
 

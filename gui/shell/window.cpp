@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "gui/draw/ui.h"
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 
 namespace zksim::gui {
 namespace {

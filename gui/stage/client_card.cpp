@@ -4,7 +4,7 @@
 #include "gui/stage/cards.h"
 #include "gui/stage/names.h"
 #include "sim/explain/belief.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 
 namespace zksim::gui {
 namespace {

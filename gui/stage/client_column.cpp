@@ -5,7 +5,7 @@
 
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
 namespace zksim::gui {
 namespace {

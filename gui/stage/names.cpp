@@ -1,7 +1,7 @@
 #include "gui/stage/names.h"
 
 #include "gui/draw/ui.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 
 namespace zksim::gui {
 

@@ -6,7 +6,7 @@
 #include "gui/draw/widgets.h"
 #include "gui/stage/cards.h"
 #include "gui/stage/names.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 
 namespace zksim::gui {
 namespace {

@@ -7,7 +7,7 @@
 #include "gui/draw/menu.h"
 #include "gui/draw/widgets.h"
 #include "gui/stage/names.h"
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 
 namespace zksim::gui {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 #include "sim/model/sink.h"
 
 namespace zksim::gui {

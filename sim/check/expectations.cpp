@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/json_text.h"
 
 namespace zksim {

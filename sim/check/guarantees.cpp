@@ -9,8 +9,8 @@
 #include "sim/check/guarantees/threads.h"
 #include "sim/check/guarantees/timers.h"
 #include "sim/check/guarantees/watches.h"
-#include "sim/io/text.h"
 #include "sim/model/world.h"
+#include "sim/platform/text.h"
 #include "sim/play/player.h"
 
 namespace zksim {

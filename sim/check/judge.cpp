@@ -9,8 +9,8 @@
 
 #include "sim/check/guarantees.h"
 #include "sim/check/properties.h"
-#include "sim/io/text.h"
 #include "sim/model/world.h"
+#include "sim/platform/text.h"
 #include "sim/play/outcomes.h"
 
 namespace zksim {

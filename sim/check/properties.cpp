@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/script/checks.h"
 #include "sim/script/literals.h"
 

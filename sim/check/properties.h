@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 #include "sim/program/state.h"
 
 namespace zksim {

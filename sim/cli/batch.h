@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 
 // Working through many files.
 namespace zksim {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/io/environment.h"
-#include "sim/io/text.h"
+#include "sim/platform/environment.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

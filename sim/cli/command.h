@@ -9,7 +9,7 @@
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
 #include "sim/cli/terminal.h"
-#include "sim/explain/catalogue.h"
+#include "sim/text/catalogue.h"
 
 namespace zksim {
 

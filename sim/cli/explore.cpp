@@ -7,7 +7,7 @@
 
 #include "sim/cli/command.h"
 #include "sim/cli/terminal.h"
-#include "sim/io/file.h"
+#include "sim/platform/file.h"
 #include "sim/play/player.h"
 #include "sim/report/exploration.h"
 #include "sim/report/story.h"

@@ -4,7 +4,7 @@
 
 #include "sim/cli/command.h"
 #include "sim/course/tutor.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/sandbox/inspect.h"
+#include "sim/sandbox/console/inspect.h"
 
 namespace zksim {
 

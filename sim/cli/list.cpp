@@ -4,7 +4,7 @@
 #include <ostream>
 
 #include "sim/cli/command.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/reader.h"
 
 namespace zksim {

@@ -2,9 +2,9 @@
 #include <ostream>
 
 #include "sim/cli/command.h"
-#include "sim/io/embedded.h"
-#include "sim/io/file.h"
-#include "sim/io/text.h"
+#include "sim/platform/embedded.h"
+#include "sim/platform/file.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/schema.h"
 #include "sim/scenario/syntax.h"

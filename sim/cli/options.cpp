@@ -8,8 +8,8 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
-#include "sim/io/mistake.h"
-#include "sim/io/text.h"
+#include "sim/platform/mistake.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 
 // The process's surroundings: standard error, signals and the environment.
 namespace zksim {

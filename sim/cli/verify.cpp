@@ -9,9 +9,9 @@
 #include "sim/cli/batch.h"
 #include "sim/cli/command.h"
 #include "sim/cli/playing.h"
-#include "sim/io/environment.h"
-#include "sim/io/file.h"
-#include "sim/io/text.h"
+#include "sim/platform/environment.h"
+#include "sim/platform/file.h"
+#include "sim/platform/text.h"
 #include "sim/report/junit.h"
 #include "sim/scenario/reader.h"
 

@@ -5,8 +5,8 @@
 
 #include "sim/cli/command.h"
 #include "sim/cli/playing.h"
-#include "sim/io/text.h"
 #include "sim/model/path.h"
+#include "sim/platform/text.h"
 #include "sim/report/why_report.h"
 #include "sim/scenario/reader.h"
 

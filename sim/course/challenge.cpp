@@ -6,7 +6,7 @@
 
 #include "sim/check/expectations.h"
 #include "sim/explain/belief.h"
-#include "sim/explain/why.h"
+#include "sim/explain/why/why.h"
 #include "sim/play/outcomes.h"
 #include "sim/sandbox/offers.h"
 

@@ -5,8 +5,8 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/explain/wrap.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
+#include "sim/text/wrap.h"
 
 namespace zksim {
 namespace {

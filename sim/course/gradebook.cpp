@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "sim/io/embedded.h"
-#include "sim/io/file.h"
-#include "sim/io/user_files.h"
+#include "sim/platform/embedded.h"
+#include "sim/platform/file.h"
+#include "sim/platform/user_files.h"
 #include "sim/scenario/values.h"
 #include "sim/scenario/writer.h"
 

@@ -4,8 +4,8 @@
 
 #include "sim/course/course.h"
 #include "sim/course/truth.h"
-#include "sim/explain/labels.h"
-#include "sim/io/text.h"
+#include "sim/explain/captions/labels.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/values.h"
 
 namespace zksim {

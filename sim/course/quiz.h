@@ -7,8 +7,8 @@
 
 #include "sim/check/explore.h"
 #include "sim/course/played.h"
-#include "sim/explain/catalogue.h"
 #include "sim/scenario/lesson.h"
+#include "sim/text/catalogue.h"
 
 namespace zksim {
 

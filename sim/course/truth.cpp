@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 #include "sim/play/outcomes.h"
 #include "sim/scenario/values.h"
 

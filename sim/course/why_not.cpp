@@ -4,8 +4,8 @@
 #include <iterator>
 
 #include "sim/course/truth.h"
-#include "sim/explain/caption.h"
-#include "sim/explain/why_text.h"
+#include "sim/explain/captions/caption.h"
+#include "sim/explain/why/text.h"
 
 namespace zksim {
 namespace {

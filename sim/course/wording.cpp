@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 

@@ -4,7 +4,7 @@
 
 #include "sim/course/challenge.h"
 #include "sim/course/gradebook.h"
-#include "sim/explain/caption.h"
+#include "sim/explain/captions/caption.h"
 
 // What the window and the terminal both say about a course. All of it is printable.
 namespace zksim {

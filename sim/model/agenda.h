@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
+#include "sim/base/fifo.h"
 #include "sim/model/action.h"
-#include "sim/model/fifo.h"
 
 namespace zksim {
 

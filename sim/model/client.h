@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/model/boxed.h"
-#include "sim/model/fifo.h"
+#include "sim/base/boxed.h"
+#include "sim/base/fifo.h"
 #include "sim/model/packet.h"
 #include "sim/model/packet_queues.h"
 #include "sim/model/path_map.h"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "sim/model/fifo.h"
+#include "sim/base/fifo.h"
 #include "sim/model/packet.h"
 
 namespace zksim {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/model/boxed.h"
+#include "sim/base/boxed.h"
 #include "sim/model/ids.h"
 
 namespace zksim {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/base/fifo.h"
 #include "sim/model/data_tree.h"
-#include "sim/model/fifo.h"
 #include "sim/model/packet.h"
 #include "sim/model/watch_manager.h"
 

@@ -5,9 +5,9 @@
 #include <initializer_list>
 #include <vector>
 
+#include "sim/base/fifo.h"
 #include "sim/model/agenda.h"
 #include "sim/model/event.h"
-#include "sim/model/fifo.h"
 
 namespace zksim {
 

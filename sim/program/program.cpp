@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/program/placeholders.h"
 #include "sim/scenario/limits.h"
 #include "sim/script/scripts.h"

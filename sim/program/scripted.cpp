@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/program/conversation.h"
 #include "sim/script/scripts.h"
 

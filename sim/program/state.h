@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/model/fifo.h"
+#include "sim/base/fifo.h"
 #include "sim/model/world.h"
 #include "sim/program/process.h"
 #include "sim/program/program.h"

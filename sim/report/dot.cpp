@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "sim/explain/causal_graph.h"
-#include "sim/explain/labels.h"
-#include "sim/explain/wrap.h"
-#include "sim/io/text.h"
+#include "sim/explain/captions/labels.h"
+#include "sim/explain/causal/causal_graph.h"
+#include "sim/platform/text.h"
 #include "sim/report/exports.h"
+#include "sim/text/wrap.h"
 
 namespace zksim {
 namespace {

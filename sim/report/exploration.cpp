@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/writer.h"
 
 namespace zksim {

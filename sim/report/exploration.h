@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sim/check/explore.h"
-#include "sim/explain/catalogue.h"
+#include "sim/text/catalogue.h"
 
 // What a search has found, as printable lines and as JSON.
 namespace zksim {

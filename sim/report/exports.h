@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "sim/explain/caption.h"
+#include "sim/explain/captions/caption.h"
 #include "sim/play/record.h"
 
 // A run as a picture. Each throws BadInput, with the limit and a way out, if the result would be too large

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "sim/check/guarantees.h"
-#include "sim/explain/catalogue.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
+#include "sim/text/catalogue.h"
 
 namespace zksim {
 namespace {

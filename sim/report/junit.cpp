@@ -5,7 +5,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

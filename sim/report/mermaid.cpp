@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/explain/captions/labels.h"
 #include "sim/explain/chart/timeline.h"
-#include "sim/explain/labels.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/report/exports.h"
 
 namespace zksim {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ostream>
 
-#include "sim/explain/labels.h"
-#include "sim/explain/wrap.h"
-#include "sim/io/text.h"
+#include "sim/explain/captions/labels.h"
 #include "sim/model/world.h"
+#include "sim/platform/text.h"
+#include "sim/text/wrap.h"
 
 namespace zksim {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <unordered_set>
 
-#include "sim/explain/caption.h"
+#include "sim/explain/captions/caption.h"
 #include "sim/model/sink.h"
 #include "sim/report/terminal.h"
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "sim/explain/wrap.h"
+#include "sim/text/wrap.h"
 
 namespace zksim {
 namespace {

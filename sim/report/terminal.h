@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/explain/catalogue.h"
+#include "sim/text/catalogue.h"
 
 namespace zksim {
 

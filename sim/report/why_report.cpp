@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "sim/explain/belief.h"
-#include "sim/explain/caption.h"
-#include "sim/explain/labels.h"
-#include "sim/explain/why_overview.h"
-#include "sim/explain/why_text.h"
-#include "sim/io/text.h"
+#include "sim/explain/captions/caption.h"
+#include "sim/explain/captions/labels.h"
+#include "sim/explain/why/overview.h"
+#include "sim/explain/why/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "sim/io/text.h"
 #include "sim/model/data_tree.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

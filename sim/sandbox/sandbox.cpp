@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/io/file.h"
+#include "sim/platform/file.h"
 #include "sim/sandbox/rewrite.h"
 #include "sim/scenario/writer.h"
 

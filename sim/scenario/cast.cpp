@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <tuple>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/keys.h"
 
 namespace zksim {

@@ -1,6 +1,6 @@
 #include "sim/scenario/json_text.h"
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/keys.h"
 
 namespace zksim {

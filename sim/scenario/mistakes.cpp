@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/limits.h"
 #include "sim/scenario/writer.h"
 

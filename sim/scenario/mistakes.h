@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 
 namespace zksim {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/model/boxed.h"
+#include "sim/base/boxed.h"
 #include "sim/model/vocabulary.h"
 
 namespace zksim {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/lesson_reader.h"
 #include "sim/scenario/limits.h"
 #include "sim/scenario/not_modelled.h"

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "sim/io/mistake.h"
 #include "sim/model/ids.h"
 #include "sim/model/vocabulary.h"
+#include "sim/platform/mistake.h"
 #include "sim/scenario/keys.h"
 #include "sim/scenario/outcome.h"
 

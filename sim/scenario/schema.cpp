@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/io/embedded.h"
+#include "sim/platform/embedded.h"
 #include "sim/scenario/lesson.h"
 #include "sim/scenario/step_rules.h"
 #include "sim/scenario/values.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/limits.h"
 
 namespace zksim {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "sim/io/embedded.h"
-#include "sim/io/file.h"
-#include "sim/io/text.h"
+#include "sim/platform/embedded.h"
+#include "sim/platform/file.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

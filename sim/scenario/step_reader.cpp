@@ -6,7 +6,7 @@
 #include <array>
 #include <tuple>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/expect_reader.h"
 #include "sim/scenario/lesson_reader.h"
 #include "sim/scenario/limits.h"

@@ -7,8 +7,8 @@
 #include <limits>
 #include <tuple>
 
-#include "sim/io/text.h"
 #include "sim/model/path.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/limits.h"
 #include "sim/scenario/not_modelled.h"
 

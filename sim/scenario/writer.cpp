@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/json_text.h"
 #include "sim/scenario/keys.h"
 #include "sim/scenario/values.h"

@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/values.h"
 #include "sim/script/machine.h"
 

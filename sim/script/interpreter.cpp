@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "sim/io/embedded.h"
-#include "sim/io/text.h"
+#include "sim/platform/embedded.h"
+#include "sim/platform/text.h"
 
 namespace zksim::lua {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "sim/io/text.h"
 #include "sim/model/vocabulary.h"
+#include "sim/platform/text.h"
 #include "sim/script/plain.h"
 
 namespace zksim::lua {

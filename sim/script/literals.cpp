@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/script/latch.h"
 #include "sim/script/library.h"
 #include "sim/script/plain.h"

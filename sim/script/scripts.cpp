@@ -7,7 +7,7 @@
 #include <deque>
 #include <map>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/script/machine.h"
 
 namespace zksim {

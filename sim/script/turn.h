@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "sim/io/mistake.h"
 #include "sim/model/packet.h"
+#include "sim/platform/mistake.h"
 
 // What a script is told, and what it asks for in return. Values cross as Lua source: `"OK", {"a", "b"}`.
 namespace zksim {

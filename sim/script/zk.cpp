@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/limits.h"
 #include "sim/script/latch.h"
 #include "sim/script/machine.h"

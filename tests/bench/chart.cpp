@@ -1,14 +1,14 @@
 // Times the sequence chart on a run of 1,000 clients and a million events.
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>
 
-#include "sim/explain/wrap.h"
 #include "sim/play/history.h"
 #include "sim/scenario/reader.h"
+#include "sim/text/wrap.h"
 
 namespace zksim {
 namespace {

@@ -14,8 +14,8 @@
 #include <span>
 #include <string_view>
 
-#include "sim/explain/chart.h"
-#include "sim/explain/why.h"
+#include "sim/explain/chart/chart.h"
+#include "sim/explain/why/why.h"
 #include "sim/model/pool.h"
 #include "sim/model/watch_manager.h"
 #include "sim/play/history.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/writer.h"
 #include "tests/conformance/playable.h"
 #include "tests/conformance/simulation.h"

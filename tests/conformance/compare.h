@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/check/expectations.h"
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 #include "tests/conformance/real_zookeeper.h"
 
 namespace zksim::conformance {

@@ -7,8 +7,8 @@
 
 #include "sim/cli/batch.h"
 #include "sim/cli/options.h"
-#include "sim/io/file.h"
-#include "sim/io/text.h"
+#include "sim/platform/file.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
 #include "tests/conformance/playable.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 #include "sim/scenario/scenario.h"
 
 namespace zksim::conformance {

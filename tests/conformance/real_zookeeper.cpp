@@ -7,7 +7,7 @@
 
 #include <array>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
 

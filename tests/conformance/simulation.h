@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/io/mistake.h"
+#include "sim/platform/mistake.h"
 #include "sim/scenario/scenario.h"
 
 namespace zksim::conformance {

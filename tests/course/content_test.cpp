@@ -6,7 +6,7 @@
 #include "sim/course/challenge.h"
 #include "sim/course/course.h"
 #include "sim/course/why_not.h"
-#include "sim/io/file.h"
+#include "sim/platform/file.h"
 #include "tests/catch.h"
 
 namespace zksim {

@@ -1,4 +1,4 @@
-#include "sim/explain/caption.h"
+#include "sim/explain/captions/caption.h"
 
 #include <set>
 

@@ -1,13 +1,13 @@
-#include "sim/explain/catalogue.h"
+#include "sim/text/catalogue.h"
 
 #include <cstdlib>
 #include <map>
 #include <set>
 
-#include "sim/explain/labels.h"
-#include "sim/explain/wrap.h"
-#include "sim/io/embedded.h"
-#include "sim/io/text.h"
+#include "sim/explain/captions/labels.h"
+#include "sim/platform/embedded.h"
+#include "sim/platform/text.h"
+#include "sim/text/wrap.h"
 #include "tests/catch.h"
 
 namespace zksim {
@@ -79,7 +79,7 @@ TEST_CASE("every message is in both languages, with the same placeholders and co
 }
 
 TEST_CASE("every file of the catalogue is named for a language that we speak") {
-  for (const EmbeddedFile& file : embedded_files("sim/explain/messages/")) {
+  for (const EmbeddedFile& file : embedded_files("sim/text/messages/")) {
     INFO(file.name);
     CHECK((file.name.ends_with(".en.txt") || file.name.ends_with(".zh-Hant.txt")));
   }

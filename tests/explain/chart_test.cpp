@@ -1,6 +1,6 @@
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
-#include "sim/explain/wrap.h"
+#include "sim/text/wrap.h"
 #include "tests/generate/generate.h"
 #include "tests/lab.h"
 

@@ -1,4 +1,4 @@
-#include "sim/explain/palette.h"
+#include "sim/text/palette.h"
 
 #include <algorithm>
 #include <array>

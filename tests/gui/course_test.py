@@ -105,7 +105,7 @@ class Course(DesktopTest):
         self.assertEqual(record.read_text(), "{")
 
     def test_every_character_of_the_course_and_the_messages_has_a_glyph(self) -> None:
-        files = [*ROOT.glob("scenarios/*/*"), *ROOT.glob("sim/explain/messages/*")]
+        files = [*ROOT.glob("scenarios/*/*"), *ROOT.glob("sim/text/messages/*")]
         characters = sorted({each for file in files for each in file.read_text() if each > "~"})
         self.assertGreater(len(characters), 500)
         unassigned = "\u0378"  # no font has it, so the check is seen to work

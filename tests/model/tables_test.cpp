@@ -2,13 +2,13 @@
 #include <map>
 #include <set>
 
-#include "sim/model/fifo.h"
+#include "sim/base/fifo.h"
+#include "sim/base/small_set.h"
 #include "sim/model/packet_queues.h"
 #include "sim/model/path.h"
 #include "sim/model/path_map.h"
 #include "sim/model/pool.h"
 #include "sim/model/setup.h"
-#include "sim/model/small_set.h"
 #include "sim/model/watch_manager.h"
 #include "tests/catch.h"
 

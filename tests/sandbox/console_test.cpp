@@ -1,8 +1,8 @@
-#include "sim/sandbox/console.h"
+#include "sim/sandbox/console/console.h"
 
 #include "sim/check/judge.h"
-#include "sim/io/text.h"
-#include "sim/sandbox/inspect.h"
+#include "sim/platform/text.h"
+#include "sim/sandbox/console/inspect.h"
 #include "sim/sandbox/rewrite.h"
 #include "tests/catch.h"
 

@@ -5,12 +5,12 @@
 #include <filesystem>
 
 #include "sim/check/judge.h"
-#include "sim/explain/catalogue.h"
 #include "sim/sandbox/compare.h"
 #include "sim/sandbox/offers.h"
 #include "sim/sandbox/rewrite.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
+#include "sim/text/catalogue.h"
 #include "tests/catch.h"
 #include "tests/generate/generate.h"
 #include "tests/generate/seeds.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/scenario/writer.h"
 #include "tests/lab.h"
 

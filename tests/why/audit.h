@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "sim/explain/why.h"
+#include "sim/explain/why/why.h"
 
 namespace zksim {
 

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "sim/explain/belief.h"
-#include "sim/explain/why_text.h"
+#include "sim/explain/why/text.h"
 #include "tests/catch.h"
 #include "tests/generate/generate.h"
 #include "tests/generate/seeds.h"

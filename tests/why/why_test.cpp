@@ -1,9 +1,9 @@
-#include "sim/explain/why.h"
+#include "sim/explain/why/why.h"
 
 #include <fmt/format.h>
 
 #include "sim/explain/belief.h"
-#include "sim/explain/why_text.h"
+#include "sim/explain/why/text.h"
 #include "sim/sandbox/sandbox.h"
 #include "sim/scenario/reader.h"
 #include "tests/catch.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/check/judge.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
 #include "sim/program/conversation.h"
 
 namespace zksim::search {

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include "sim/base/fifo.h"
 #include "sim/check/guarantees/findings.h"
 #include "sim/check/guarantees/replicas.h"
-#include "sim/model/fifo.h"
 #include "sim/model/world.h"
 
 namespace zksim {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/base/fifo.h"
 #include "sim/check/guarantees/findings.h"
-#include "sim/model/fifo.h"
 
 namespace zksim {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "sim/base/fifo.h"
 #include "sim/check/guarantees/findings.h"
-#include "sim/model/fifo.h"
 #include "sim/model/world.h"
 
 namespace zksim {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "sim/explain/caption.h"
+#include "sim/explain/captions/caption.h"
 #include "sim/explain/chart/timeline.h"
 
 namespace zksim {

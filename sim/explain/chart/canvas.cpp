@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "sim/explain/wrap.h"
-#include "sim/io/text.h"
+#include "sim/platform/text.h"
+#include "sim/text/wrap.h"
 
 namespace zksim {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
 namespace zksim {
 

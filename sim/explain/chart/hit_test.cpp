@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
 namespace zksim {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "sim/explain/captions/labels.h"
 #include "sim/explain/chart/timeline.h"
-#include "sim/explain/labels.h"
-#include "sim/explain/wrap.h"
+#include "sim/text/wrap.h"
 
 namespace zksim {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/explain/chart/lanes.h"
 
-#include "sim/explain/labels.h"
+#include "sim/explain/captions/labels.h"
 
 namespace zksim {
 namespace {

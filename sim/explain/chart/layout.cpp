@@ -1,5 +1,5 @@
+#include "sim/explain/captions/labels.h"
 #include "sim/explain/chart/lanes.h"
-#include "sim/explain/labels.h"
 
 // The chart's frame: the lanes' names, the steps above and the times below.
 namespace zksim {

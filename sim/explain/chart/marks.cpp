@@ -1,6 +1,6 @@
-#include "sim/explain/caption.h"
+#include "sim/base/fifo.h"
+#include "sim/explain/captions/caption.h"
 #include "sim/explain/chart/timeline.h"
-#include "sim/model/fifo.h"
 
 // Callbacks, faults and notes.
 namespace zksim {

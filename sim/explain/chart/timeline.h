@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/explain/chart.h"
+#include "sim/explain/chart/chart.h"
 
 // What a ChartIndex holds. Lengths are in units: pixels at zoom and scale 1.
 namespace zksim {

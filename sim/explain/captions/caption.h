@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "sim/model/event.h"
+#include "sim/program/program.h"
+#include "sim/text/catalogue.h"
+
+namespace zksim {
+
+/// How much of a run is told. Each level has all of the one before.
+enum class Detail : std::uint8_t {
+  Brief,   // calls, callbacks and faults: what the application sees
+  Normal,  // and each stage in the life of a watch or a session
+  Full,    // and every packet, queue and transaction
+};
+template <>
+inline constexpr auto kWords<Detail> = words("brief", "normal", "full");
+
+struct Caption {
+  Text sentence;            // what happened
+  Text lesson;              // what follows from it
+  std::string_view method;  // where in ZooKeeper: "WatchManager.triggerWatch"; empty for zksim's own events
+  Phase phase{};
+  Detail detail{};
+};
+
+[[nodiscard]] Caption caption(const Event& event, const Program& program, Language language);
+
+/// The parts of a caption, for those who tell many: the two patterns, and the values of their placeholders.
+[[nodiscard]] std::string_view sentence_pattern(const Event& event, Language language);
+[[nodiscard]] std::string_view lesson_pattern(const Event& event, Language language);
+void append_caption(std::string_view pattern, const Event& event, const Program& program, Language language,
+                    Text& out);
+
+[[nodiscard]] std::string_view method_of(const Event& event);
+/// These two build no text.
+[[nodiscard]] Phase phase_of(const Event& event);
+/// The least detail at which the event is told.
+[[nodiscard]] Detail detail_of(const Event& event);
+
+/// A step in a few words: `alice: getData /config +watch`, "cut alice's link", "wait 5 s".
+[[nodiscard]] std::string step_label(const Step& step, Language language);
+
+}  // namespace zksim

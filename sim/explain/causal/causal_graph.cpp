@@ -1,0 +1,114 @@
+#include "sim/explain/causal/causal_graph.h"
+
+#include <tsl/robin_set.h>
+
+#include <algorithm>
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
+#include <boost/range/iterator_range_core.hpp>
+
+#include "sim/explain/causal/causal_links.h"
+
+namespace zksim {
+namespace {
+
+struct Label {
+  Tie tie{};
+};
+
+using Rows = boost::compressed_sparse_row_graph<boost::bidirectionalS, boost::no_property, Label,
+                                                boost::no_property, std::uint32_t, std::uint32_t>;
+
+Rows rows_of(const causal::CausalLinks& links, std::size_t records) {
+  std::vector<Label> labels;
+  labels.reserve(links.ties.size());
+  for (const Tie tie : links.ties) labels.push_back({tie});
+  return {boost::edges_are_unsorted_multi_pass, links.ends.begin(), links.ends.end(), labels.begin(),
+          static_cast<std::uint32_t>(records)};
+}
+
+template <class Range>
+std::vector<CausalEdge> listed(const Rows& rows, const Range& edges) {
+  std::vector<CausalEdge> list;
+  for (const auto& edge : boost::make_iterator_range(edges)) {
+    list.push_back(
+        {.cause = boost::source(edge, rows), .effect = boost::target(edge, rows), .tie = rows[edge].tie});
+  }
+  return list;
+}
+
+/// Breadth first, at a cost by what it finds and not by the size of the run.
+template <class Next>
+std::vector<std::size_t> nearest(std::size_t record, std::size_t most, std::size_t CausalEdge::*end,
+                                 Next next) {
+  std::vector<std::size_t> found{record};
+  tsl::robin_set<std::size_t, Spread> seen;
+  for (std::size_t done = 0; done < found.size() && found.size() <= most; ++done) {
+    for (const CausalEdge& edge : next(found[done])) {
+      if (found.size() <= most && seen.insert(edge.*end).second) found.push_back(edge.*end);
+    }
+  }
+  found.erase(found.begin());
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+}  // namespace
+
+struct CausalGraph::Graph {
+  Rows rows;
+};
+
+CausalGraph::CausalGraph(std::span<const Record> records, const Pool& pool)
+    : graph_{new Graph{rows_of(causal::Linker{records, pool}.links(), records.size())}} {}
+CausalGraph::~CausalGraph() = default;
+CausalGraph::CausalGraph(CausalGraph&& other) noexcept = default;
+CausalGraph& CausalGraph::operator=(CausalGraph&& other) noexcept = default;
+
+std::size_t CausalGraph::size() const { return boost::num_vertices(graph_->rows); }
+
+std::vector<CausalEdge> CausalGraph::edges_to(std::size_t record) const {
+  return listed(graph_->rows, boost::in_edges(static_cast<std::uint32_t>(record), graph_->rows));
+}
+
+std::vector<CausalEdge> CausalGraph::edges_from(std::size_t record) const {
+  return listed(graph_->rows, boost::out_edges(static_cast<std::uint32_t>(record), graph_->rows));
+}
+
+std::optional<std::size_t> CausalGraph::trigger(std::size_t record) const {
+  const Rows& rows = graph_->rows;
+  for (const auto& edge :
+       boost::make_iterator_range(boost::in_edges(static_cast<std::uint32_t>(record), rows))) {
+    if (sets_off(rows[edge].tie)) return boost::source(edge, rows);
+  }
+  return std::nullopt;
+}
+
+std::vector<std::size_t> CausalGraph::chain(std::size_t record, std::size_t most) const {
+  std::vector<std::size_t> found;
+  for (auto cause = trigger(record); cause && found.size() < most; cause = trigger(*cause)) {
+    found.push_back(*cause);
+  }
+  std::reverse(found.begin(), found.end());
+  return found;
+}
+
+std::vector<std::size_t> CausalGraph::causes(std::size_t record, std::size_t most) const {
+  return nearest(record, most, &CausalEdge::cause, [&](std::size_t at) { return edges_to(at); });
+}
+
+std::vector<std::size_t> CausalGraph::effects(std::size_t record, std::size_t most) const {
+  return nearest(record, most, &CausalEdge::effect, [&](std::size_t at) { return edges_from(at); });
+}
+
+std::vector<std::size_t> strong_components(std::size_t vertices,
+                                           std::span<const std::pair<std::size_t, std::size_t>> edges) {
+  const boost::compressed_sparse_row_graph<> rows{boost::edges_are_unsorted_multi_pass, edges.begin(),
+                                                  edges.end(), vertices};
+  std::vector<std::size_t> components(vertices);
+  boost::strong_components(
+      rows, boost::make_iterator_property_map(components.begin(), get(boost::vertex_index, rows)));
+  return components;
+}
+
+}  // namespace zksim

@@ -1,0 +1,107 @@
+#include "sim/explain/why/delivery.h"
+
+#include <algorithm>
+
+namespace zksim {
+namespace {
+
+using enum EventKind;
+
+constexpr std::size_t kMostCallbacksWeighed = 64;
+
+/// The WatcherStored that a callback is owed to.
+std::size_t registration_of(const WhyIndex& index, std::size_t record) {
+  for (const CausalEdge& edge : index.graph.edges_to(record)) {
+    if (edge.tie == Tie::Watch) return registration_of(index, edge.cause);
+  }
+  return index[record].kind == WatcherStored || index[record].kind == WatchAdded ? record : kNotYet;
+}
+
+std::size_t fault_in_force(const WhyIndex& index, std::span<const std::size_t> faults, Op op,
+                           std::size_t moment) {
+  const std::size_t fault = latest(faults, moment);
+  return fault != kNotYet && index[fault].op == op ? fault : kNotYet;
+}
+
+/// The callback that took longest while `queued` waited, if any took time.
+std::size_t slowest_ahead(const WhyIndex& index, std::size_t queued, std::size_t started) {
+  const std::vector<Stint>& callbacks = index.handles[index[queued].handle].callbacks;
+  std::size_t slowest = kNotYet;
+  Millis longest = 0;
+  auto place = static_cast<std::size_t>(latest(callbacks, started) - callbacks.data());
+  for (std::size_t weighed = 0; place > 0 && weighed < kMostCallbacksWeighed; ++weighed) {
+    const Stint& ahead = callbacks[--place];
+    if (ahead.until < queued) break;
+    const Millis took = index.record(ahead.until).time - index.record(std::max(ahead.from, queued)).time;
+    if (took > longest) std::tie(longest, slowest) = std::pair{took, ahead.from};
+  }
+  return slowest;
+}
+
+Account in_the_queue(const WhyIndex& index, std::size_t sent, std::size_t queued, std::size_t moment) {
+  const Event& event = index[queued];
+  const WhyIndex::HandleLife& handle = index.handles[event.handle];
+  const std::size_t registration = registration_of(index, queued);
+  if (const std::size_t started = index.effect(queued, {CallbackStarted}); started <= moment) {
+    const std::size_t slow = slowest_ahead(index, queued, started);
+    if (slow == kNotYet) return {Fate::Told, started, {registration, sent}};
+    return {Fate::ToldLate, slow, {registration, sent, queued, started}};
+  }
+  const std::vector<std::size_t> chain{registration, sent, queued};
+  // Of all ends, only the death of the process empties the queue.
+  for (const std::size_t fault : index.clients[event.client].process_faults) {
+    if (fault > queued && fault <= moment && index[fault].op == Op::Kill)
+      return {Fate::HandleClosed, fault, chain};
+  }
+  const std::size_t pause =
+      fault_in_force(index, index.clients[event.client].process_faults, Op::Pause, moment);
+  if (pause != kNotYet) return {Fate::Paused, pause, chain};
+  const Stint* running = latest(handle.callbacks, moment);
+  if (running != nullptr && running->until > moment) return {Fate::Queued, running->from, chain};
+  return {Fate::OnItsWay, queued, chain};
+}
+
+Account on_the_wire(const WhyIndex& index, std::size_t sent, std::size_t moment) {
+  const WhyIndex::ClientLife& client = index.clients[index[sent].client];
+  const std::vector<std::size_t> chain{registration_of(index, sent), sent};
+  const std::size_t hold = fault_in_force(index, client.link_faults, Op::Hold, moment);
+  if (hold != kNotYet) return {Fate::Held, hold, chain};
+  const std::size_t pause = fault_in_force(index, client.process_faults, Op::Pause, moment);
+  return pause != kNotYet ? Account{Fate::Paused, pause, chain} : Account{Fate::OnItsWay, sent, chain};
+}
+
+}  // namespace
+
+Delivery follow_notification(const WhyIndex& index, std::size_t sent, std::size_t moment) {
+  const std::size_t arrival = index.effect(sent, {NotificationReceived, MessageLost});
+  if (arrival > moment) return {on_the_wire(index, sent, moment)};
+  if (index[arrival].kind == MessageLost) return {.lost = arrival};
+  const std::size_t queued = index.effect(index.effect(arrival, {EventQueued}), {CallbackQueued});
+  if (queued == kNotYet) return {};
+  return {in_the_queue(index, sent, queued, moment)};
+}
+
+std::optional<Account> end_of_handle(const WhyIndex& index, HandleId handle, std::size_t moment) {
+  const std::size_t end = std::min(index.handles[handle].ended, index.handles[handle].expired);
+  if (end > moment) return std::nullopt;
+  const bool on_purpose = index[end].reason == Reason::Closing || index[end].reason == Reason::Killed;
+  return Account{on_purpose ? Fate::HandleClosed : Fate::SessionExpired,
+                 end,
+                 {on_purpose ? kNotYet : fault_behind(index, end)}};
+}
+
+std::size_t fault_behind(const WhyIndex& index, std::size_t loss) {
+  if (index[loss].kind == MessageLost) {
+    for (const CausalEdge& edge : index.graph.edges_to(loss)) {
+      if (edge.tie == Tie::Setting) loss = edge.cause;
+    }
+  }
+  const std::size_t cause = index.cause(
+      loss, {ClientFault, ServerFault, SessionExpired, RequestReceived, RequestSent, NotificationSent});
+  if (cause == loss && index[loss].kind == SessionExpired)
+    return index.cause(loss, {ClientFault, ServerFault});
+  const bool is_fault = cause != kNotYet && index[cause].kind >= SessionExpired;
+  return is_fault ? cause : index.cause(loss, {ConnectionClosed});
+}
+
+}  // namespace zksim

@@ -1,0 +1,191 @@
+#include "sim/explain/why/index.h"
+
+#include <algorithm>
+
+namespace zksim {
+namespace {
+
+using enum EventKind;
+
+std::uint64_t shelf_key(ClientId client, PathId path, Shelf shelf) {
+  return pair_key(ClientId{client.index << 4U | shelf.number}, path);
+}
+
+std::uint64_t write_key(std::size_t write, ClientId client) { return write << 32U | client.index; }
+
+bool is_among(EventKind kind, std::initializer_list<EventKind> kinds) {
+  return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
+}
+
+}  // namespace
+
+WhyIndex::WhyIndex(const History& source)
+    : history{source}, graph{source.records(), source.program().pool()} {
+  const Setup& setup = history.program().setup();
+  for (const ClientId client : setup.clients.ids()) clients.grow_to(client);
+  lags.grow_to(ServerId{setup.servers - 1});
+  joins_.grow_to(ServerId{setup.servers - 1});
+  for (std::size_t place = 0; place < graph.size(); ++place) add(place);
+}
+
+void WhyIndex::add(std::size_t place) {
+  const Event& event = (*this)[place];
+  const Stint moment{.from = place, .record = place};
+  switch (event.kind) {
+    case TxnOrdered:
+      if (is_write(event.op) && event.code != Code::Ok) writes.push_back(place);
+      return;
+    case ChangeOrdered:
+      if (event.client) writes.push_back(place);
+      return changes.grow_to(event.path).push_back(place);
+    case NodeChanged:
+      applying_ = cause(place, {ChangeOrdered});
+      return;
+    case NotificationSent:
+      if (event.reason != Reason::CatchUp)
+        return notifications_[write_key(applying_, event.client)].push_back(place);
+      return shelf_for(event, Shelf::catch_up(event.manager), false).push_back(moment);
+    case CallMade:
+      if (is_read(event.op) && !event.watcher) shelf_for(event, Shelf::plain_read(), true).push_back(moment);
+      return;
+    case WatcherStored:
+    case WatcherRemoved:
+      return add_holding(place);
+    case WatcherNotStored:
+      return add_failure(place);
+    case WatchAdded:
+    case WatchRemoved:
+      return add_entry(place);
+    default:
+      return add_life(place);
+  }
+}
+
+void WhyIndex::add_life(std::size_t place) {
+  const Event& event = (*this)[place];
+  const Stint stint{.from = place, .record = place};
+  if (event.kind == HandleOpened) handles.grow_to(event.handle);
+  if (event.kind == HandleEnded) handles[event.handle].ended = std::min(handles[event.handle].ended, place);
+  if (event.kind == SessionExpired)
+    handles[event.handle].expired = std::min(handles[event.handle].expired, place);
+  if (event.kind == CallbackStarted) handles[event.handle].callbacks.push_back(stint);
+  if (event.kind == CallbackEnded) handles[event.handle].callbacks.back().until = place;
+  if (event.kind == ConnectSent) hung_up.grow_to(event.connection) = kNotYet;
+  if ((event.kind == ConnectionLost || event.kind == HandleEnded) && event.connection)
+    hung_up[event.connection] = place;
+  if (event.kind == ServerFault && event.op == Op::Lag) lags[event.server].push_back(place);
+  if (event.kind == ServingStarted) joins_[event.server].push_back(place);
+  if (event.kind == ClientFault) {
+    (event.op <= Op::Release ? clients[event.client].link_faults : clients[event.client].process_faults)
+        .push_back(place);
+  }
+  if (event.kind == SessionAttached) {
+    clients[event.client].attachments.push_back(stint);
+    attachment_.grow_to(event.connection) = clients[event.client].attachments.size();
+  }
+  if (event.kind == ConnectionClosed && attachment_.grow_to(event.connection) > 0) {
+    clients[event.client].attachments[attachment_[event.connection] - 1].until = place;
+  }
+}
+
+// A watcher counts from its reply's sending, since nothing on the connection can overtake that.
+void WhyIndex::add_holding(std::size_t place) {
+  const Event& event = (*this)[place];
+  std::vector<Stint>& stints = shelf_for(event, Shelf::held(event.table), true);
+  const bool is_open = !stints.empty() && stints.back().until == kNotYet &&
+                       (*this)[stints.back().record].handle == event.handle;
+  if (event.kind == WatcherRemoved) {
+    if (is_open && --stints.back().watchers == 0) stints.back().until = place;
+  } else if (!event.repeat) {
+    if (!is_open) stints.push_back({.from = cause(place, {ReplySent}), .record = place});
+    ++stints.back().watchers;
+  }
+}
+
+void WhyIndex::add_entry(std::size_t place) {
+  const Event& event = (*this)[place];
+  for (const WatcherMode mode :
+       {WatcherMode::Standard, WatcherMode::Persistent, WatcherMode::PersistentRecursive}) {
+    const Shelf shelf = Shelf::entry(event.manager, mode);
+    const auto known = stints(event.client, event.path, shelf);
+    const bool is_open = !known.empty() && known.back().until == kNotYet &&
+                         (*this)[known.back().record].connection == event.connection;
+    if (is_open && !event.modes.has(mode)) shelf_for(event, shelf, false).back().until = place;
+    if (is_open || !event.modes.has(mode) || event.kind != WatchAdded) continue;
+    shelf_for(event, shelf, false).push_back({.from = place, .record = place});
+    if (event.reason == Reason::CatchUp && mode == WatcherMode::Standard) {
+      shelf_for(event, Shelf::catch_up(event.manager), false).push_back({.from = place, .record = place});
+    }
+  }
+}
+
+void WhyIndex::add_failure(std::size_t place) {
+  const Event& event = (*this)[place];
+  std::vector<Stint>& stints =
+      shelf_for(event, Shelf::failed(event.op == Op::GetChildren ? Manager::Child : Manager::Data), true);
+  const std::size_t from = event.code == Code::NoNode ? cause(place, {ReplySent}) : place;
+  stints.push_back({.from = stints.empty() ? from : std::max(from, stints.back().from), .record = place});
+}
+
+std::vector<Stint>& WhyIndex::shelf_for(const Event& event, Shelf shelf, bool client_path) {
+  const Program& program = history.program();
+  const PathId chroot = client_path ? program.setup().clients[event.client].chroot : kRootPath;
+  return shelves_[shelf_key(event.client, program.pool().to_server(chroot, event.path), shelf)];
+}
+
+std::size_t WhyIndex::end_of_action(std::size_t place) const {
+  const auto rest = history.records().subspan(place, graph.size() - place);
+  const auto next = std::partition_point(
+      rest.begin(), rest.end(), [&](const Record& other) { return other.action == rest.front().action; });
+  return place + static_cast<std::size_t>(next - rest.begin()) - 1;
+}
+
+std::span<const Stint> WhyIndex::stints(ClientId client, PathId path, Shelf shelf) const {
+  const auto found = shelves_.find(shelf_key(client, path, shelf));
+  return found == shelves_.end() ? std::span<const Stint>{} : found->second;
+}
+
+std::span<const std::size_t> WhyIndex::notifications(std::size_t write, ClientId client) const {
+  const auto found = notifications_.find(write_key(write, client));
+  return found == notifications_.end() ? std::span<const std::size_t>{} : found->second;
+}
+
+std::size_t WhyIndex::applied(std::size_t write, ServerId server) const {
+  for (const CausalEdge& edge : graph.edges_from(write)) {
+    if ((*this)[edge.effect].server == server) return edge.effect;
+  }
+  const auto join = std::upper_bound(joins_[server].begin(), joins_[server].end(), write);
+  return join == joins_[server].end() ? kNotYet : *join;
+}
+
+std::size_t WhyIndex::cause(std::size_t place, std::initializer_list<EventKind> kinds) const {
+  while (place != kNotYet && !is_among((*this)[place].kind, kinds))
+    place = graph.trigger(place).value_or(kNotYet);
+  return place;
+}
+
+std::size_t WhyIndex::effect(std::size_t place, std::initializer_list<EventKind> kinds) const {
+  if (place == kNotYet) return kNotYet;
+  for (const CausalEdge& edge : graph.edges_from(place)) {
+    if (sets_off(edge.tie) && is_among((*this)[edge.effect].kind, kinds)) return edge.effect;
+  }
+  return kNotYet;
+}
+
+std::span<const Stint> after(std::span<const Stint> stints, std::size_t place) {
+  return {std::partition_point(stints.begin(), stints.end(),
+                               [&](const Stint& stint) { return stint.from <= place; }),
+          stints.end()};
+}
+
+const Stint* latest(std::span<const Stint> stints, std::size_t place) {
+  const std::size_t before = stints.size() - after(stints, place).size();
+  return before == 0 ? nullptr : &stints[before - 1];
+}
+
+std::size_t latest(std::span<const std::size_t> records, std::size_t place) {
+  const auto next = std::upper_bound(records.begin(), records.end(), place);
+  return next == records.begin() ? kNotYet : *(next - 1);
+}
+
+}  // namespace zksim

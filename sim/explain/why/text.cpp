@@ -1,0 +1,234 @@
+#include "sim/explain/why/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/explain/captions/labels.h"
+#include "sim/explain/why/links.h"
+
+namespace zksim {
+namespace {
+
+using enum EventKind;
+
+class Explainer {
+ public:
+  Explainer(const Inquiry& inquiry, const WhyAnswer& answer, const World& world, Language language)
+      : inquiry_{inquiry},
+        program_{inquiry.history().program()},
+        records_{inquiry.history().records()},
+        answer_{answer},
+        write_{records_[answer.write].event},
+        culprit_{records_[answer.responsible].event},
+        world_{world},
+        client_{world.clients[answer.client]},
+        language_{language} {}
+
+  [[nodiscard]] Explanation explanation() const {
+    Explanation result{
+        .question = say(question()).plain,
+        .about = phrase(language_, "why.about",
+                        {{"write", write_label(inquiry_.history(), answer_.write, language_)}}),
+        .answer = say("answer." + variant())};
+    for (const std::size_t record : answer_.chain)
+      result.chain.push_back(chain_link(inquiry_, answer_, record, language_));
+    if (find_pattern(language_, "why.advice." + advice())) result.advice = say("advice." + advice()).plain;
+    result.remedy = remedy();
+    return result;
+  }
+
+ private:
+  [[nodiscard]] const std::string& name() const { return program_.name(answer_.client); }
+  [[nodiscard]] const Handle& handle() const { return world_.handles[client_.handle]; }
+  [[nodiscard]] PathId chroot() const { return program_.setup().clients[answer_.client].chroot; }
+
+  [[nodiscard]] Text say(const std::string& key) const {
+    const Pool& pool = program_.pool();
+    const auto label = [&](PathId path) { return path ? path_label(pool[path]) : "multi"; };
+    return message(language_, "why." + key,
+                   {{"client", name()},
+                    {"path", label(write_.path)},
+                    {"other", label(culprit_.path)},
+                    {"chroot", label(chroot())},
+                    {"code", word(culprit_.code)},
+                    {"op", word(culprit_.op)},
+                    {"server", server_name(culprit_.server ? culprit_.server : handle().server)},
+                    {"time", duration_label(time())}});
+  }
+
+  /// The one length of time that matters for this fate.
+  [[nodiscard]] Millis time() const {
+    if (answer_.fate == Fate::ServerLagging) return culprit_.amount;
+    if (answer_.fate == Fate::LostWithConnection) return time_left();
+    const Millis end = was_told(answer_.fate) ? records_[answer_.chain.back()].time : world_.now;
+    return end - records_[answer_.write].time;
+  }
+
+  [[nodiscard]] Millis time_left() const {
+    const SessionId session = handle().session;
+    if (!session || !world_.sessions[session].alive || !world_.leader) return 0;
+    const Millis deadline = session_deadline(world_, program_.setup(), session);
+    if (deadline == kNever) return 0;
+    return (std::max<Millis>(deadline - world_.now, 0) + 50) / 100 * 100;
+  }
+
+  [[nodiscard]] std::string question() const {
+    if (answer_.fate == Fate::ToldLate || answer_.fate == Fate::CaughtUp) return "question.late";
+    if (answer_.fate == Fate::Told) return "question.told";
+    return answer_.fate <= Fate::ServerLagging ? "question.yet" : "question.not";
+  }
+
+  [[nodiscard]] std::string variant() const {
+    std::string fate{word(answer_.fate)};
+    switch (answer_.fate) {
+      case Fate::LostWithConnection:
+        return fate + "." + std::string{word(answer_.catch_up)};
+      case Fate::NeverRegistered:
+        return culprit_.kind == CallMade ? fate + ".read" : fate;
+      case Fate::ReadFailed:
+        return culprit_.code == Code::NoNode ? fate + ".noNode" : fate;
+      case Fate::WrongKind:
+        return fate + (is_on_written_node()             ? ".own"
+                       : culprit_.table <= Table::Exist ? ".parentData"
+                                                        : ".parentChildren");
+      case Fate::Removed:
+        return culprit_.kind == WatchRemoved ? fate + ".server" : fate;
+      case Fate::HandleClosed:
+        return culprit_.reason == Reason::Closing ? fate : fate + ".killed";
+      default:
+        return fate;
+    }
+  }
+
+  [[nodiscard]] bool is_on_written_node() const {
+    return program_.pool().to_server(chroot(), culprit_.path) == write_.path;
+  }
+
+  [[nodiscard]] std::string advice() const {
+    if (answer_.fate != Fate::LostWithConnection) return std::string{word(answer_.fate)};
+    if (answer_.catch_up != CatchUp::Will) return "reread";
+    return time_left() > 0 && client_.link != Link::Up ? "reconnectWithin" : "reconnect";
+  }
+
+  [[nodiscard]] std::optional<Remedy> remedy() const {
+    switch (answer_.fate) {  // clang-format off
+      case Fate::Paused: return now(Op::Resume);
+      case Fate::Held: return now(Op::Release);
+      case Fate::ServerLagging: return way_back(culprit_.server);
+      case Fate::LostWithConnection: return answer_.catch_up == CatchUp::Will ? way_back({}) : std::nullopt;
+      case Fate::NeverRegistered: case Fate::ReadFailed: case Fate::WrongKind: case Fate::TooLate: case Fate::Removed:
+        return beforehand("exists", {.op = Op::Exists, .path = own_path(write_.path)});
+      case Fate::Spent: return beforehand("persistent", {.op = Op::AddWatch, .path = own_path(culprit_.path)});
+      case Fate::NotDirectChild:
+        return beforehand("recursive", {.op = Op::AddWatch, .path = program_.pool()[culprit_.path],
+                                        .watch_mode = WatcherMode::PersistentRecursive});
+      default: return std::nullopt;
+    }  // clang-format on
+  }
+
+  [[nodiscard]] std::string own_path(PathId path) const {
+    return program_.pool()[program_.pool().to_client(chroot(), path)];
+  }
+
+  [[nodiscard]] Remedy now(Op op, ServerId server = {}) const {
+    Step step{.op = op};
+    (server ? step.server : step.client) = server ? server_name(server) : name();
+    return {phrase(language_, fmt::format("why.try.{}", word(op)), {{"name", step.server + step.client}}),
+            answer_.moment, step};
+  }
+
+  /// The first thing that stands between the client and an up-to-date server.
+  [[nodiscard]] std::optional<Remedy> way_back(ServerId lagging) const {
+    if (lagging) return now(Op::Lag, lagging);
+    if (client_.link != Link::Up) return now(client_.link == Link::Held ? Op::Release : Op::Reconnect);
+    if (client_.paused) return now(Op::Resume);
+    for (const ServerId server : world_.servers.ids()) {
+      if (!world_.leader && !world_.servers[server].running) return now(Op::StartServer, server);
+    }
+    return std::nullopt;
+  }
+
+  /// A watch, set just before the write's step, if the client could have made a call then.
+  [[nodiscard]] std::optional<Remedy> beforehand(const std::string& key, Step step) const {
+    const std::size_t settled = step_begin(records_, records_[answer_.write].step) - 1;
+    if (!inquiry_.is_connected(answer_.client, settled)) return std::nullopt;
+    step.client = name();
+    step.watch = "default";
+    return Remedy{say("try." + key).plain, settled, std::move(step)};
+  }
+
+  const Inquiry& inquiry_;
+  const Program& program_;
+  std::span<const Record> records_;
+  const WhyAnswer& answer_;
+  const Event& write_;
+  const Event& culprit_;
+  const World& world_;
+  const Client& client_;
+  Language language_;
+};
+
+}  // namespace
+
+Explanation explain(const Inquiry& inquiry, const WhyAnswer& answer, const World& world, Language language) {
+  return Explainer{inquiry, answer, world, language}.explanation();
+}
+
+std::string write_label(const History& history, std::size_t write, Language language) {
+  const Program& program = history.program();
+  const Event& event = history.records()[write].event;
+  std::string call{word(event.op)};
+  if (event.path) call.append(" ").append(path_label(program.pool()[event.path]));
+  if (event.op != Op::Delete && event.data) call.append(" ").append(data_label(program.pool()[event.data]));
+  if (event.code != Code::Ok) call.append(" → ").append(word(event.code));
+  return phrase(language, event.connection ? "why.write" : "why.expiryWrite",
+                {{"client", program.name(event.client)}, {"call", call}});
+}
+
+std::string fate_label(Fate fate, Language language) {
+  return phrase(language, fmt::format("why.fate.{}", word(fate)));
+}
+
+Phase fate_phase(Fate fate) {
+  if (was_told(fate)) return Phase::CallBack;
+  if (fate <= Fate::ServerLagging) return Phase::Trigger;
+  if (fate <= Fate::NeverRegistered) return Phase::None;
+  if (fate <= Fate::TooLate) return Phase::Register;
+  return fate <= Fate::Overwritten ? Phase::Remove : Phase::Fault;
+}
+
+Text loop_text(const History& history, const Loop& loop, Language language) {
+  constexpr std::size_t kMostNamed = 6;
+  const Program& program = history.program();
+  Text ring;
+  for (std::size_t i = 0; i <= loop.callbacks.size(); ++i) {
+    if (i > 0) ring.append(" → ");
+    if (i == kMostNamed && i < loop.callbacks.size()) {
+      ring.append("… → ");
+      i = loop.callbacks.size();
+    }
+    const Event& event = history.records()[loop.callbacks[i % loop.callbacks.size()]].event;
+    ring.append(message(language, "why.loopWatcher",
+                        {{"client", program.name(event.client)},
+                         {"watcher", program.pool()[event.watcher]},
+                         {"path", path_label(program.pool()[event.path])}}));
+  }
+  const bool endless = history.ending() && history.ending()->kind == Ending::Kind::Limit;
+  return message(language, endless ? "why.endlessLoop" : "why.loop",
+                 {{"n", loop.callbacks.size()}, {"ring", ring}, {"laps", loop.laps}});
+}
+
+std::vector<Text> lines_of(const Explanation& explanation, Language language) {
+  std::vector<Text> lines{{explanation.question}, {explanation.about}, explanation.answer};
+  for (const ChainLink& link : explanation.chain) {
+    Text& line = lines.emplace_back();
+    line.append(fmt::format("  {} ", link.phase == Phase::None ? "·" : symbol(link.phase)), link.phase);
+    line.append(message(language, "why.link",
+                        {{"text", link.text}, {"detail", link.detail}, {"n", link.record + 1}}));
+  }
+  if (!explanation.advice.empty()) lines.push_back({explanation.advice});
+  return lines;
+}
+
+}  // namespace zksim

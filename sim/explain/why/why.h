@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/explain/causal/causal_graph.h"
+#include "sim/play/history.h"
+
+namespace zksim {
+
+/// What became of a write, for one client. Each names its WhyAnswer::responsible record.
+enum class Fate : std::uint8_t {
+  Told,      // CallbackStarted
+  ToldLate,  // CallbackStarted of the slow callback that it had to wait behind (O6)
+  CaughtUp,  // CallbackStarted: not at the time, but SetWatches made up for it (L8)
+  // Not yet.
+  OnItsWay,       // the last stage that the news has reached
+  Queued,         // CallbackStarted of the callback that it waits behind (O6)
+  Paused,         // ClientFault
+  Held,           // ClientFault
+  ServerLagging,  // ServerFault: the client's server has not applied the write (E1)
+  // No watch.
+  WriteFailed,      // TxnOrdered (T4)
+  OutsideChroot,    // the write (C1)
+  NeverRegistered,  // the write, or the client's last read of the node, which asked for no watch
+  ReadFailed,       // WatcherNotStored (R6)
+  WrongKind,        // WatcherStored (T1 to T3)
+  NotDirectChild,   // WatcherStored on an ancestor
+  TooLate,          // WatcherStored after the write
+  // There had been one.
+  Spent,               // NotificationSent, about an earlier write (W3)
+  Removed,             // WatchRemoved or WatcherRemoved (D1, D2)
+  Overwritten,         // WatchAdded (V1)
+  LostWithConnection,  // whatever lost it (W6); see WhyAnswer::catch_up
+  SessionExpired,      // SessionExpired or HandleEnded
+  HandleClosed,        // HandleEnded, or the ClientFault that killed the process
+};
+template <>
+inline constexpr auto kWords<Fate> = words("told", "toldLate", "caughtUp", "onItsWay", "queued", "paused",
+                                           "held", "serverLagging", "writeFailed", "outsideChroot",
+                                           "neverRegistered", "readFailed", "wrongKind", "notDirectChild",
+                                           "tooLate", "spent", "removed", "overwritten", "lostWithConnection",
+                                           "sessionExpired", "handleClosed");
+
+[[nodiscard]] constexpr bool was_told(Fate fate) { return fate <= Fate::CaughtUp; }
+
+/// What SetWatches does about a write that was missed for want of a connection (L8, L9).
+enum class CatchUp : std::uint8_t {
+  None,        // the question does not arise
+  Will,        // if the client reconnects in time, and the node stays as it is
+  Persistent,  // never: such watches are only put back
+  Undone,      // the node was made and deleted again, so there is nothing to see
+  Disabled,    // M8
+  Missed,      // the client had seen a later zxid (L11)
+};
+template <>
+inline constexpr auto kWords<CatchUp> = words("none", "will", "persistent", "undone", "disabled", "missed");
+
+/// Numbers are places in the run's records.
+struct WhyAnswer {
+  std::size_t write = 0;
+  ClientId client;
+  std::size_t moment = 0;  // nothing later was looked at
+  Fate fate{};
+  CatchUp catch_up{};
+  std::size_t responsible = 0;
+  std::vector<std::size_t> chain;  // the few records that tell the story, in order; `responsible` is one
+};
+
+class WhyIndex;
+
+/// An index of the records that a history has so far, for asking why. The history must outlive it.
+class Inquiry {
+ public:
+  explicit Inquiry(const History& history);
+  ~Inquiry();
+  Inquiry(const Inquiry&) = delete;
+  Inquiry& operator=(const Inquiry&) = delete;
+
+  [[nodiscard]] const History& history() const;
+  [[nodiscard]] const CausalGraph& graph() const;
+
+  /// The ChangeOrdered of each change to a node since the start-up, and the TxnOrdered of each failed write.
+  [[nodiscard]] std::span<const std::size_t> writes() const;
+  /// The write that a record is part of, leads to or comes from.
+  [[nodiscard]] std::optional<std::size_t> write_of(std::size_t record) const;
+
+  /// Whether the client's session had a connection just after a record.
+  [[nodiscard]] bool is_connected(ClientId client, std::size_t record) const;
+
+  /// Whether the client had been told of one of `writes()` by `moment`, and why or why not.
+  [[nodiscard]] WhyAnswer ask(std::size_t write, ClientId client, std::size_t moment = SIZE_MAX) const;
+
+ private:
+  std::unique_ptr<const WhyIndex> index_;
+};
+
+}  // namespace zksim

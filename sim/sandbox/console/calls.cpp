@@ -1,0 +1,161 @@
+#include "sim/sandbox/console/calls.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "sim/platform/text.h"
+#include "sim/sandbox/console/zk_cli.h"
+
+namespace zksim {
+namespace {
+
+constexpr std::int32_t kDeletesInABatch = 1'000;
+
+class ErrandMaker {
+ public:
+  ErrandMaker(const Verb& verb, Arguments arguments, const Caller& caller)
+      : verb_{verb}, arguments_{std::move(arguments)}, caller_{caller}, pool_{caller.program.pool()} {}
+
+  Errand make() && {
+    step_ = {.op = verb_.op, .client = caller_.name, .path = arguments_.rest.front()};
+    errand_.with_stat = verb_.op == Op::Exists || verb_.name == "ls2" || (verb_.op != Op::Create && has("s"));
+    if (verb_.op == Op::Create) fill_create();
+    if (const auto problem = path_problem(step_.path, is_sequential(step_.create_mode));
+        problem != PathProblem::None) {
+      throw BadInput{zk_cli::bad_path_text(problem, step_.path)};
+    }
+    if (verb_.op == Op::SetData || verb_.op == Op::Delete) fill_change();
+    if (is_read(verb_.op)) fill_watch();
+    if (verb_.op == Op::AddWatch) fill_mode();
+    if (verb_.op == Op::RemoveAllWatches) fill_removal();
+    if (verb_.does == Verb::Does::DeleteAll) delete_all();
+    if (has("R")) list_recursively();
+    return std::move(errand_);
+  }
+
+ private:
+  [[nodiscard]] bool has(std::string_view flag) const { return arguments_.has(flag); }
+  [[noreturn]] void refuse() const { throw BadInput{verb_.usage()}; }
+
+  [[nodiscard]] std::int32_t number(std::string_view flag, std::int32_t otherwise) const {
+    const auto found = arguments_.flags.find(flag);
+    if (found == arguments_.flags.end()) return otherwise;
+    if (const auto value = whole_number<std::int32_t>(found->second)) return *value;
+    refuse();
+  }
+
+  void fill_create() {
+    const Names& rest = arguments_.rest;
+    if (has("c") || has("t") || (rest.size() > 2 && rest[2] != "world:anyone:cdrwa")) {
+      throw BadInput{phrase(caller_.language, "console.createLeftOut")};
+    }
+    step_.create_mode = static_cast<CreateMode>((has("e") ? 1 : 0) + (has("s") ? 2 : 0));
+    errand_.without_data = rest.size() == 1;
+    if (!errand_.without_data) step_.data = rest[1];
+  }
+
+  void fill_change() {
+    const Names& rest = arguments_.rest;
+    const std::size_t needed = verb_.least;
+    if (verb_.op == Op::SetData) step_.data = rest[1];
+    step_.version =
+        number("v", rest.size() == needed + 1 ? whole_number<std::int32_t>(rest.back()).value_or(-1) : -1);
+  }
+
+  void fill_watch() {
+    const bool old_form = arguments_.rest.size() > 1;
+    if (old_form || has("w")) step_.watch = "default";
+    if (!old_form || verb_.name == "ls2") return;
+    errand_.warning =
+        fmt::format("'{0} path [watch]' has been deprecated. Please use '{0} {1}[-w] path' instead.",
+                    verb_.name, verb_.op == Op::GetData ? "[-s] " : "");
+  }
+
+  void fill_mode() {
+    if (has("m")) {
+      std::string name = arguments_.flags["m"];
+      for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+      const WatcherMode mode = from_word<WatcherMode>(name).value_or(WatcherMode::Standard);
+      if (mode == WatcherMode::Standard) refuse();
+      caller_.watch_mode = mode;
+    }
+    step_.watch = "default";
+    step_.watch_mode = caller_.watch_mode;
+  }
+
+  void fill_removal() {
+    step_.type = has("c")   ? WatcherType::Children
+                 : has("d") ? WatcherType::Data
+                 : has("p") ? WatcherType::Persistent
+                 : has("r") ? WatcherType::PersistentRecursive
+                            : WatcherType::Any;
+    step_.local = has("l");
+  }
+
+  /// The node and all below it as the client's server has them now, in the order that `ls -R` prints.
+  [[nodiscard]] Names subtree() const {
+    const ClientId client = caller_.program.clients(caller_.name).first;
+    const PathId chroot = caller_.program.setup().clients[client].chroot;
+    const World& world = caller_.world;
+    const ServerId server = world.handles[world.clients[client].handle].server;
+    const DataTree& tree = server ? world.servers[server].tree : world.tree;
+    std::vector<PathId> unlisted{pool_.to_server(chroot, pool_.path(step_.path))};
+    if (tree.find(unlisted.front()) == nullptr) return {};
+    Names paths{step_.path};
+    while (!unlisted.empty()) {
+      std::vector<PathId> children = tree.children(unlisted.back());
+      unlisted.pop_back();
+      pool_.sort(children);
+      for (const PathId child : children) paths.push_back(pool_[pool_.to_client(chroot, child)]);
+      unlisted.insert(unlisted.end(), children.rbegin(), children.rend());
+    }
+    return paths;
+  }
+
+  void list_recursively() {
+    errand_.style = Errand::Style::Recursive;
+    errand_.listing = subtree();
+    std::vector<Step> calls{step_};
+    calls.front().op = Op::GetData;
+    for (const std::string& path : errand_.listing) {
+      // A scenario cannot touch the configuration and the quotas, which are not simulated.
+      if (!path.starts_with("/zookeeper/")) calls.emplace_back(step_).path = path;
+    }
+    step_ = in_turn(std::move(calls));
+  }
+
+  void delete_all() {
+    errand_.style = Errand::Style::DeleteAll;
+    const auto batch = static_cast<std::size_t>(std::max(number("b", kDeletesInABatch), 1));
+    std::vector<Step> calls{{.op = Op::GetChildren, .client = caller_.name, .path = step_.path}};
+    const Names paths = subtree();
+    for (std::size_t done = 0; done < paths.size(); ++done) {
+      if (done % batch == 0) calls.push_back({.op = Op::Multi, .client = caller_.name});
+      calls.back().steps.push_back({.op = Op::Delete, .path = paths[paths.size() - 1 - done]});
+    }
+    step_ = in_turn(std::move(calls));
+  }
+
+  const Verb& verb_;
+  Arguments arguments_;
+  const Caller& caller_;
+  Pool& pool_;
+  Errand errand_;
+  Step& step_ = errand_.step;
+};
+
+}  // namespace
+
+Errand errand_for(const Verb& verb, Arguments arguments, const Caller& caller) {
+  return ErrandMaker{verb, std::move(arguments), caller}.make();
+}
+
+Step in_turn(std::vector<Step> steps) {
+  if (steps.size() == 1) return std::move(steps.front());
+  return {.op = Op::Repeat, .steps = std::move(steps)};
+}
+
+}  // namespace zksim

@@ -1,0 +1,94 @@
+#include "sim/sandbox/console/verbs.h"
+
+#include <algorithm>
+#include <array>
+
+namespace zksim {
+namespace {
+
+using Does = Verb::Does;
+using Takes = Verb::Takes;
+
+constexpr Verb on_path(std::string_view name, std::string_view synopsis, Op op, std::string_view flags,
+                       std::size_t least, std::size_t most, Does does = Does::Call) {
+  return {name, synopsis, does, op, Takes::Path, flags, least, most};
+}
+
+constexpr Verb fault(Op op) {
+  return names_client(op) ? Verb{word(op), "[client]", Does::Fault, op, Takes::Client, "", 0, 1}
+                          : Verb{word(op), "[server]", Does::Fault, op, Takes::Server, "", 0, 1};
+}
+
+constexpr Verb plain(std::string_view name, std::string_view synopsis, Does does, std::size_t least,
+                     std::size_t most, Takes takes = Takes::Other) {
+  return {name, synopsis, does, Op{}, takes, "", least, most};
+}
+
+// zkCli ignores words beyond those it needs. Up to 3.4 a last word set a watch or named a version, and
+// tutorials still have those forms, `ls2` and `rmr`.
+constexpr std::size_t kAny = SIZE_MAX;
+constexpr std::array kVerbs{
+    on_path("create", "[-s] [-e] path [data]", Op::Create, "sect:", 1, 3),
+    on_path("set", "[-s] [-v version] path data", Op::SetData, "sv:", 2, kAny),
+    on_path("delete", "[-v version] path", Op::Delete, "v:", 1, kAny),
+    on_path("deleteall", "path [-b batch size]", Op::Multi, "b:", 1, kAny, Does::DeleteAll),
+    on_path("rmr", "path", Op::Multi, "", 1, kAny, Does::DeleteAll),
+    on_path("get", "[-s] [-w] path", Op::GetData, "sw", 1, kAny),
+    on_path("stat", "[-w] path", Op::Exists, "w", 1, kAny),
+    on_path("ls", "[-s] [-w] [-R] path", Op::GetChildren, "swR", 1, kAny, Does::List),
+    on_path("ls2", "path [watch]", Op::GetChildren, "", 1, kAny),
+    on_path("addWatch", "[-m PERSISTENT|PERSISTENT_RECURSIVE] path", Op::AddWatch, "m:", 1, 1),
+    on_path("removewatches", "path [-c|-d|-p|-r|-a] [-l]", Op::RemoveAllWatches, "cdpral", 1, kAny),
+    on_path("sync", "path", Op::Sync, "", 1, kAny),
+    plain("close", "", Does::Close, 0, 0),
+    plain("connect", "[host:port]", Does::Connect, 0, 1),
+    plain("printwatches", "on|off", Does::PrintWatches, 0, 1),
+    plain("history", "", Does::History, 0, 0),
+    plain("redo", "[cmdno]", Does::Redo, 0, 1),
+    plain("quit", "", Does::Quit, 0, 0),
+    plain("help", "", Does::Help, 0, kAny),
+    plain("client", "name", Does::Client, 1, 1, Takes::Client),
+    plain("clients", "", Does::Clients, 0, 0),
+    plain("why", "[client] [path]", Does::Why, 0, 2, Takes::Client),
+    plain("wchs", "[server]", Does::WatchReport, 0, 1, Takes::Server),
+    plain("wchc", "[server]", Does::WatchReport, 0, 1, Takes::Server),
+    plain("wchp", "[server]", Does::WatchReport, 0, 1, Takes::Server),
+    fault(Op::Disconnect),
+    fault(Op::Partition),
+    fault(Op::Reconnect),
+    fault(Op::Hold),
+    fault(Op::Release),
+    fault(Op::Expire),
+    fault(Op::Pause),
+    fault(Op::Resume),
+    fault(Op::Kill),
+    fault(Op::StopServer),
+    fault(Op::StartServer),
+    Verb{"lag", "server duration", Does::Fault, Op::Lag, Takes::Server, "", 2, 2},
+    plain("wait", "duration", Does::Wait, 1, 1),
+    plain("undo", "", Does::Undo, 0, 0),
+    Verb{"save", "[-f] file", Does::Save, Op{}, Takes::Other, "f", 1, 1},
+};
+
+}  // namespace
+
+std::string Verb::usage() const {
+  return synopsis.empty() ? std::string{name} : std::string{name}.append(" ").append(synopsis);
+}
+
+std::span<const Verb> verbs() { return kVerbs; }
+
+const Verb* find_verb(std::string_view name) {
+  const auto* found =
+      std::find_if(kVerbs.begin(), kVerbs.end(), [&](const Verb& verb) { return verb.name == name; });
+  return found == kVerbs.end() ? nullptr : found;
+}
+
+bool is_left_out(std::string_view name) {
+  static constexpr auto kNames =
+      words("addauth", "config", "delquota", "getAcl", "getAllChildrenNumber", "getEphemerals", "listquota",
+            "reconfig", "setAcl", "setquota", "version", "whoami");
+  return std::find(kNames.begin(), kNames.end(), name) != kNames.end();
+}
+
+}  // namespace zksim

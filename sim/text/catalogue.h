@@ -1,0 +1,101 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/scenario/scenario.h"
+#include "sim/text/palette.h"
+
+// The message "why.spent" is the line `spent = …` of sim/text/messages/why.en.txt and why.zh-Hant.txt:
+//
+//     # A comment.
+//     spent = {client} had {n} {n:watch|watches} on {path}, and [remove:an earlier write took {n:it|them}].
+//
+// {name} is an argument. {name:one|other} picks by whether that argument is 1. [phase:…] marks a span with a
+// word of kWords<Phase>. \n is a new line, and a backslash before anything else makes that character plain.
+// An argument is never read as markup.
+namespace zksim {
+
+enum class Language : std::uint8_t { English, TraditionalChinese };
+template <>
+inline constexpr auto kWords<Language> = words("en", "zh-Hant");
+
+/// For a tag or a locale's name: "zh-Hant", "zh_TW.UTF-8", "en-GB". Nothing if we do not speak it.
+[[nodiscard]] std::optional<Language> language_of(std::string_view tag);
+/// By LANGUAGE, LC_ALL, LC_MESSAGES and LANG; English if they name none of ours.
+[[nodiscard]] Language locale_language();
+
+/// A scenario's `title` or `say` in that language, or else in English or whatever it has. Not yet printable.
+[[nodiscard]] std::string_view narration(const Narration& texts, Language language);
+
+/// Words, some of which take a phase's colour.
+struct Text {
+  struct Run {
+    std::string_view words;
+    Phase phase{};
+  };
+  struct Span {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    Phase phase{};
+    friend bool operator==(const Span&, const Span&) = default;
+  };
+
+  std::string plain;
+  std::vector<Span> spans;  // byte offsets, in order and apart
+
+  void append(std::string_view words, Phase phase = Phase::None);
+  /// The parts of `text` that have no phase take `phase`.
+  void append(const Text& text, Phase phase = Phase::None);
+  void clear();
+  /// All of `plain`, cut where the colour changes.
+  [[nodiscard]] std::vector<Run> runs() const;
+  friend bool operator==(const Text&, const Text&) = default;
+};
+
+/// A placeholder's value. Strings are made printable.
+struct Argument {
+  Argument(std::string_view placeholder, std::string_view words);
+  Argument(std::string_view placeholder, Text text) : name{placeholder}, value{std::move(text)} {}
+  Argument(std::string_view placeholder, std::integral auto number)
+      : Argument{placeholder, std::to_string(number)} {}
+
+  std::string_view name;
+  Text value;
+};
+
+/// `message(language, "why.spent", {{"client", name}, {"n", 2}, {"path", path}})`. An unknown key or a
+/// placeholder without an argument throws std::logic_error.
+[[nodiscard]] Text message(Language language, std::string_view key,
+                           std::initializer_list<Argument> arguments = {});
+/// The same without the colours.
+[[nodiscard]] std::string phrase(Language language, std::string_view key,
+                                 std::initializer_list<Argument> arguments = {});
+
+/// A message as its file has it. A file is indexed when it is first asked for; any thread may ask.
+[[nodiscard]] std::optional<std::string_view> find_pattern(Language language, std::string_view key);
+
+/// Values that are worked out only if a message names them.
+class Placeholders {
+ public:
+  virtual ~Placeholders() = default;
+  /// False if there is no such placeholder.
+  virtual bool append(std::string_view name, Phase phase, Text& out) const = 0;
+};
+
+void append_pattern(std::string_view pattern, const Placeholders& placeholders, Text& out);
+
+struct CatalogueEntry {
+  std::string key;
+  std::string_view pattern;
+};
+
+/// Every message of a language, for tests and for loading glyphs.
+[[nodiscard]] std::vector<CatalogueEntry> all_messages(Language language);
+
+}  // namespace zksim
