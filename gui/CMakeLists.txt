@@ -21,3 +21,5 @@ add_executable(zksim-gui ${sources})
 target_link_libraries(zksim-gui PRIVATE
   zksim::sim zksim_options imgui::imgui glfw OpenGL::GL Fontconfig::Fontconfig GIF::GIF PNG::PNG
   nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+zksim_compile_by_folder(zksim-gui)
+target_compile_definitions(zksim-gui PRIVATE GL_GLEXT_PROTOTYPES)

@@ -4,8 +4,9 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 add_library(zksim_sim STATIC ${sources})
-# What each packet and callback passes through. A [[gnu::flatten]] function takes in all that it calls in these
-# files, up to a [[gnu::noinline]] one; docs/performance.md says why.
+zksim_compile_by_folder(zksim_sim)
+# What each packet and callback passes through is compiled as one file. A [[gnu::flatten]] function takes in all
+# that it calls there, up to a [[gnu::noinline]] one; docs/performance.md says why.
 set(hot_sources
   model/actions.cpp model/agenda.cpp model/heartbeat.cpp model/network.cpp model/quiet.cpp model/watch_manager.cpp
   model/wire.cpp model/zk_watch_manager.cpp
@@ -14,7 +15,7 @@ set(hot_sources
   program/placeholders.cpp program/runner.cpp program/threads.cpp play/player.cpp
   check/guarantees.cpp check/guarantees/connections.cpp check/guarantees/replicas.cpp check/guarantees/threads.cpp
   check/guarantees/timers.cpp check/guarantees/watches.cpp)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "${ZKSIM_HOT_OPTIONS}")
+set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP hot)
 add_library(zksim::sim ALIAS zksim_sim)
 set_target_properties(zksim_sim PROPERTIES EXPORT_NAME sim)
 target_compile_features(zksim_sim PUBLIC cxx_std_20)

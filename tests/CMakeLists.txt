@@ -1,8 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 # Optimizing the tests themselves would take far longer than it saves.
-add_compile_options(-O0 -fno-lto)
-add_link_options(-fno-lto)
+add_compile_options(-O0)
 
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC Catch2::Catch2 zksim::sim)

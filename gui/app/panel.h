@@ -13,7 +13,7 @@ namespace zksim::gui {
 
 /// A part of the window. To add one, write one file with a class and
 ///
-///     const Registered<WhyTab> registered{Slot::Tab, "why", 20};
+///     const Registered<WhyTab> registered_why_tab{Slot::Tab, "why", 20};
 ///
 /// One object lives as long as the window. What it keeps about a run is good while View::revision stays.
 class Panel {

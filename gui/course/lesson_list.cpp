@@ -113,7 +113,7 @@ class LessonsMenu : public Panel {
   }
 };
 
-const Registered<LessonsMenu> registered{Slot::LeftMenu, "lessons", 15};
+const Registered<LessonsMenu> registered_lesson_list{Slot::LeftMenu, "lessons", 15};
 
 }  // namespace
 

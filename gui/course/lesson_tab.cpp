@@ -162,7 +162,7 @@ class LessonTab : public Panel {
   ChallengeView challenge_;
 };
 
-const Registered<LessonTab> registered{Slot::Tab, "lesson", 5};
+const Registered<LessonTab> registered_lesson_tab{Slot::Tab, "lesson", 5};
 
 }  // namespace
 }  // namespace zksim::gui

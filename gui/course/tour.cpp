@@ -75,7 +75,7 @@ class Tour : public Panel {
   std::size_t place_ = 0;
 };
 
-const Registered<Tour> registered{Slot::Overlay, "tour", 10};
+const Registered<Tour> registered_tour{Slot::Overlay, "tour", 10};
 
 }  // namespace
 }  // namespace zksim::gui

@@ -48,7 +48,7 @@ class ExportMenu : public Panel {
   }
 };
 
-const Registered<ExportMenu> registered{Slot::RightMenu, "export", 40};
+const Registered<ExportMenu> registered_export_menu{Slot::RightMenu, "export", 40};
 
 }  // namespace
 }  // namespace zksim::gui

@@ -25,7 +25,7 @@ class ViewMenu : public Panel {
   }
 };
 
-const Registered<ViewMenu> registered{Slot::RightMenu, "view", 30};
+const Registered<ViewMenu> registered_view_menu{Slot::RightMenu, "view", 30};
 
 }  // namespace
 }  // namespace zksim::gui

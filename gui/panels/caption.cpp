@@ -9,7 +9,7 @@
 namespace zksim::gui {
 namespace {
 
-constexpr Point kPadding{20, 7};
+constexpr Point kCaptionPadding{20, 7};
 constexpr float kSentenceHeight = 28;
 constexpr float kLessonHeight = 21;
 constexpr float kNarrationGap = 9;
@@ -68,7 +68,7 @@ void draw_opening(const View& view, Box box) {
 float CaptionPanel::height(const View& view, float width) {
   const std::tuple key{view.revision, view.language, width};
   if (key != measured_for_) {
-    const float room = width - 2 * kPadding.x;
+    const float room = width - 2 * kCaptionPadding.x;
     const float opening =
         paragraph_height(plain(narration(view.scenario().say, view.language)), room, Face::Body);
     const float tallest = tallest_narration(view.scenario().steps, view.language, room - kNarrationIndent);
@@ -77,14 +77,14 @@ float CaptionPanel::height(const View& view, float width) {
     if (!ui().fonts->stale()) measured_for_ = key;
   }
   const float narrated = narration_height_ > 0 ? narration_height_ + kNarrationGap : 0;
-  return 2 * kPadding.y + kSentenceHeight + std::max(opening_height_, kLessonHeight + narrated);
+  return 2 * kCaptionPadding.y + kSentenceHeight + std::max(opening_height_, kLessonHeight + narrated);
 }
 
 void CaptionPanel::draw(const View& view) const {
   const Caption now = caption(view.record().event, view.program, view.language);
   fill(Box{view.regions.caption}.take_left(5), now.phase == Phase::None ? Ink::Muted : ink_of(now.phase),
        2.5F);
-  Box box = view.regions.caption.inset(kPadding.x, kPadding.y);
+  Box box = view.regions.caption.inset(kCaptionPadding.x, kCaptionPadding.y);
   if (view.now == step_last(view.records, -1)) return draw_opening(view, box);
   if (narration_height_ > 0) {
     draw_narration(view, box.take_top(narration_height_));

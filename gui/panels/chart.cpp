@@ -12,7 +12,7 @@
 namespace zksim::gui {
 namespace {
 
-constexpr Point kPadding{6, 3};
+constexpr Point kChartPadding{6, 3};
 constexpr double kZoomStep = 1.3;
 constexpr double kMostZoom = 4;
 constexpr float kWheelPoints = 60;
@@ -48,7 +48,7 @@ float ChartPanel::wanted_height(const View& view) {
   constexpr float kSnug = 0.83F;  // its lanes can close up this far
   if (!view.run.is_over()) return 0;
   index(view);
-  return index_->height() * kSnug + 2 * kPadding.y + 2;
+  return index_->height() * kSnug + 2 * kChartPadding.y + 2;
 }
 
 void ChartPanel::follow(const View& view) {
@@ -150,7 +150,7 @@ void ChartPanel::draw_buttons(Box column) {
 }
 
 Intent ChartPanel::draw(const View& view, ThingMenu& menu) {
-  Box box = view.regions.chart.inset(kPadding.x, kPadding.y);
+  Box box = view.regions.chart.inset(kChartPadding.x, kChartPadding.y);
   if (!view.run.is_over()) {
     label(box, tr("playing", {{"n", view.records.size()}}), {Face::Body, Ink::Muted, Align::Centre});
     return {};

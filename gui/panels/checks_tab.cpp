@@ -84,7 +84,7 @@ class ChecksTab : public Panel {
   }
 };
 
-const Registered<ChecksTab> registered{Slot::Tab, "checks", 40};
+const Registered<ChecksTab> registered_checks_tab{Slot::Tab, "checks", 40};
 
 }  // namespace
 }  // namespace zksim::gui

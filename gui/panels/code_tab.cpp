@@ -108,7 +108,7 @@ class CodeTab : public Panel {
   std::size_t aim_ = 0;
 };
 
-const Registered<CodeTab> registered{Slot::Tab, "code", 30};
+const Registered<CodeTab> registered_code_tab{Slot::Tab, "code", 30};
 
 }  // namespace
 }  // namespace zksim::gui

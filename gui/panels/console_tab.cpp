@@ -186,7 +186,7 @@ class ConsoleTab : public Panel {
   bool focus_ = false;
 };
 
-const Registered<ConsoleTab> registered{Slot::Tab, "console", 50};
+const Registered<ConsoleTab> registered_console_tab{Slot::Tab, "console", 50};
 
 }  // namespace
 }  // namespace zksim::gui

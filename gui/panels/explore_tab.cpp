@@ -194,7 +194,7 @@ class ExploreTab : public Panel {
   std::map<Language, std::string> outcomes_;
 };
 
-const Registered<ExploreTab> registered{Slot::Tab, "explore", 45};
+const Registered<ExploreTab> registered_explore_tab{Slot::Tab, "explore", 45};
 
 }  // namespace
 }  // namespace zksim::gui

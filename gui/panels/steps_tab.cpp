@@ -92,7 +92,7 @@ class StepsTab : public Panel {
   std::set<int> failed_;
 };
 
-const Registered<StepsTab> registered{Slot::Tab, "steps", 10};
+const Registered<StepsTab> registered_steps_tab{Slot::Tab, "steps", 10};
 
 }  // namespace
 }  // namespace zksim::gui

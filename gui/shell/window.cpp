@@ -1,6 +1,5 @@
 #include "gui/shell/window.h"
 
-#define GL_GLEXT_PROTOTYPES
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>

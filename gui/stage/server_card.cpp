@@ -13,7 +13,7 @@ namespace {
 
 constexpr float kHeading = 24;
 constexpr float kSectionGap = 4;
-constexpr float kMostAir = 10;
+constexpr float kMostServerAir = 10;
 
 struct Role {
   std::string_view key;
@@ -56,7 +56,7 @@ Heights share(const std::array<std::size_t, 3>& wanted, float height) {
   }
   const auto rows = [&](std::size_t section) { return static_cast<float>(given[section]) * kTableRow; };
   const float spare = std::max(0.F, height - rows(0) - rows(1) - rows(2));
-  const float air = std::floor(std::min(spare / 3, kMostAir));
+  const float air = std::floor(std::min(spare / 3, kMostServerAir));
   const float growth = std::floor((spare - 3 * air) / 2);
   return {rows(0) + growth, rows(1) + growth, rows(2), air};
 }

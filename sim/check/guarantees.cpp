@@ -33,16 +33,16 @@ struct Auditor {
 
 namespace {
 
-using enum EventKind;
-
-constexpr EventKinds kNeeded =
-    event_kinds({StepStarted,    Settled,          OrderForced,          PacketQueued,   ReplyReceived,
-                 WatcherStored,  CallFinished,     NotificationReceived, WatcherRemoved, EventQueued,
-                 CallbackQueued, ResultQueued,     CallbackStarted,      CallbackEnded,  ConnectSent,
-                 Connected,      Pinged,           ConnectionLost,       HandleEnded,    RequestReceived,
-                 ReplySent,      SessionAttached,  TxnOrdered,           ChangeOrdered,  TxnApplied,
-                 NodeChanged,    NotificationSent, SessionExpired,       ClientFault,    ServingStopped,
-                 LeaderElected,  ServingStarted,   HandleOpened});
+constexpr EventKinds kNeeded = [] {
+  using enum EventKind;
+  return event_kinds({StepStarted,    Settled,          OrderForced,          PacketQueued,   ReplyReceived,
+                      WatcherStored,  CallFinished,     NotificationReceived, WatcherRemoved, EventQueued,
+                      CallbackQueued, ResultQueued,     CallbackStarted,      CallbackEnded,  ConnectSent,
+                      Connected,      Pinged,           ConnectionLost,       HandleEnded,    RequestReceived,
+                      ReplySent,      SessionAttached,  TxnOrdered,           ChangeOrdered,  TxnApplied,
+                      NodeChanged,    NotificationSent, SessionExpired,       ClientFault,    ServingStopped,
+                      LeaderElected,  ServingStarted,   HandleOpened});
+}();
 
 /// An audit reads every table. Small ones are read at each settling; large ones once enough events have
 /// passed to pay for it, and at the end.
@@ -79,6 +79,7 @@ bool ends_run(const Program& program, const Event& settled) {
 
 // clang-format off
 void Auditor::hear(EventKind kind, const Event& event, const World& world) {
+  using enum EventKind;
   if ((kNeeded & event_kinds({kind})) == 0) return;
   switch (kind) {
     case HandleOpened:         make_room(world); break;

@@ -20,7 +20,7 @@ struct Context {
   bool colour = false;  // `out` is a terminal, and NO_COLOR is not set
 };
 
-/// A command is one file in this folder: a class, and a `const Registered<Class> registered{…}`.
+/// A command is one file in this folder: a class, and a `const Registered<Class> registered_NAME{…}`.
 class Command {
  public:
   virtual ~Command() = default;

@@ -215,7 +215,7 @@ class ExploreCommand : public Command {
   std::string detail_ = "normal";
 };
 
-const Registered<ExploreCommand> registered{"explore", "Try every order of a scenario's races"};
+const Registered<ExploreCommand> registered_explore{"explore", "Try every order of a scenario's races"};
 
 }  // namespace
 }  // namespace zksim

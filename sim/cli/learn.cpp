@@ -51,8 +51,8 @@ class LearnCommand : public Command {
   bool list_ = false;
 };
 
-const Registered<LearnCommand> registered{"learn",
-                                          "Take the course on watchers, with its questions and challenges"};
+const Registered<LearnCommand> registered_learn{
+    "learn", "Take the course on watchers, with its questions and challenges"};
 
 }  // namespace
 }  // namespace zksim

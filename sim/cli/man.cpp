@@ -71,7 +71,7 @@ class ManCommand : public Command {
   }
 };
 
-const Registered<ManCommand> registered{"man", "Print the man page; read it with zksim man | man -l -"};
+const Registered<ManCommand> registered_man{"man", "Print the man page; read it with zksim man | man -l -"};
 
 }  // namespace
 }  // namespace zksim

@@ -62,7 +62,7 @@ class NewCommand : public Command {
   bool with_schema_ = false;
 };
 
-const Registered<NewCommand> registered{"new", "Write a scenario to start from"};
+const Registered<NewCommand> registered_new{"new", "Write a scenario to start from"};
 
 }  // namespace
 }  // namespace zksim

@@ -59,7 +59,7 @@ class RunCommand : public Command {
   Playing playing_;
 };
 
-const Registered<RunCommand> registered{"run", "Play a scenario and tell its story"};
+const Registered<RunCommand> registered_run{"run", "Play a scenario and tell its story"};
 
 }  // namespace
 }  // namespace zksim

@@ -175,8 +175,8 @@ class ShellCommand : public Command {
   bool echo_ = false;
 };
 
-const Registered<ShellCommand> registered{"shell",
-                                          "Type or pipe zkCli's commands, for several clients at once"};
+const Registered<ShellCommand> registered_shell{"shell",
+                                                "Type or pipe zkCli's commands, for several clients at once"};
 
 }  // namespace
 }  // namespace zksim

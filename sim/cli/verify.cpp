@@ -146,7 +146,7 @@ class VerifyCommand : public Command {
   std::vector<std::string> new_texts_;
 };
 
-const Registered<VerifyCommand> registered{
+const Registered<VerifyCommand> registered_verify{
     "verify", "Check scenarios' expectations and properties, and ZooKeeper's guarantees"};
 
 }  // namespace

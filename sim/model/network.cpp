@@ -3,8 +3,6 @@
 namespace zksim {
 namespace {
 
-using enum Action::Kind;
-
 [[gnu::noinline]] void tell_lost(Sim& sim, const Connection& connection, const Request& request,
                                  Reason reason) {
   if (request.kind == Request::Kind::Close) return;
@@ -64,15 +62,15 @@ void after_closing(Sim& sim, Connection& connection) {
   if (!connection.open_at_client && !connection.open_at_server) {
     std::erase(sim.world.clients[client].connections, connection.id);
   }
-  arm(sim, {Idle, client, connection.id.index});
-  arm(sim, {Timeout, client, connection.handle.index});
-  if (connection.session) arm(sim, {Expiry, client, connection.session.index});
+  arm(sim, {Action::Kind::Idle, client, connection.id.index});
+  arm(sim, {Action::Kind::Timeout, client, connection.handle.index});
+  if (connection.session) arm(sim, {Action::Kind::Expiry, client, connection.session.index});
 }
 
 }  // namespace
 
 void transmit_request(Sim& sim, Connection& connection) {
-  set_out(sim, connection, connection.to_server, connection.open_at_server, ToServer);
+  set_out(sim, connection, connection.to_server, connection.open_at_server, Action::Kind::ToServer);
 }
 
 void transmit_response(Sim& sim, Connection& connection) {
@@ -80,15 +78,15 @@ void transmit_response(Sim& sim, Connection& connection) {
   connection.last_io = sim.world.now;
   if (connection.doomed && connection.open_at_server)
     return tell_lost(sim, connection, queue.pop_back(), Reason::ToldExpired);
-  set_out(sim, connection, queue, connection.open_at_client, ToClient);
+  set_out(sim, connection, queue, connection.open_at_client, Action::Kind::ToClient);
 }
 
 const Request& take_request(Sim& sim, Connection& connection) {
-  return take(sim, connection, connection.to_server, ToServer);
+  return take(sim, connection, connection.to_server, Action::Kind::ToServer);
 }
 
 const Response& take_response(Sim& sim, Connection& connection) {
-  return take(sim, connection, connection.to_client, ToClient);
+  return take(sim, connection, connection.to_client, Action::Kind::ToClient);
 }
 
 void drop_in_flight(Sim& sim, Connection& connection, Reason reason) {

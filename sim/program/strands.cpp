@@ -7,8 +7,6 @@
 namespace zksim {
 namespace {
 
-using Stage = Strand::Stage;
-
 ClientId client_of(const Run& run, const Strand& strand) {
   return strand.lane ? run.program[strand.lane].client : ClientId{};
 }
@@ -29,7 +27,7 @@ void delist(Run& run, const Strand& strand) {
   if (strand.after) run.state.strands[strand.after].before = strand.before;
 }
 
-void make_ready(Run& run, StrandId id, Stage stage, Millis when) {
+void make_ready(Run& run, StrandId id, Strand::Stage stage, Millis when) {
   Strand& strand = run.state.strands[id];
   strand.stage = stage;
   strand.wakes = when;
@@ -66,17 +64,17 @@ std::pair<StepId, std::int32_t> take_step(const Program& program, Strand& strand
 // own steps only for their offsets, at which start_race has made them pending.
 void go_on(Run& run, StrandId id) {
   Strand& strand = run.state.strands[id];
-  strand.stage = Stage::Waiting;
+  strand.stage = Strand::Stage::Waiting;
   if (id == kMainStrand) return;
   const std::vector<StepId>& steps = run.program[strand.lane].steps;
   if (strand.next < steps.size()) {
-    strand.stage = Stage::Ready;
+    strand.stage = Strand::Stage::Ready;
     strand.wakes = strand.began + run.program[steps[strand.next]].source->at;
     return;
   }
   if (strand.outstanding > 0) return;
   leave_repeats(run.program, strand);
-  if (!strand.frames.empty()) return make_ready(run, id, Stage::Ready, run.state.world.now);
+  if (!strand.frames.empty()) return make_ready(run, id, Strand::Stage::Ready, run.state.world.now);
   delist(run, strand);
   const StrandId parent = std::exchange(strand, {}).parent;
   run.state.free_strands.push_back(id);
@@ -149,10 +147,10 @@ void start_step(Run& run, StrandId id, bool own_events) {
                 .version = iteration,
                 .op = op,
                 .amount = step_id.index});
-  if (op == Op::Wait) return make_ready(run, id, Stage::Sleeping, now + step.source->duration);
+  if (op == Op::Wait) return make_ready(run, id, Strand::Stage::Sleeping, now + step.source->duration);
   if (op == Op::Repeat && !is_spent(run.program, {.repeat = step_id})) {
     strand.frames.push_back({.repeat = step_id});
-    return make_ready(run, id, Stage::Ready, now);
+    return make_ready(run, id, Strand::Stage::Ready, now);
   }
   if (op == Op::Race) start_race(run, id, step, iteration);
   if (names_server(op)) strike(run, {.op = op, .server = step.server, .lag = step.source->duration});
@@ -187,14 +185,14 @@ StepId next_step(const Program& program, const Strand& strand) {
 }
 
 bool starts_open_expiry(const Program& program, const Strand& strand) {
-  if (!strand.lane || strand.stage != Stage::Ready) return false;
+  if (!strand.lane || strand.stage != Strand::Stage::Ready) return false;
   const Step& step = *program[next_step(program, strand)].source;
   return step.op == Op::Expire && !step.own_events;
 }
 
 void advance_strand(Run& run, StrandId id, bool own_events) {
   if (!run.state.started) return start_up(run);
-  if (run.state.strands[id].stage == Stage::Sleeping) return end_wait(run, id);
+  if (run.state.strands[id].stage == Strand::Stage::Sleeping) return end_wait(run, id);
   start_step(run, id, own_events);
 }
 
@@ -205,7 +203,7 @@ void settle(Run& run) {
   run.sim.tell({.kind = EventKind::Settled,
                 .version = main.frames.empty() ? 1 : 0,
                 .amount = ended ? std::int64_t{ended.index} : -1});
-  if (!run.state.finished) make_ready(run, kMainStrand, Stage::Ready, run.state.world.now);
+  if (!run.state.finished) make_ready(run, kMainStrand, Strand::Stage::Ready, run.state.world.now);
 }
 
 bool settling_ends_step(const Program& program, const State& state) {
@@ -228,7 +226,7 @@ StrandId spawn_lane(Run& run, LaneId lane, StrandId parent) {
 
 void release(Run& run, StrandId id) {
   Strand& strand = run.state.strands[id];
-  if (--strand.outstanding == 0 && strand.stage == Stage::Waiting) go_on(run, id);
+  if (--strand.outstanding == 0 && strand.stage == Strand::Stage::Waiting) go_on(run, id);
 }
 
 void strike(Run& run, const Fault& fault) {

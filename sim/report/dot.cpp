@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kLabelColumns = 44;
 
 /// Graphviz expands backslash escapes and HTML entities even within quotes.
-std::string escaped(std::string_view text) {
+std::string dot_escaped(std::string_view text) {
   std::string safe;
   for (const char letter : text) {
     if (letter == '"' || letter == '\\') safe += '\\';
@@ -85,7 +85,7 @@ class Digraph {
         "  node [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\", fontsize=11, "
         "fontcolor=\"{}\", fillcolor=\"{}\", margin=\"0.15,0.08\"]\n"
         "  edge [color=\"{}\", arrowsize=0.7]\n",
-        escaped(title), hex(Ink::Text), hex(Ink::Panel), hex(Ink::Text), hex(Ink::Card), hex(Ink::Muted));
+        dot_escaped(title), hex(Ink::Text), hex(Ink::Panel), hex(Ink::Text), hex(Ink::Card), hex(Ink::Muted));
   }
 
   void write_node(std::size_t record) {
@@ -93,7 +93,7 @@ class Digraph {
     std::string label = fmt::format("{}  {} {}\\l", time_label(records_[record].time), symbol(told.phase),
                                     phase_name(told.phase, options_.language));
     for (const std::string_view line : wrapped(told.sentence.plain, kLabelColumns))
-      label += escaped(line) + "\\l";
+      label += dot_escaped(line) + "\\l";
     const bool plain = told.phase == Phase::None;
     out_ += fmt::format("  e{} [label=\"{}\", color=\"{}\", penwidth={}]\n", record + 1, label,
                         hex(plain ? Ink::Rule : ink_of(told.phase)), plain ? 1 : 2);

@@ -11,7 +11,7 @@ namespace zksim {
 namespace {
 
 /// Mermaid reads #59; as a character and nothing more, so all punctuation but the plainly harmless goes so.
-std::string escaped(std::string_view text) {
+std::string mermaid_escaped(std::string_view text) {
   constexpr std::string_view kSpecial = "!#$%&*:;<>?@\\^`{|}~";
   std::string safe;
   for (const char letter : text) {
@@ -29,7 +29,8 @@ class Diagram {
  public:
   Diagram(const Timeline& timeline, const ExportOptions& options) : timeline_{timeline}, options_{options} {
     const std::string_view title = narration(timeline.program->scenario().title, options.language);
-    if (!title.empty()) head_ += fmt::format("  title {}\n", escaped(printable(shortened(title, 200))));
+    if (!title.empty())
+      head_ += fmt::format("  title {}\n", mermaid_escaped(printable(shortened(title, 200))));
     const std::size_t left = (timeline.actors.size() + 1) / 2;
     for (std::size_t i = 0; i < left; ++i) add_actor(i);
     for (std::size_t i = 0; i < timeline.servers.size(); ++i) add_server(ServerId::at(i));
@@ -70,7 +71,7 @@ class Diagram {
   }
 
   void add_participant(std::string_view id, std::string_view name) {
-    lines_.emplace_back(-1, counted(fmt::format("  participant {} as {}\n", id, escaped(name))));
+    lines_.emplace_back(-1, counted(fmt::format("  participant {} as {}\n", id, mermaid_escaped(name))));
   }
 
   void add_arrow(std::uint32_t at, const Mark& mark, std::string_view from, std::string_view to) {
@@ -87,7 +88,7 @@ class Diagram {
   }
 
   void add_line(std::uint32_t at, std::string_view start, std::string_view words) {
-    lines_.emplace_back(at, counted(fmt::format("  {}: {}\n", start, escaped(words))));
+    lines_.emplace_back(at, counted(fmt::format("  {}: {}\n", start, mermaid_escaped(words))));
   }
 
   std::string counted(std::string line) {

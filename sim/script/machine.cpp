@@ -14,8 +14,6 @@
 namespace zksim::lua {
 namespace {
 
-using Kind = ScriptInput::Kind;
-
 // Takes the value off the stack.
 void set_slot(lua_State* thread, Root root, std::uint32_t slot) {
   push_root(thread, root);
@@ -83,7 +81,7 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
   slot_ = input.slot;
   number_ = number;
   turn_ = {};
-  if (input.kind == Kind::Forget) {
+  if (input.kind == ScriptInput::Kind::Forget) {
     held_.drop(main_, input.name);
     return turn_;
   }
@@ -91,8 +89,9 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
     throw Failure{.message = fmt::format("over {} threads of one client are in the script at once", kThreads),
                   .limit = true};
   if (slot_ >= coroutines_.size()) coroutines_.resize(slot_ + 1);
-  if (input.kind != Kind::Resume) start(input);
-  const Latch latch = input.kind == Kind::Notify ? latch_at(coroutines_[slot_].thread, 1) : Latch::None;
+  if (input.kind != ScriptInput::Kind::Resume) start(input);
+  const Latch latch =
+      input.kind == ScriptInput::Kind::Notify ? latch_at(coroutines_[slot_].thread, 1) : Latch::None;
   clear_slot(main_, kConditions, slot_);
   const int arguments = push_literals(main_, input.values);
   lua_checkstack(coroutines_[slot_].thread, arguments);
@@ -105,19 +104,19 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
 }
 
 void Machine::start(const ScriptInput& input) {
-  const std::string name = input.kind == Kind::Answer
+  const std::string name = input.kind == ScriptInput::Kind::Answer
                                ? Held::callback_name(static_cast<std::uint32_t>(std::stoul(input.name)))
                                : input.name;
-  push_root(main_, input.kind == Kind::Run ? kGlobals : kHeld);
+  push_root(main_, input.kind == ScriptInput::Kind::Run ? kGlobals : kHeld);
   push_text(main_, name);
   const int type = lua_rawget(main_, -2);
   lua_remove(main_, -2);
   if (type != LUA_TFUNCTION) throw Failure{.message = printable(name) + " is not a global function"};
-  if (input.kind == Kind::Answer) held_.drop(main_, name);
+  if (input.kind == ScriptInput::Kind::Answer) held_.drop(main_, name);
   lua_State* thread = lua_newthread(main_);
   set_slot(main_, kCoroutines, slot_);
   lua_xmove(main_, thread, 1);
-  coroutines_[slot_] = {.thread = thread, .is_callback = input.kind != Kind::Run};
+  coroutines_[slot_] = {.thread = thread, .is_callback = input.kind != ScriptInput::Kind::Run};
 }
 
 void Machine::run(Coroutine& coroutine, int arguments) {

@@ -3,7 +3,9 @@
 
 namespace zksim::search {
 
+namespace {
 using Kind = Action::Kind;
+}
 
 // A reply or a notification changes the tables and the back of the event queue, which no thread's turn reads.
 bool Reduction::is_safe_delivery(const Branch& branch, Action action) const {

@@ -6,7 +6,9 @@
 
 namespace zksim::search {
 
+namespace {
 using Kind = Action::Kind;
+}
 
 bool Reduction::only_takes_note(const Branch& branch, ClientId client, WatcherId watcher) const {
   if (!watcher || program_.reaction(watcher) != nullptr) return false;

@@ -10,8 +10,6 @@
 
 namespace zksim::search {
 
-using Kind = Counterexample::Kind;
-
 Referee::Referee(const Program& program, const Survey& survey)
     : program_{program},
       survey_{survey},
@@ -129,7 +127,7 @@ void Referee::check(const Step& step, const Outcome& actual) {
     message += (message.empty() ? "" : "\n") +
                describe(Failure{.message = headline, .mismatch = std::move(mismatch)});
   }
-  fail(*branch_, Kind::Expectation, first, std::move(message));
+  fail(*branch_, Counterexample::Kind::Expectation, first, std::move(message));
 }
 
 void Referee::look(Branch& branch, const State& state) {
@@ -138,11 +136,12 @@ void Referee::look(Branch& branch, const State& state) {
                 [&](std::size_t i) { return properties_.applies(i, state) && properties_.holds(i, state); });
   if (branch.failure) return;
   if (const Property* broken = properties_.broken(state)) {
-    fail(branch, Kind::Property, broken->place, printable(properties_.complaint(*broken, state)));
+    fail(branch, Counterexample::Kind::Property, broken->place,
+         printable(properties_.complaint(*broken, state)));
   }
 }
 
-void Referee::fail(Branch& branch, Kind kind, Place place, std::string message) {
+void Referee::fail(Branch& branch, Counterexample::Kind kind, Place place, std::string message) {
   if (branch.failure) return;
   branch.failure = std::make_shared<const Counterexample>(Counterexample{.kind = kind,
                                                                          .place = place,
@@ -159,12 +158,14 @@ void Referee::end(Branch& branch, const Ending& ending) {
     branch.limit = printable(ending.message);
     return;
   }
-  fail(branch, ending.kind == Ending::Kind::Deadlock ? Kind::Deadlock : Kind::BadInput, ending.place,
-       printable(ending.message));
+  fail(
+      branch,
+      ending.kind == Ending::Kind::Deadlock ? Counterexample::Kind::Deadlock : Counterexample::Kind::BadInput,
+      ending.place, printable(ending.message));
 }
 
-void Referee::end_unsettled(Branch& branch, Kind kind) const {
-  const std::string_view why = kind == Kind::Deadlock
+void Referee::end_unsettled(Branch& branch, Counterexample::Kind kind) const {
+  const std::string_view why = kind == Counterexample::Kind::Deadlock
                                    ? "deadlock: step {} has not settled, and nothing more can happen{}"
                                    : "livelock: step {} goes round and round, and can never settle{}";
   branch.over = true;
@@ -176,7 +177,7 @@ std::optional<Counterexample> Referee::never_so() const {
   if (wanted_.empty()) return std::nullopt;
   const Property& property = program_.scenario().properties[wanted_.front()];
   return Counterexample{
-      .kind = Kind::NeverSo,
+      .kind = Counterexample::Kind::NeverSo,
       .place = property.place,
       .message = printable(fmt::format("sometimes \"{}\" is true in no run", property.name.begin()->second))};
 }

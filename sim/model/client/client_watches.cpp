@@ -10,10 +10,10 @@ namespace zksim {
 namespace {
 
 using Watches = boost::container::small_vector<ClientWatch, 4>;
-constexpr Tables kData = Tables::of(Table::Data, Table::Exist);
-constexpr Tables kChild = Tables::of(Table::Child);
-constexpr Tables kPersistent = Tables::of(Table::Persistent);
-constexpr Tables kRecursive = Tables::of(Table::PersistentRecursive);
+constexpr Tables kDataTables = Tables::of(Table::Data, Table::Exist);
+constexpr Tables kChildTable = Tables::of(Table::Child);
+constexpr Tables kPersistentTable = Tables::of(Table::Persistent);
+constexpr Tables kRecursiveTable = Tables::of(Table::PersistentRecursive);
 
 /// A WatchedEvent. Those that share a `batch` other than 0 have no fixed order.
 struct Heard {
@@ -36,12 +36,13 @@ std::span<const ClientWatch> view(const Watches& watches) { return {watches.data
 
 // M1 to M3.
 Tables tables_for(EventType type) {
-  if (type == EventType::NodeChildrenChanged) return kChild | kPersistent;
-  return type == EventType::NodeDeleted ? kData | kChild | kPersistent : kData | kPersistent;
+  if (type == EventType::NodeChildrenChanged) return kChildTable | kPersistentTable;
+  return type == EventType::NodeDeleted ? kDataTables | kChildTable | kPersistentTable
+                                        : kDataTables | kPersistentTable;
 }
 
 Tables tables_for(WatcherType type) {
-  constexpr std::array kTables{kData, kChild, kAllTables, kPersistent, kRecursive};
+  constexpr std::array kTables{kDataTables, kChildTable, kAllTables, kPersistentTable, kRecursiveTable};
   return kTables[static_cast<std::size_t>(type)];
 }
 
@@ -106,7 +107,7 @@ void fire(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type) {
   if (watches.has_recursive() &&
       (event.type != EventType::NodeChildrenChanged || sim.setup.behaviour.recursive_hears_children)) {
     for (PathId above = event.path; above; above = sim.pool.parent(above))
-      watches.collect(above, kRecursive, picked);
+      watches.collect(above, kRecursiveTable, picked);
   }
   for (const ClientWatch& watch : picked) fire(sim, handle, watch, event.type);
   keep_each_once(sim, picked);
@@ -147,7 +148,8 @@ void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code) {
 
 [[gnu::noinline]] Code remove_watchers(Sim& sim, Handle& handle, const Call& call, Code code) {
   const Tables asked = tables_for(call.type);
-  const Tables counted = sim.setup.behaviour.modes_coexist ? asked : asked | kPersistent | kRecursive;  // D7
+  const Tables counted =
+      sim.setup.behaviour.modes_coexist ? asked : asked | kPersistentTable | kRecursiveTable;  // D7
   if (matching(handle, call, counted).empty()) return Code::NoWatcher;
   if (code != Code::Ok && !call.local) return code;
   if (matching(handle, call, asked).empty()) return Code::NoWatcher;
@@ -155,8 +157,9 @@ void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code) {
   const KeeperState state = lost ? KeeperState::Disconnected : KeeperState::SyncConnected;
   constexpr std::int32_t kRemovalBatch = INT32_MIN;
   for (const auto& [tables, type] :
-       {std::pair{kChild, EventType::ChildWatchRemoved}, std::pair{kData, EventType::DataWatchRemoved},
-        std::pair{kPersistent | kRecursive, EventType::PersistentWatchRemoved}}) {
+       {std::pair{kChildTable, EventType::ChildWatchRemoved},
+        std::pair{kDataTables, EventType::DataWatchRemoved},
+        std::pair{kPersistentTable | kRecursiveTable, EventType::PersistentWatchRemoved}}) {
     Watches removed = matching(handle, call, tables & asked);
     for (const ClientWatch& watch : removed) remove(sim, handle, watch, type, Reason::Removal);
     keep_each_once(sim, removed);
@@ -194,12 +197,12 @@ void queue_state_event(Sim& sim, Handle& handle, KeeperState state) {
 }
 
 std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle) {
-  constexpr std::size_t kBatchBytes = 131'072;
+  constexpr std::size_t kSetWatchesBytes = 131'072;
   const ClientSetup& setup = sim.setup.clients[handle.client];
   std::vector<std::shared_ptr<const WatchBatch>> batches;
   if (setup.disable_auto_watch_reset) return batches;
   std::shared_ptr<WatchBatch> batch;
-  std::size_t bytes = kBatchBytes;
+  std::size_t bytes = kSetWatchesBytes;
   ClientWatch last;
   std::vector<ClientWatch> watches = handle.watches.all(sim.pool);
   if (sim.setup.any_order == AnyOrder::Descending) {
@@ -210,7 +213,7 @@ std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Han
   for (const ClientWatch& watch : watches) {
     if (watch.path == last.path && watch.table == last.table) continue;
     last = watch;
-    if (bytes >= kBatchBytes) {
+    if (bytes >= kSetWatchesBytes) {
       batches.push_back(batch = std::make_shared<WatchBatch>(WatchBatch{.zxid = handle.last_zxid}));
       bytes = 0;
     }

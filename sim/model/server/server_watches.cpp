@@ -7,10 +7,10 @@
 namespace zksim {
 namespace {
 
-constexpr Modes kStandard = Modes::of(WatcherMode::Standard);
-constexpr Modes kPersistent = Modes::of(WatcherMode::Persistent);
-constexpr Modes kRecursive = Modes::of(WatcherMode::PersistentRecursive);
-constexpr Modes kAllModes = kStandard | kPersistent | kRecursive;
+constexpr Modes kStandardMode = Modes::of(WatcherMode::Standard);
+constexpr Modes kPersistentMode = Modes::of(WatcherMode::Persistent);
+constexpr Modes kRecursiveMode = Modes::of(WatcherMode::PersistentRecursive);
+constexpr Modes kAllModes = kStandardMode | kPersistentMode | kRecursiveMode;
 
 /// A WatchedEvent, and where it comes from.
 struct Trigger {
@@ -70,7 +70,7 @@ bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connec
   sim.tell(event);
   for (const ServerWatch& watch : found) {
     if (watch.modes.has(WatcherMode::Standard))
-      remove_modes(sim, watches, trigger.manager, watch, kStandard, Reason::Fired);
+      remove_modes(sim, watches, trigger.manager, watch, kStandardMode, Reason::Fired);
   }
   event.kind = EventKind::NotificationSuppressed;
   event.amount = 0;
@@ -97,10 +97,10 @@ EventType missed_event(Table table, const DataNode* node, Zxid seen) {
 // The modes that a removal means in one manager (section 10 of the semantics).
 Modes modes_meant(WatcherType type, Manager manager, const Behaviour& behaviour) {
   if (type == WatcherType::Any) return kAllModes;
-  if (type == WatcherType::Persistent) return kPersistent;
-  if (type == WatcherType::PersistentRecursive) return kRecursive;
+  if (type == WatcherType::Persistent) return kPersistentMode;
+  if (type == WatcherType::PersistentRecursive) return kRecursiveMode;
   if ((type == WatcherType::Data) != (manager == Manager::Data)) return {};
-  return behaviour.modes_coexist ? kStandard : kAllModes;  // D7
+  return behaviour.modes_coexist ? kStandardMode : kAllModes;  // D7
 }
 
 }  // namespace
