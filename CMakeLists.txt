@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(zksim VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Simulator and teaching tool for ZooKeeper's watchers")
+project(zksim VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Simulator and teaching tool for ZooKeeper's watchers")
 
 option(ZKSIM_CLI "Build the command line" ${PROJECT_IS_TOP_LEVEL})
 option(ZKSIM_GUI "Build the visualizer" ${PROJECT_IS_TOP_LEVEL})

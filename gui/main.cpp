@@ -8,7 +8,9 @@
 #include "gui/draw/ui.h"
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
+#include "sim/cli/output.h"
 #include "sim/course/wording.h"
+#include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"
 
 namespace zksim::gui {
@@ -26,6 +28,7 @@ struct Arguments {
   std::string detail;
   std::string size;
   std::string tab;
+  bool force = false;
 
   [[nodiscard]] bool is_interactive() const { return screenshot.empty() && film.empty(); }
   [[nodiscard]] bool names_folder() const {
@@ -64,7 +67,8 @@ Usage usage(Arguments& to) {
            {"--zoom", &to.zoom, "In per cent", "N", {}, 50, 200},
            {"--screenshot", &to.screenshot, "Draw one frame into a PNG file, and exit", "OUT.png"},
            {"--film", &to.film, "Play to the end into an animated GIF, and exit", "OUT.gif"},
-           {"--inspect", &to.inspect, "Keep this file up to date with what the window shows", "OUT.json"}}};
+           {"--inspect", &to.inspect, "Keep this file up to date with what the window shows", "OUT.json"},
+           force_option(to.force)}};
 }
 
 std::optional<Size> parse_size(const std::string& text) {
@@ -106,11 +110,21 @@ void go_to_event(App& app, std::int64_t event) {
   app.seek(std::max<std::size_t>(wanted, 1) - 1);
 }
 
+void check_outputs(const Arguments& arguments, const Course& course) {
+  std::vector<std::string> inputs{arguments.file};
+  for (const Unit* unit : course.units()) inputs.push_back(unit->name());
+  check_output(arguments.screenshot, {"\x89PNG", ".png"}, arguments.force, inputs);
+  check_output(arguments.film, {"GIF89a", ".gif"}, arguments.force, inputs);
+  check_output(arguments.inspect, {R"({"frame": )"}, arguments.force, inputs);
+}
+
 void run(const Arguments& arguments) {
   const std::optional<Size> size = parse_size(arguments.size);
   Classroom classroom = classroom_for(arguments);
-  auto document = OpenScenario::open(
-      arguments.takes_course() ? classroom.gradebook.next_in(classroom.course).name() : arguments.file);
+  check_outputs(arguments, classroom.course);
+  auto document = arguments.takes_course()
+                      ? OpenScenario::open(classroom.gradebook.next_in(classroom.course).name(), &classroom)
+                      : OpenScenario::open(arguments.file);
   Settings settings = settings_for(arguments, document->sandbox().scenario());
   App app{std::move(document), std::move(settings), std::move(classroom), arguments.is_interactive()};
   if (arguments.stops_for_questions()) app.begin_study();
@@ -134,7 +148,7 @@ int main(int argc, char** argv) {
     if (parse_arguments(gui::usage(arguments), argc, argv)) gui::run(arguments);
     return static_cast<int>(Exit::Holds);
   } catch (const std::runtime_error& error) {
-    fmt::print(stderr, "zksim-gui: {}\n", error.what());
+    fmt::print(stderr, "zksim-gui: {}\n", safe_for_ci_log(error.what()));
     return static_cast<int>(Exit::BadInput);
   } catch (const std::bad_alloc&) {
     fmt::print(stderr, "zksim-gui: {}\n", kOutOfMemory);

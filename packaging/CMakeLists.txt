@@ -28,7 +28,7 @@ endif()
 
 include(CMakePackageConfigHelpers)
 set(config "${CMAKE_INSTALL_LIBDIR}/cmake/zksim")
-write_basic_package_version_file(zksimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(zksimConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS zksim_sim EXPORT zksimTargets COMPONENT dev)
 install(EXPORT zksimTargets NAMESPACE zksim:: DESTINATION "${config}" COMPONENT dev)
 install(FILES ../cmake/zksimConfig.cmake ../cmake/Dependencies.cmake

@@ -15,7 +15,7 @@ void App::begin_study(std::size_t revealed) {
 }
 
 void App::arrive_at(const std::string& name) {
-  adopt(OpenScenario::open(name), &App::go_to_opening);
+  adopt(OpenScenario::open(name, &classroom_), &App::go_to_opening);
   begin_study();
   if (const Study* study = document_->study()) settings_.detail = detail_for(study->lesson());
 }

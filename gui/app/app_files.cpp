@@ -4,6 +4,7 @@
 #include "gui/app/open_scenario.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/ui.h"
+#include "sim/platform/file.h"
 
 namespace zksim::gui {
 
@@ -59,12 +60,11 @@ void App::reload() {
 }
 
 void App::save(const std::string& path) {
-  edit([&](Sandbox& sandbox) {
-    sandbox.save(path);
-    document_->files_changed();  // if this was the open file, the window already shows what it holds
-    remember(path);
-    notify({.text = tr("saved", {{"file", path}})});
-  });
+  document_->sandbox().save(path);
+  // If this was the open file, the window already shows what it holds.
+  if (is_same_file(path, document_->name())) document_->files_changed();
+  remember(path);
+  notify({.text = tr("saved", {{"file", path}})});
 }
 
 void App::quit() {

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "sim/platform/file.h"
+
 namespace zksim::gui {
 namespace {
 
@@ -16,17 +18,24 @@ std::string stamp_of(const std::string& path) {
                      fs::file_size(path, ignored));
 }
 
+bool is_bundled_lesson(const std::string& name, const Classroom& classroom) {
+  const Unit* unit = classroom.course.find(name);
+  return classroom.is_bundled && unit != nullptr && unit->name() == name;
+}
+
 }  // namespace
 
-std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name) {
+std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name, const Classroom* classroom) {
   const std::string stamp = stamp_of(name);  // first, so that a write during the reading is not missed
-  const Source source = open_source(name);
+  const Source source =
+      classroom != nullptr && is_bundled_lesson(name, *classroom) ? open_bundled(name) : open_source(name);
   auto document = std::make_unique<OpenScenario>(read_scenario(source), source.name);
-  std::error_code ignored;
-  if (source.origin != Origin::File || !fs::is_regular_file(name, ignored)) return document;
+  document->original_ = std::make_shared<Original>(source, document->sandbox_.scenario());
+  document->sandbox_.set_original(document->original_);
+  if (source.origin != Origin::File || !is_plain_file(name)) return document;
   document->files_.push_back({name, stamp});
   if (const auto& script = document->sandbox_.scenario().script; script && !script->file.empty()) {
-    const std::string path = fs::path{name}.parent_path() / script->file;
+    const std::string path = path_beside(source, script->file);
     document->files_.push_back({path, stamp_of(path)});
   }
   return document;
@@ -51,6 +60,9 @@ void OpenScenario::begin_study() { study_ = std::make_unique<Study>(sandbox_.sce
 void OpenScenario::steer(const std::function<void(Study&)>& change) {
   change(*study_);
   sandbox_ = sandbox_for(study_->on_show());
+  if (original_)
+    original_->hide_last_steps(study_->scenario().steps.size() - sandbox_.scenario().steps.size());
+  sandbox_.set_original(original_);
 }
 
 std::unique_ptr<ShownRun> OpenScenario::new_run() {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gui/app/shown_run.h"
+#include "gui/course/classroom.h"
 #include "sim/course/study.h"
 #include "sim/sandbox/sandbox.h"
 #include "sim/scenario/reader.h"
@@ -16,8 +17,9 @@ namespace zksim::gui {
 /// An open scenario, with what the user has done to it and the files that it came from.
 class OpenScenario {
  public:
-  /// By a path or a bundled name. Throws BadInput.
-  [[nodiscard]] static std::unique_ptr<OpenScenario> open(const std::string& name);
+  /// By a path or a bundled name, or by the name of one of the course's lessons. Throws BadInput.
+  [[nodiscard]] static std::unique_ptr<OpenScenario> open(const std::string& name,
+                                                          const Classroom* classroom = nullptr);
   OpenScenario(Scenario scenario, std::string name);
   OpenScenario(const OpenScenario&) = delete;
   OpenScenario& operator=(const OpenScenario&) = delete;
@@ -49,6 +51,7 @@ class OpenScenario {
   std::string name_;
   std::vector<WatchedFile> files_;
   std::map<const History*, std::shared_ptr<Judge>> judges_;
+  std::shared_ptr<Original> original_;
   Sandbox sandbox_;
   std::unique_ptr<Study> study_;
 };

@@ -6,6 +6,7 @@
 #include "gui/app/app.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/widgets.h"
+#include "sim/scenario/source.h"
 
 namespace zksim::gui {
 namespace {
@@ -53,6 +54,7 @@ struct FileRequest {
   std::string extension;
   std::string name;  // proposed, for a file to write
   PathIntent use;
+  bool saves_branch = false;
 };
 
 class FileDialog : public Dialog {
@@ -65,18 +67,21 @@ class FileDialog : public Dialog {
   [[nodiscard]] std::string title(const View& /*view*/) const override { return request_.title; }
   [[nodiscard]] float height(const View& /*view*/, float /*width*/) const override { return 390; }
 
-  Intent draw(const View& /*view*/) override {
+  Intent draw(const View& view) override {
     Box box = free_space();
     label(box.take_top(26), folder_.string(), kMonoMuted);
     Box buttons = box.take_bottom(kButtonRow).take_bottom(kControlHeight);
     const bool entered = text_field("file name", box.take_bottom(kButtonRow).take_bottom(34), name_,
                                     std::exchange(focus_, false));
-    const bool picked = draw_files(box);
     const bool replacing = to_replace_ == folder_ / name_;
+    const bool lists_losses = replacing && !losses_.empty();
+    if (lists_losses) draw_losses(box, view.language);
+    const bool picked = !lists_losses && draw_files(box);
     const bool pressed = take_button(buttons, tr(replacing ? "replace" : (writes() ? "save" : "open")), true);
     if (take_button(buttons, tr("cancel"))) return closing();
     if (replacing) label(buttons, tr("fileExists"), {Face::Body, Ink::Fault});
-    return entered || pressed || picked ? submit() : Intent{};
+    if (!entered && !pressed && !picked) return {};
+    return [this](App& app) { submit(app.view()).carry_out(app); };
   }
 
  private:
@@ -103,7 +108,22 @@ class FileDialog : public Dialog {
     return picked;
   }
 
-  Intent submit() {
+  void draw_losses(Box box, Language language) const {
+    fill(box, Ink::Ground, 6);
+    box = box.inset(12, 4);
+    label(box.take_top(30), phrase(language, "save.wouldLose"), {Face::Bold, Ink::Fault});
+    list("losses", box, losses_.size(), 26, std::nullopt,
+         [&](std::size_t place, Box row) { label(row, describe(losses_[place], language)); });
+  }
+
+  /// False until the user has been warned of the file, and of all that it would lose.
+  bool may_replace(const View& view, const fs::path& path) {
+    const std::vector<Loss> losses = request_.saves_branch ? view.sandbox.losses(path) : std::vector<Loss>{};
+    const bool knows_losses = std::exchange(losses_, losses) == losses;
+    return std::exchange(to_replace_, path) == path && knows_losses;
+  }
+
+  Intent submit(const View& view) {
     focus_ = true;
     if (is_folder(folder_ / name_)) {
       enter(folder_ / name_);
@@ -111,16 +131,18 @@ class FileDialog : public Dialog {
     }
     if (writes() && !fs::path{name_}.has_extension()) name_ += request_.extension;
     const fs::path path = folder_ / name_;
-    if (writes() && is_there(path) && std::exchange(to_replace_, path) != path) return {};
+    if (writes() && is_there(path) && !may_replace(view, path)) return {};
     // A name that is no file here may be that of a bundled scenario.
-    return closing(request_.use(writes() || is_there(path) ? path.lexically_normal().string() : name_));
+    const bool is_file = writes() || is_there(path) || is_scenario_file_name(name_);
+    return closing(request_.use(is_file ? path.lexically_normal().string() : name_));
   }
 
   FileRequest request_;
   std::string name_;
   fs::path folder_;
   std::vector<std::string> names_;
-  fs::path to_replace_;  // the user has been warned of it
+  fs::path to_replace_;       // the user has been warned of it
+  std::vector<Loss> losses_;  // and of these
   bool focus_ = true;
 };
 
@@ -139,13 +161,15 @@ std::shared_ptr<Panel> pick_dialog(const View& view, std::string title, PathInte
 std::shared_ptr<Panel> write_dialog(const View& view, std::string title, std::string extension,
                                     PathIntent write) {
   std::string name = view.name.empty() ? "sandbox" : fs::path{view.name}.stem().string();
-  // A saved run has no questions, so it must not take its lesson's place.
+  // A learner's moves are seldom meant to become part of the lesson.
   const bool of_lesson = extension == ".json" && (view.study != nullptr || view.scenario().lesson);
   if (view.sandbox.current() > 0 || of_lesson)
     name += "-branch-" + std::to_string(view.sandbox.current() + 1);
   name += extension;
+  const bool saves_branch = extension == ".json";
   return std::make_shared<FileDialog>(
-      FileRequest{std::move(title), std::move(extension), name, std::move(write)}, first_folder(view));
+      FileRequest{std::move(title), std::move(extension), name, std::move(write), saves_branch},
+      first_folder(view));
 }
 
 std::shared_ptr<Panel> save_dialog(const View& view, const Intent& then) {

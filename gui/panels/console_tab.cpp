@@ -77,7 +77,6 @@ class ConsoleTab : public Panel {
   /// `text` has several lines if they were pasted.
   void enter(App& app, const std::string& text) {
     std::optional<std::size_t> settled;
-    std::string save_to;
     const std::size_t now = app.view().now;
     app.edit([&](Sandbox&) {
       console_->expect_paste(text);
@@ -89,12 +88,11 @@ class ConsoleTab : public Panel {
         for (const ConsoleLine& each : reply.lines) add(each);
         if (reply.skipped && line == text) add(message(console_->language, "console.skipped"), kMuted);
         if (reply.settled) settled = reply.settled;
-        if (!reply.save_to.empty()) save_to = reply.save_to;
+        if (!reply.save_to.empty()) app.save(reply.save_to);
       }
     });
     recalled_ = console_->commands().size();
     if (settled) app.seek(*settled);
-    if (!save_to.empty()) app.save(save_to);
   }
 
   void draw_log(const View& view, const Box& box) {

@@ -9,63 +9,104 @@
 #include <set>
 #include <thread>
 
-#include "sim/scenario/source.h"
-
 namespace zksim {
 namespace {
 
 namespace fs = std::filesystem;
+using Items = std::vector<BatchItem>;
 
-bool is_scenario(const fs::path& file) {
-  std::string name = file.filename().string();
-  for (char& letter : name)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return (name.ends_with(".json") || name.ends_with(".jsonc")) && !name.ends_with(".schema.json");
+Items refusal(const std::string& name, std::string problem) {
+  return {{.name = name, .problem = BadInput{name, {}, std::move(problem)}}};
 }
 
-void add_folder(const fs::path& folder, std::vector<BatchItem>& items) {
+void append(Items& items, const Items& more) { items.insert(items.end(), more.begin(), more.end()); }
+
+bool is_scenario(const fs::directory_entry& entry) {
+  std::error_code ignored;
+  const std::string name = entry.path().filename();
+  return is_scenario_file_name(name) && !name.ends_with(".schema.json") && !entry.is_other(ignored);
+}
+
+/// To pass it over in silence could leave a whole suite unchecked.
+bool may_link_to_lost_folder(const fs::directory_entry& entry) {
+  std::error_code ignored;
+  return entry.is_symlink(ignored) && !entry.exists(ignored) && !entry.path().has_extension();
+}
+
+/// `visited` holds real paths, so that a folder is read once however many links lead to it.
+Items in_folder(const fs::path& folder, std::set<fs::path>& visited) {
   std::error_code error;
+  const fs::path real = fs::canonical(folder, error);
+  if (!error && !visited.insert(real).second) return {};
   std::vector<fs::directory_entry> entries{fs::directory_iterator{folder, error}, {}};
-  if (error)
-    items.push_back({.name = folder, .problem = BadInput{folder, {}, "cannot read: " + error.message()}});
+  if (error) return refusal(folder, "cannot read: " + error.message());
   std::sort(entries.begin(), entries.end());
+  Items items;
   for (const fs::directory_entry& entry : entries) {
     if (entry.path().filename().string().starts_with('.')) continue;
     if (entry.is_directory(error)) {
-      if (!entry.is_symlink(error)) add_folder(entry.path(), items);
-    } else if (is_scenario(entry.path()) && !entry.is_other(error)) {
+      append(items, in_folder(entry.path(), visited));
+    } else if (is_scenario(entry)) {
       items.push_back({.name = entry.path()});
+    } else if (may_link_to_lost_folder(entry)) {
+      append(items, refusal(entry.path(), "a link that leads nowhere"));
     }
   }
+  return items;
 }
 
-void add_path(const std::string& path, std::vector<BatchItem>& items) {
-  const std::size_t before = items.size();
+/// Those that the name or folder stands for. An empty one stands for all.
+Items among_bundled(const std::string& typed) {
+  const std::string folder = typed.empty() || typed.ends_with('/') ? typed : typed + '/';
+  Items items;
+  for (const std::string& name : bundled_scenarios()) {
+    if (name.starts_with(folder)) items.push_back({.name = name, .bundled = true});
+  }
+  try {
+    if (items.empty()) items.push_back({.name = open_bundled(typed).name, .bundled = true});
+  } catch (const BadInput& error) {
+    items.push_back({.name = typed, .problem = error});
+  }
+  return items;
+}
+
+Items at_path(const std::string& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) {
-    add_folder(path, items);
-    if (items.size() == before)
-      items.push_back({.name = path, .problem = BadInput{path, {}, "no .json scenario in this folder"}});
-  } else if (!fs::exists(path, ignored)) {
-    for (const std::string& name : bundled_scenarios()) {
-      if (name.starts_with(path + (path.ends_with('/') ? "" : "/")))
-        items.push_back({.name = name, .bundled = true});
-    }
+    std::set<fs::path> visited;
+    const Items items = in_folder(path, visited);
+    return items.empty() ? refusal(path, "no .json scenario in this folder") : items;
   }
-  if (items.size() == before) items.push_back({.name = path});
+  if (path == "-" || fs::status(path, ignored).type() != fs::file_type::not_found) return {{.name = path}};
+  const bool is_bundled =
+      !path.empty() && !is_scenario_file_name(path) && among_bundled(path).front().bundled;
+  return refusal(path, is_bundled ? "no such file or folder; --bundled takes the bundled one of this name"
+                                  : "no such file or folder");
+}
+
+/// The same for all the names of one scenario.
+std::string identity(const BatchItem& item) {
+  if (item.bundled) return "bundled " + item.open().name;
+  std::error_code error;
+  const fs::path real = fs::canonical(item.name, error);
+  return error ? item.name : real.string();
 }
 
 }  // namespace
 
-std::vector<BatchItem> find_scenarios(const std::vector<std::string>& paths) {
-  std::vector<BatchItem> items;
-  for (const std::string& path : paths) add_path(path, items);
+Source BatchItem::open() const {
+  if (problem) throw BadInput{*problem};
+  return bundled ? open_bundled(name) : open_file(name);
+}
+
+std::vector<BatchItem> find_scenarios(const std::vector<std::string>& paths, bool bundled) {
+  Items items = bundled && paths.empty() ? among_bundled("") : Items{};
+  for (const std::string& path : paths) {
+    const bool is_path = !bundled || path == "-" || is_scenario_file_name(path);
+    append(items, is_path ? at_path(path) : among_bundled(path));
+  }
   std::set<std::string> seen;
-  std::erase_if(items, [&](const BatchItem& item) {
-    std::error_code error;
-    const fs::path real = fs::canonical(item.name, error);
-    return !seen.insert(error ? item.name : real.string()).second;
-  });
+  std::erase_if(items, [&](const BatchItem& item) { return !seen.insert(identity(item)).second; });
   return items;
 }
 

@@ -6,20 +6,25 @@
 #include <string>
 #include <vector>
 
-#include "sim/platform/mistake.h"
+#include "sim/scenario/source.h"
 
 // Working through many files.
 namespace zksim {
 
 struct BatchItem {
-  std::string name;                 // for `open_source`
-  bool bundled = false;             // one of a bundled folder
-  std::optional<BadInput> problem;  // `name` is a folder that is empty or cannot be read
+  std::string name;
+  bool bundled = false;
+  std::optional<BadInput> problem;  // such as that `name` is missing, or an empty folder
+
+  /// Throws BadInput.
+  [[nodiscard]] Source open() const;
 };
 
 /// The scenarios that the arguments stand for, each once. A folder gives its .json files at any depth, in
-/// name order, but not hidden ones or *.schema.json.
-[[nodiscard]] std::vector<BatchItem> find_scenarios(const std::vector<std::string>& paths);
+/// name order, but not hidden ones or *.schema.json. If `bundled`, an argument that does not end in .json is
+/// the name of a bundled scenario or folder, and no argument stands for them all.
+[[nodiscard]] std::vector<BatchItem> find_scenarios(const std::vector<std::string>& paths,
+                                                    bool bundled = false);
 
 /// Calls `work` for 0 to `count` on `jobs` threads, and `then` for each in order on this one. `work` must not
 /// throw.

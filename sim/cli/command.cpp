@@ -3,12 +3,34 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ostream>
 
 #include "sim/platform/environment.h"
+#include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"
 
 namespace zksim {
 namespace {
+
+/// Passes on all that is written, with no workflow command in it.
+class CiLogBuffer : public std::streambuf {
+ public:
+  explicit CiLogBuffer(std::streambuf& log) : log_{log} {}
+
+ private:
+  std::streamsize xsputn(const char* text, std::streamsize size) override {
+    const std::string safe = escaper_.escape({text, static_cast<std::size_t>(size)});
+    return log_.sputn(safe.data(), std::ssize(safe)) == std::ssize(safe) ? size : 0;
+  }
+  int_type overflow(int_type letter) override {
+    const char byte = traits_type::to_char_type(letter);
+    return xsputn(&byte, 1) == 1 ? letter : traits_type::eof();
+  }
+  int sync() override { return log_.pubsync(); }
+
+  std::streambuf& log_;
+  WorkflowEscaper escaper_;
+};
 
 bool wants_colour(std::string_view choice) {
   if (choice != "auto") return choice == "always";
@@ -54,8 +76,13 @@ Exit CommandLine::run(int argc, const char* const* argv, std::ostream& out) {
   const auto name = parse_arguments(usage_, argc, argv);
   for (std::size_t i = 0; i < commands_.size(); ++i) {
     if (usage_.commands[i].name != name) continue;
-    return commands_[i]->run(
-        {.out = out, .language = chosen_language(language_), .colour = wants_colour(colour_)});
+    CiLogBuffer escaping{*out.rdbuf()};
+    std::ostream escaped{&escaping};
+    escaped.exceptions(out.exceptions());
+    return commands_[i]->run({.out = in_github_actions() ? escaped : out,
+                              .annotations = out,
+                              .language = chosen_language(language_),
+                              .colour = wants_colour(colour_)});
   }
   return Exit::Holds;
 }

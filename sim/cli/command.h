@@ -15,9 +15,10 @@ namespace zksim {
 
 /// What every command is given.
 struct Context {
-  std::ostream& out;    // throws when it cannot be written, which the frame reports
-  Language language{};  // --lang, or else the locale's
-  bool colour = false;  // `out` is a terminal, and NO_COLOR is not set
+  std::ostream& out;          // throws when it cannot be written, which the frame reports
+  std::ostream& annotations;  // the same place, for workflow commands that zksim means to give
+  Language language{};        // --lang, or else the locale's
+  bool colour = false;        // `out` is a terminal, and NO_COLOR is not set
 };
 
 /// A command is one file in this folder: a class, and a `const Registered<Class> registered_NAME{…}`.

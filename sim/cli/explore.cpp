@@ -6,8 +6,10 @@
 #include <ostream>
 
 #include "sim/cli/command.h"
+#include "sim/cli/output.h"
 #include "sim/cli/terminal.h"
 #include "sim/platform/file.h"
+#include "sim/platform/github_actions.h"
 #include "sim/play/player.h"
 #include "sim/report/exploration.h"
 #include "sim/report/story.h"
@@ -33,6 +35,7 @@ class ExploreCommand : public Command {
          .target = &out_,
          .help = "Write the shortest failing run as a scenario",
          .value = "FILE"},
+        force_option(force_),
         {.name = "--faults",
          .target = &faults_,
          .help = "Also try every placement of up to so many faults",
@@ -97,6 +100,7 @@ class ExploreCommand : public Command {
   }
 
   Exit run(const Context& context) override {
+    check_output(out_, kScenarioOutput, force_, {file_});
     const auto scenario = std::make_shared<const Scenario>(load_scenario(file_));
     ExploreOptions options = search_options(*scenario);
     ProgressLine progress;
@@ -191,13 +195,15 @@ class ExploreCommand : public Command {
   }
 
   void write(const Scenario& run, const Context& context) const {
-    replace_file(out_, scenario_json(run));
+    check_output(out_, kScenarioOutput, force_);  // another file may have come there meanwhile
+    replace_file(out_, safe_for_ci_log(scenario_json(run)));
     if (format_ != "json")
       context.out << phrase(context.language, "explore.written", {{"file", out_}}) << '\n';
   }
 
   std::string file_;
   std::string out_;
+  bool force_ = false;
   std::optional<std::int64_t> faults_;
   std::vector<std::string> kinds_;
   bool every_step_ = false;

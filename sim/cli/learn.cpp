@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <iostream>
 
 #include "sim/cli/command.h"
 #include "sim/course/tutor.h"
+#include "sim/platform/file.h"
 #include "sim/platform/text.h"
+#include "sim/scenario/source.h"
 
 namespace zksim {
 namespace {
@@ -12,19 +15,19 @@ namespace {
 class LearnCommand : public Command {
  public:
   std::vector<Option> options() override {
-    return {
-        {.name = "LESSON",
-         .target = &lesson_,
-         .help =
-             "Where to start: a number or a name, such as 3.1 or one-shot; else the first that is not done"},
-        {.name = "--list", .target = &list_, .help = "List the lessons, and show which are done"},
-        {.name = "--lessons",
-         .target = &folder_,
-         .help = "Teach the lessons in this folder",
-         .value = "FOLDER"}};
+    return {{.name = "LESSON",
+             .target = &lesson_,
+             .help = "Where to start: a number, name or file, such as 3.1 or one-shot; else the first that "
+                     "is not done"},
+            {.name = "--list", .target = &list_, .help = "List the lessons, and show which are done"},
+            {.name = "--lessons",
+             .target = &folder_,
+             .help = "Teach the lessons in this folder",
+             .value = "FOLDER"}};
   }
 
   Exit run(const Context& context) override {
+    if (is_scenario_file_name(lesson_)) take_folder_of_lesson();
     const Course course = folder_.empty() ? Course::bundled() : Course::in_folder(folder_);
     Gradebook progress = Gradebook::of_user();
     Dialogue dialogue{std::cin, context.out, context.language, {context.colour, terminal_width()}};
@@ -37,7 +40,16 @@ class LearnCommand : public Command {
   }
 
  private:
+  void take_folder_of_lesson() {
+    if (!is_plain_file(lesson_)) throw BadInput{lesson_, {}, "no such file"};
+    if (folder_.empty()) folder_ = std::filesystem::path{lesson_}.parent_path();
+    if (folder_.empty()) folder_ = ".";
+  }
+
   [[nodiscard]] const Unit& chosen(const Course& course) const {
+    for (const Unit* unit : course.units()) {
+      if (is_scenario_file_name(lesson_) && is_same_file(unit->name(), lesson_)) return *unit;
+    }
     const Unit* unit = course.find(lesson_);
     if (unit == nullptr) unit = course.find(lesson_ + ".1");
     if (unit != nullptr) return *unit;

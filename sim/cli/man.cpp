@@ -31,7 +31,7 @@ If set, there is no colour unless \fB\-\-color always\fR asks for it.
 Choose the language, unless \fB\-\-lang\fR does.
 .TP
 .B GITHUB_ACTIONS
-If "true", \fBverify\fR also prints its failures as annotations.
+If "true", \fBverify\fR also prints its failures as annotations, and no other output can be a workflow command.
 .SH SEE ALSO
 The visualizer, \fBzksim\-gui \-\-help\fR, and the manual's pages in share/doc/zksim.
 )";

@@ -1,9 +1,11 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <ostream>
 
 #include "sim/cli/command.h"
 #include "sim/cli/line_editor.h"
+#include "sim/cli/output.h"
 #include "sim/cli/playing.h"
 #include "sim/cli/terminal.h"
 #include "sim/platform/file.h"
@@ -13,30 +15,44 @@
 #include "sim/sandbox/rewrite.h"
 #include "sim/scenario/limits.h"
 #include "sim/scenario/reader.h"
+#include "sim/scenario/syntax.h"
 
 namespace zksim {
 namespace {
 
+/// --save, and the options that go with it.
+struct FinalSave {
+  std::string path;
+  bool force = false;
+  bool accepts_losses = false;
+};
+
 class Shell {
  public:
-  Shell(Sandbox& sandbox, const Context& context)
-      : sandbox_{sandbox}, context_{context}, console_{sandbox, context.language} {}
+  Shell(Sandbox& sandbox, FinalSave final_save, const Context& context)
+      : sandbox_{sandbox},
+        final_save_{std::move(final_save)},
+        context_{context},
+        console_{sandbox, context.language} {}
 
-  void converse() {
+  /// If the final save fails, it goes on until the work is saved or the user leaves twice in a row.
+  Exit converse() {
     note("console.welcome", {{"release", word(sandbox_.scenario().release)}});
     LineEditor editor{[&](std::string_view typed) {
       return complete(typed, sandbox_.history()->program(), world(), console_.client());
     }};
-    while (const auto line = ask(editor)) {
-      const ConsoleReply reply = console_.execute(*line);
-      if (reply.skipped) note("console.skipped");
-      if (!take(reply, 0)) return;
+    for (std::optional<std::uint64_t> warned_at;; warned_at = sandbox_.revision()) {
+      read_until_quit(editor);
+      if (save_finally()) return Exit::Holds;
+      if (!sandbox_.has_unsaved_work() || warned_at == sandbox_.revision()) return Exit::BadInput;
+      note("save.stillOpen");
     }
-    context_.out << '\n';
   }
 
   /// Goes on after a line that cannot be used, as zkCli does.
   Exit follow(std::string_view input, bool echo) {
+    Mistakes mistakes{"<stdin>", input};
+    require_utf8(input, mistakes);
     console_.look_ahead(input);
     std::uint32_t number = 0;
     for (const std::string_view line : split_lines(input)) {
@@ -47,10 +63,49 @@ class Shell {
         print(console_line(ConsoleLine::Kind::Note, "", prompt + console_.commands().back()));
       if (!take(reply, ++number)) break;
     }
-    return refused_ ? Exit::BadInput : Exit::Holds;
+    return save_finally() && !refused_ ? Exit::Holds : Exit::BadInput;
   }
 
  private:
+  void read_until_quit(LineEditor& editor) {
+    while (const auto line = ask(editor)) {
+      const ConsoleReply reply = console_.execute(*line);
+      if (reply.skipped) note("console.skipped");
+      if (!take(reply, 0)) return;
+    }
+    context_.out << '\n';
+  }
+
+  /// False if it fails, which it tells.
+  bool save_finally() {
+    const std::string& path = final_save_.path;
+    if (path.empty()) return true;
+    try {
+      context_.out.flush();
+      check_output(path, kScenarioOutput, final_save_.force || has_saved_at(path));
+      if (!final_save_.accepts_losses) refuse_losses(path);
+      sandbox_.save(path);
+      return true;
+    } catch (const BadInput& error) {
+      for (const Mistake& mistake : error.mistakes()) complain(mistake);
+      return false;
+    }
+  }
+
+  [[nodiscard]] bool has_saved_at(const std::string& path) const {
+    return std::any_of(saved_.begin(), saved_.end(),
+                       [&](const std::string& saved) { return is_same_file(saved, path); });
+  }
+
+  void refuse_losses(const std::string& path) const {
+    std::vector<Mistake> lines;
+    for (const Loss& loss : sandbox_.losses(path))
+      lines.push_back({path, {}, describe(loss, context_.language)});
+    if (lines.empty()) return;
+    lines.push_back({path, {}, phrase(context_.language, "save.needsOption")});
+    throw BadInput{std::move(lines)};
+  }
+
   const World& world() {
     sandbox_.play();
     return sandbox_.history()->state().world;
@@ -90,7 +145,9 @@ class Shell {
   }
 
   void save(const std::string& path) {
+    context_.out.flush();
     sandbox_.save(path);
+    saved_.push_back(path);
     note("console.saved", {{"file", path}});
   }
 
@@ -113,8 +170,10 @@ class Shell {
   }
 
   Sandbox& sandbox_;
+  FinalSave final_save_;
   const Context& context_;
   Console console_;
+  Names saved_;  // where the command `save` has written
   bool refused_ = false;
 };
 
@@ -124,9 +183,13 @@ class ShellCommand : public Command {
     return {
         {.name = "FILE", .target = &file_, .help = "A scenario to go on from, in place of an empty world"},
         {.name = "--save",
-         .target = &save_,
+         .target = &save_.path,
          .help = "At the end, write the session as a scenario",
          .value = "FILE"},
+        force_option(save_.force),
+        {.name = "--yes",
+         .target = &save_.accepts_losses,
+         .help = "Save over FILE even if some of it cannot be kept"},
         {.name = "--echo", .target = &echo_, .help = "Print each piped command after its prompt"},
         {.name = "--zookeeper",
          .target = &release_,
@@ -142,25 +205,28 @@ class ShellCommand : public Command {
   }
 
   Exit run(const Context& context) override {
-    Sandbox sandbox{starting_point()};
+    if (file_ == "-") throw BadInput{"the shell reads commands from standard input, so FILE cannot be -"};
+    check_output(save_.path, kScenarioOutput, save_.force, {file_});
+    Sandbox sandbox = starting_point();
     sandbox.play();
     const Exit start = report_ending(sandbox.scenario(), sandbox.history()->ending().value_or(Ending{}));
     if (start != Exit::Holds) return start;
-    Shell shell{sandbox, context};
-    Exit status = Exit::Holds;
-    if (isatty(STDIN_FILENO) != 0) {
-      shell.converse();
-    } else {
-      status = shell.follow(read_standard_input(), echo_);
-    }
-    if (!save_.empty()) sandbox.save(save_);
-    return status;
+    Shell shell{sandbox, save_, context};
+    return isatty(STDIN_FILENO) != 0 ? shell.converse() : shell.follow(read_standard_input(), echo_);
   }
 
  private:
-  [[nodiscard]] Scenario starting_point() const {
-    if (file_ == "-") throw BadInput{"the shell reads commands from standard input, so FILE cannot be -"};
-    Scenario scenario = file_.empty() ? empty_world({"alice"}) : load_scenario(file_);
+  [[nodiscard]] Sandbox starting_point() const {
+    if (file_.empty()) return Sandbox{with_settings(empty_world({"alice"}))};
+    Source source = open_source(file_);
+    Scenario scenario = read_scenario(source);
+    auto original = std::make_shared<Original>(std::move(source), scenario);
+    Sandbox sandbox{with_settings(std::move(scenario))};
+    sandbox.set_original(std::move(original));
+    return sandbox;
+  }
+
+  [[nodiscard]] Scenario with_settings(Scenario scenario) const {
     if (release_.empty() && !servers_) return scenario;
     scenario.release = from_word<Release>(release_).value_or(scenario.release);
     scenario.servers = static_cast<std::uint32_t>(servers_.value_or(scenario.servers));
@@ -169,7 +235,7 @@ class ShellCommand : public Command {
   }
 
   std::string file_;
-  std::string save_;
+  FinalSave save_;
   std::string release_;
   std::optional<std::int64_t> servers_;
   bool echo_ = false;

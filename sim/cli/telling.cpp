@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "sim/platform/github_actions.h"
 #include "sim/report/exports.h"
 #include "sim/report/story.h"
 
@@ -98,7 +99,7 @@ Ending Telling::tell(std::string_view format, const Program& program, Limits lim
     Keeper keeper{player, program, format};
     rehearsal.perform(player, keeper);
     const auto draw = format == "svg" ? to_svg : format == "dot" ? to_dot : to_mermaid;
-    context.out << draw(program, keeper.records, options);
+    context.out << safe_for_ci_log(draw(program, keeper.records, options), Escapes::Xml);
   }
   return rehearsal.ending;
 }

@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "sim/platform/github_actions.h"
+
 namespace zksim {
 namespace {
 
@@ -15,9 +17,12 @@ std::atomic<bool> stops_cleanly = false;
 std::atomic<bool> interrupted = false;
 std::string first_words;
 
+/// A signal handler may call this.
+void write_error(std::string_view text) { std::ignore = write(STDERR_FILENO, text.data(), text.size()); }
+
 void on_interrupt(int signal) {
-  if (stops_cleanly && !interrupted.exchange(true)) return to_standard_error(first_words);
-  to_standard_error("\nzksim: interrupted\n");
+  if (stops_cleanly && !interrupted.exchange(true)) return write_error(first_words);
+  write_error("\nzksim: interrupted\n");
   // Dying of the signal tells a shell to stop its loop too.
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -25,9 +30,7 @@ void on_interrupt(int signal) {
 
 }  // namespace
 
-void to_standard_error(std::string_view text) {
-  std::ignore = write(STDERR_FILENO, text.data(), text.size());
-}
+void to_standard_error(std::string_view text) { write_error(safe_for_ci_log(std::string{text})); }
 
 void complain(const Mistake& mistake) {
   to_standard_error((mistake.source.empty() ? "zksim: " : "") + describe(mistake) + "\n");

@@ -4,13 +4,15 @@
 #include <chrono>
 #include <ostream>
 #include <thread>
+#include <utility>
 
 #include "sim/check/update.h"
 #include "sim/cli/batch.h"
 #include "sim/cli/command.h"
+#include "sim/cli/output.h"
 #include "sim/cli/playing.h"
-#include "sim/platform/environment.h"
 #include "sim/platform/file.h"
+#include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"
 #include "sim/report/junit.h"
 #include "sim/scenario/reader.h"
@@ -22,6 +24,13 @@ using Result = FileReport::Result;
 
 constexpr auto kMarks = words("ok   ", "FAIL ", "BAD  ", "LIMIT");
 constexpr auto kMarkColours = words("32", "1;31", "1;31", "1;33");
+constexpr OutputKind kJunitReport{"<?xml", ".xml"};
+
+/// What --update has read of a file, and is to write there.
+struct Rewrite {
+  std::string before;
+  std::string after;
+};
 
 std::string summary(const std::vector<FileReport>& files) {
   std::string line;
@@ -38,11 +47,12 @@ class VerifyCommand : public Command {
  public:
   std::vector<Option> options() override {
     return {
-        {.name = "PATH",
-         .target = &paths_,
-         .help = "Scenarios, folders of them, bundled names, or - for standard input",
-         .required = true},
+        {.name = "PATH", .target = &paths_, .help = "Scenarios, folders of them, or - for standard input"},
+        {.name = "--bundled",
+         .target = &bundled_,
+         .help = "Take each PATH for a name or folder from zksim list; with none, all of those"},
         {.name = "--junit", .target = &junit_, .help = "Also write a JUnit XML report", .value = "FILE"},
+        force_option(force_),
         {.name = "--update",
          .target = &update_,
          .help = "Write the run's outcomes into the files as their expectations"},
@@ -58,9 +68,11 @@ class VerifyCommand : public Command {
   }
 
   Exit run(const Context& context) override {
-    const std::vector<BatchItem> items = find_scenarios(paths_);
+    if (paths_.empty() && !bundled_) throw BadInput{"PATH is required (see zksim verify --help)"};
+    const std::vector<BatchItem> items = find_scenarios(paths_, bundled_);
+    check_report(items);
     files_.resize(items.size());
-    new_texts_.resize(items.size());
+    rewrites_.resize(items.size());
     ProgressLine progress;
     Exit status = Exit::Holds;
     const auto tell = [&](std::size_t i) {
@@ -75,15 +87,25 @@ class VerifyCommand : public Command {
     in_parallel(
         items.size(), jobs, [&](std::size_t i) { examine(items[i], i); }, tell);
     context.out << summary(files_) << '\n';
-    if (!junit_.empty()) replace_file(junit_, junit_xml(files_));
+    context.out.flush();
+    check_report(items);  // another file may have come there meanwhile
+    if (!junit_.empty()) replace_file(junit_, safe_for_ci_log(junit_xml(files_), Escapes::Xml));
     return status;
   }
 
  private:
+  void check_report(const std::vector<BatchItem>& items) const {
+    std::vector<std::string> inputs;
+    for (const BatchItem& item : items) {
+      if (!item.bundled) inputs.push_back(item.name);
+    }
+    check_output(junit_, kJunitReport, force_, inputs);
+  }
+
   void examine(const BatchItem& item, std::size_t i) {
     const auto start = std::chrono::steady_clock::now();
     try {
-      files_[i] = item.problem ? report_on(item.name, *item.problem) : play(item, new_texts_[i]);
+      files_[i] = play(item.open(), rewrites_[i]);
     } catch (const BadInput& error) {
       files_[i] = report_on(item.name, error);
     } catch (const std::bad_alloc&) {
@@ -95,25 +117,30 @@ class VerifyCommand : public Command {
     files_[i].seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
-  FileReport play(const BatchItem& item, std::string& new_text) const {
-    Source source = item.bundled ? open_bundled(item.name) : open_source(item.name);
-    if (update_ && source.origin != Origin::File)
-      throw BadInput{source.name, {}, "--update needs a file to write to"};
-    Update update = update_ ? update_expectations(source, playing_.limits()) : Update{};
-    if (update.steps > 0) source.text = update.text;
-    Scenario scenario = read_scenario(source);
+  FileReport play(Source source, Rewrite& rewrite) const {
+    const std::size_t updated_steps = update_ ? update(source, rewrite) : 0;
+    Scenario scenario = updated_steps > 0 ? read_back(source) : read_scenario(source);
     std::string{}.swap(source.text);  // a large file's room is better spent on its run
     const Program program{std::move(scenario)};
     FileReport report = report_on(program.scenario(), verify(program, playing_.limits()));
-    report.updated_steps = update.steps;
-    new_text = std::move(update.text);
+    report.updated_steps = updated_steps;
     return report;
   }
 
+  /// Gives the source its new text, and returns how many steps that changes.
+  std::size_t update(Source& source, Rewrite& rewrite) const {
+    if (source.origin != Origin::File || !is_plain_file(source.name))
+      throw BadInput{source.name, {}, "--update needs a file to write to"};
+    require_writable(source.name);
+    const Update updated = update_expectations(source, playing_.limits());
+    if (updated.steps > 0) rewrite = {std::exchange(source.text, updated.text), updated.text};
+    return updated.steps;
+  }
+
   void save(std::size_t i) {
-    const std::string text = std::move(new_texts_[i]);
+    const Rewrite rewrite = std::move(rewrites_[i]);
     try {
-      if (files_[i].updated_steps > 0) replace_file(files_[i].file, text);
+      if (files_[i].updated_steps > 0) replace_file(files_[i].file, rewrite.after, rewrite.before);
     } catch (const BadInput& error) {
       files_[i] = report_on(files_[i].file, error);
     }
@@ -129,21 +156,22 @@ class VerifyCommand : public Command {
     if (file.updated_steps > 0)
       line += fmt::format(", {} step{} updated", file.updated_steps, file.updated_steps == 1 ? "" : "s");
     context.out << line << '\n';
-    if (in_github_) context.out << github_annotations(file);
+    if (in_github_actions()) context.annotations << github_annotations(file);
     if (file.result != Result::BadInput) context.out << problem_lines(file);
     context.out.flush();
     if (file.result == Result::BadInput) to_standard_error(problem_lines(file));
   }
 
   std::vector<std::string> paths_;
+  bool bundled_ = false;
   std::string junit_;
+  bool force_ = false;
   bool update_ = false;
   bool quiet_ = false;
   std::optional<std::int64_t> jobs_;
   Playing playing_;
-  bool in_github_ = environment("GITHUB_ACTIONS") == "true";
   std::vector<FileReport> files_;
-  std::vector<std::string> new_texts_;
+  std::vector<Rewrite> rewrites_;
 };
 
 const Registered<VerifyCommand> registered_verify{

@@ -17,6 +17,12 @@
 namespace zksim {
 namespace {
 
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const std::string& name, std::string_view verb, int error) {
+  throw BadInput{name, {}, fmt::format("cannot {}: {}", verb, std::generic_category().message(error))};
+}
+
 /// An open file. `name` is what messages call it, and `verb` what could not be done.
 class OpenFile {
  public:
@@ -31,20 +37,19 @@ class OpenFile {
   [[nodiscard]] int descriptor() const { return descriptor_; }
 
   void require(bool succeeded) const {
-    if (succeeded) return;
-    const std::string cause = std::generic_category().message(errno);
-    throw BadInput{name_, {}, fmt::format("cannot {}: {}", verb_, cause)};
+    if (!succeeded) refuse(name_, verb_, errno);
   }
 
   [[nodiscard]] std::string read_all() const {
     std::string text;
     struct stat status {};
     require(fstat(descriptor_, &status) == 0);
-    text.reserve(within_limit(static_cast<std::size_t>(status.st_size)));
+    require_within_file_limit(name_, static_cast<std::size_t>(status.st_size));
+    text.reserve(static_cast<std::size_t>(status.st_size));
     std::array<char, 1U << 14U> chunk{};
     while (const ssize_t count = read(descriptor_, chunk.data(), chunk.size())) {
       require(count > 0);
-      within_limit(text.size() + static_cast<std::size_t>(count));
+      require_within_file_limit(name_, text.size() + static_cast<std::size_t>(count));
       text.append(chunk.data(), static_cast<std::size_t>(count));
     }
     return text;
@@ -59,11 +64,6 @@ class OpenFile {
   }
 
  private:
-  std::size_t within_limit(std::size_t bytes) const {
-    if (bytes <= kMaxFileBytes) return bytes;
-    throw BadInput{name_, {}, fmt::format("larger than the limit of {} MiB", kMaxFileBytes >> 20U)};
-  }
-
   int descriptor_;
   const std::string& name_;
   std::string_view verb_;
@@ -72,7 +72,7 @@ class OpenFile {
 /// A file that is gone again unless it has been renamed. Ctrl-C waits for that, and so leaves no litter.
 class ScratchName {
  public:
-  explicit ScratchName(const std::filesystem::path& beside)
+  explicit ScratchName(const fs::path& beside)
       : path_{beside.parent_path() / fmt::format(".zksim-{:08x}.tmp", std::random_device{}())} {
     sigset_t held{};
     sigemptyset(&held);
@@ -89,11 +89,61 @@ class ScratchName {
   [[nodiscard]] const char* c_str() const { return path_.c_str(); }
 
  private:
-  std::filesystem::path path_;
+  fs::path path_;
   sigset_t held_before_{};
 };
 
+/// Where a chain of links ends, even if nothing is there yet.
+fs::path link_target(fs::path path) {
+  std::error_code error;
+  while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path, error);
+  return path;
+}
+
+/// The status of what is at the path, if anything is. A read-only file is refused, as a rename would not do.
+std::optional<struct stat> writable_status(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno == ENOENT) return std::nullopt;
+    refuse(path, "write", errno);
+  }
+  if (S_ISDIR(status.st_mode)) refuse(path, "write", EISDIR);
+  if (access(path.c_str(), W_OK) != 0) refuse(path, "write", errno);
+  return status;
+}
+
+/// A new file that can take the place of `path` in one step.
+class Replacement {
+ public:
+  Replacement(const std::string& path, const std::optional<struct stat>& old)
+      : target_{link_target(path)},
+        file_{open(scratch_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path, "write"} {
+    if (!old) return;
+    // Only a member may give a file to a group, so an owner outside it leaves the file in a group of their
+    // own.
+    if (fchown(file_.descriptor(), old->st_uid, old->st_gid) != 0 && old->st_uid != geteuid())
+      throw BadInput{path, {}, "cannot write: it belongs to another user, who would lose it"};
+    file_.require(fchmod(file_.descriptor(), old->st_mode & 0777U) == 0);
+  }
+
+  void write(std::string_view bytes) const {
+    file_.write_all(bytes);
+    file_.require(fsync(file_.descriptor()) == 0);
+  }
+  void commit() const { file_.require(rename(scratch_.c_str(), target_.c_str()) == 0); }
+
+ private:
+  fs::path target_;
+  ScratchName scratch_{target_};
+  OpenFile file_;
+};
+
 }  // namespace
+
+void require_within_file_limit(const std::string& name, std::size_t bytes) {
+  if (bytes > kMaxFileBytes)
+    throw BadInput{name, {}, fmt::format("larger than the limit of {} MiB", kMaxFileBytes >> 20U)};
+}
 
 std::string read_file(const std::string& path) {
   return OpenFile{open(path.c_str(), O_RDONLY | O_CLOEXEC), path, "read"}.read_all();
@@ -101,21 +151,31 @@ std::string read_file(const std::string& path) {
 
 std::string read_standard_input() { return OpenFile{dup(STDIN_FILENO), "<stdin>", "read"}.read_all(); }
 
-void replace_file(const std::string& path, std::string_view bytes) {
-  struct stat old {};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists) {
-    // Opening it refuses a read-only file, which a rename would not. A device or a pipe is written as it is.
-    const OpenFile present{open(path.c_str(), O_WRONLY | O_CLOEXEC), path, "write"};
-    if (!S_ISREG(old.st_mode)) return present.write_all(bytes);
-  }
+void replace_file(const std::string& path, std::string_view bytes, std::optional<std::string_view> as_read) {
+  const std::optional<struct stat> old = writable_status(path);
+  const bool is_device_or_pipe = old && !S_ISREG(old->st_mode);
+  if (is_device_or_pipe)
+    return OpenFile{open(path.c_str(), O_WRONLY | O_CLOEXEC), path, "write"}.write_all(bytes);
+  const Replacement replacement{path, old};
+  replacement.write(bytes);
+  if (as_read && (!old || read_file(path) != *as_read))
+    throw BadInput{path, {}, "has changed since it was read, and is left as it is now"};
+  replacement.commit();
+}
+
+void require_writable(const std::string& path) {
+  const std::optional<struct stat> old = writable_status(path);
+  if (!old || S_ISREG(old->st_mode)) const Replacement trial{path, old};
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code ignored;
-  const auto target = exists ? std::filesystem::canonical(path, ignored) : std::filesystem::path{path};
-  const ScratchName scratch{target};
-  const OpenFile file{open(scratch.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path, "write"};
-  if (exists) file.require(fchmod(file.descriptor(), old.st_mode & 0777U) == 0);
-  file.write_all(bytes);
-  file.require(fsync(file.descriptor()) == 0 && rename(scratch.c_str(), target.c_str()) == 0);
+  return fs::equivalent(a, b, ignored);
+}
+
+bool is_plain_file(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
 }
 
 }  // namespace zksim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -12,6 +13,8 @@ namespace zksim {
 struct Place {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+
+  friend auto operator<=>(const Place&, const Place&) = default;
 };
 
 /// Something that the user must mend. `source` names the file, if there is one.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/check/guarantees.h"
+#include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"
 #include "sim/text/catalogue.h"
 
@@ -66,10 +67,10 @@ std::string problem_lines(const FileReport& report) {
 std::string github_annotations(const FileReport& report) {
   std::string lines;
   for (const auto& [source, place, message] : report.problems) {
-    lines += "::error file=" + percent_encoded(printable(source), "%:,");
-    if (place.line != 0) lines += fmt::format(",line={}", place.line);
-    if (place.column != 0) lines += fmt::format(",col={}", place.column);
-    lines += "::" + percent_encoded(message, "%\n") + "\n";
+    std::string command = "error file=" + percent_encoded(printable(source), "%:,");
+    if (place.line != 0) command += fmt::format(",line={}", place.line);
+    if (place.column != 0) command += fmt::format(",col={}", place.column);
+    lines += "::" + WorkflowEscaper{}.escape(command + "::" + percent_encoded(message, "%\r\n")) + "\n";
   }
   return lines;
 }

@@ -11,7 +11,7 @@
 namespace zksim {
 namespace {
 
-Scenario read_back(const Scenario& scenario) {
+Scenario as_read(const Scenario& scenario) {
   try {
     return parse_scenario(scenario_json(scenario));
   } catch (const BadInput& error) {
@@ -36,10 +36,12 @@ void drop_expectations(Step& step) {
   change_all(step, [](Step& each) { each.expect.reset(); });
 }
 
-/// What was said and expected of a step may be untrue after another past.
+/// What was said, asked and expected of a step may be untrue after another past. Saving brings back what is
+/// not.
 Step unsaid(Step step) {
   drop_expectations(step);
   change_all(step, [](Step& each) { each.say.clear(); });
+  step.ask.reset();
   return step;
 }
 
@@ -125,7 +127,7 @@ Step checked(const Step& step, const Program& program) {
   groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
   for (const std::uint32_t group : groups) part.clients.push_back(whole.clients[group]);
 
-  Step result = std::move(read_back(part).steps.front());
+  Step result = std::move(as_read(part).steps.front());
   change_all(result, [](Step& each) { each.place = {}; });
   return result;
 }
@@ -169,19 +171,29 @@ Scenario with_step_at(const History& history, std::size_t record, Step step) {
 }
 
 void refit(Scenario& scenario) {
-  for (Step& step : scenario.steps) drop_expectations(step);
-  scenario.clients = read_back(scenario).clients;  // checked, and in name order
+  scenario.clients = as_read(scenario).clients;  // checked, and in name order
   if (!find_obstacle(scenario)) return;
   for (Step& step : std::exchange(scenario.steps, {})) add_unscheduled(std::move(step), scenario.steps);
   drop_impossible_steps(scenario, -1);
 }
 
+void add_later_steps(Scenario& scenario, std::span<const Step> later) {
+  const std::size_t kept = scenario.steps.size();
+  for (const Step& step : later) scenario.steps.push_back(unsaid(step));
+  if (!find_obstacle(scenario)) return;
+  scenario.steps.resize(kept);
+  for (const Step& step : later) add_unscheduled(unsaid(step), scenario.steps);
+  drop_impossible_steps(scenario, static_cast<int>(kept) - 1);
+}
+
+Scenario without_expectations(Scenario scenario) {
+  for (Step& step : scenario.steps) drop_expectations(step);
+  return scenario;
+}
+
 Scenario with_expectations(Scenario scenario) {
-  auto asking = std::make_shared<Scenario>(scenario);
-  for (Step& step : asking->steps) {
-    drop_expectations(step);
-    step.expect = blank(&step == &asking->steps.back());
-  }
+  auto asking = std::make_shared<Scenario>(without_expectations(scenario));
+  for (Step& step : asking->steps) step.expect = blank(&step == &asking->steps.back());
   const Program program{asking};
   OutcomeRecorder recorder{
       program, OutcomeRecorder::Steps::Expecting, [&](const Step& asked, std::int32_t, Outcome outcome) {

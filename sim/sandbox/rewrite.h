@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "sim/play/history.h"
 #include "sim/scenario/scenario.h"
@@ -21,9 +22,14 @@ namespace zksim {
 /// The history's scenario with `step` done just after `record`, which ends an action.
 [[nodiscard]] Scenario with_step_at(const History& history, std::size_t record, Step step);
 
-/// Makes a scenario playable after a change to its settings. Expectations go, since they are about another
-/// run; if a schedule no longer fits, all of them give way to the clock and their steps follow in turn.
+/// Makes a scenario playable after a change to its settings. Expectations stay, whether or not they hold.
+/// If a schedule no longer fits, all schedules give way to the clock and their steps follow in turn.
 void refit(Scenario& scenario);
+
+/// Adds steps that were written to follow another past. Those that have become impossible are left out.
+void add_later_steps(Scenario& scenario, std::span<const Step> later);
+
+[[nodiscard]] Scenario without_expectations(Scenario scenario);
 
 /// Gives each top-level step that expects nothing its result and callbacks, and the last also the state.
 [[nodiscard]] Scenario with_expectations(Scenario scenario);

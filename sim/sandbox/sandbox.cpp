@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/platform/file.h"
 #include "sim/sandbox/rewrite.h"
 #include "sim/scenario/writer.h"
 
@@ -162,8 +161,16 @@ bool Sandbox::has_unsaved_work() const {
   return false;
 }
 
+std::vector<Loss> Sandbox::losses(const std::string& path) const {
+  return original_ ? original_->losses(scenario_of(current_), path) : std::vector<Loss>{};
+}
+
 void Sandbox::save(const std::string& path) {
-  replace_file(path, scenario_json(with_expectations(scenario_of(current_))));
+  if (original_) {
+    original_->save(scenario_of(current_), path);
+  } else {
+    write_scenario({path, scenario_json(with_expectations(scenario_of(current_))), Origin::File});
+  }
   saved_.push_back(lines_[current_].version.id);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/play/history.h"
+#include "sim/sandbox/original.h"
 #include "sim/scenario/scenario.h"
 
 namespace zksim {
@@ -77,7 +78,11 @@ class Sandbox {
   /// Whether closing would lose something: in one branch, or in any.
   [[nodiscard]] bool is_unsaved(std::size_t place) const;
   [[nodiscard]] bool has_unsaved_work() const;
-  /// Writes the current branch, with what happened filled in as each step's `expect`.
+  /// Tells it of the text that its scenario was read from, which saving then keeps.
+  void set_original(std::shared_ptr<Original> original) { original_ = std::move(original); }
+  /// What saving the current branch over the original would not keep. Nothing for any other path.
+  [[nodiscard]] std::vector<Loss> losses(const std::string& path) const;
+  /// Writes the current branch, with what happened filled in for each step that has no `expect`.
   void save(const std::string& path);
 
  private:
@@ -106,6 +111,7 @@ class Sandbox {
 
   Opener opener_;
   Driver driver_;
+  std::shared_ptr<Original> original_;  // null for a new world
   std::vector<Line> lines_;
   std::size_t current_ = 0;
   std::shared_ptr<History> history_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,19 @@ class JsonEditor {
   /// `value` means `before`, though it may be spelt otherwise. Rewrites the parts in which `after` differs.
   void change(Json value, std::string_view before, std::string_view after);
 
+  /// A list's item or an object's member as it stands in the text, and what is to become of it.
+  struct Child {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    bool removed = false;           // its comments stay
+    std::vector<std::string> next;  // new ones to follow it
+  };
+  [[nodiscard]] static std::vector<Child> children(Json container);
+  /// Carries out all the changes to one list's or object's `children` at once. `first` go before them all.
+  void rearrange(Json container, const std::vector<std::string>& first, const std::vector<Child>& children);
+
+  void replace(Json value, std::string_view json);
+
   [[nodiscard]] std::string result();
 
  private:
@@ -30,8 +44,12 @@ class JsonEditor {
   };
 
   void change(Json value, std::optional<Json> before, Json after);
-  void replace(Json value, std::string_view json);
-  [[nodiscard]] std::optional<std::string_view> margin_before(std::size_t offset) const;
+  void change_members(Json object, std::optional<Json> before, Json after);
+  void remove(const Child& child, std::size_t after_separator);
+  void insert(std::size_t offset, std::optional<std::string_view> margin,
+              const std::vector<std::string>& children, bool more_follow);
+  [[nodiscard]] std::optional<std::string_view> margin_of(const std::vector<Child>& children) const;
+  [[nodiscard]] std::size_t after_line_comment(std::size_t offset) const;
 
   std::string_view text_;
   std::string_view newline_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/platform/file.h"
 #include "sim/platform/text.h"
 #include "sim/scenario/lesson_reader.h"
 #include "sim/scenario/limits.h"
@@ -193,6 +194,17 @@ Scenario read_scenario(const Source& source) {
   Scenario scenario = ScenarioReader{source, mistakes, document.root()}.read();
   mistakes.throw_if_any();
   return scenario;
+}
+
+Scenario read_back(const Source& unwritten) {
+  try {
+    require_within_file_limit(unwritten.name, unwritten.text.size());
+    return read_scenario(unwritten);
+  } catch (const BadInput& error) {
+    // Its place is in a text that nobody has seen.
+    throw BadInput{
+        unwritten.name, {}, "not written, as it could not be read back: " + error.mistakes().front().message};
+  }
 }
 
 }  // namespace zksim

@@ -11,6 +11,9 @@ namespace zksim {
 
 [[nodiscard]] Scenario read_scenario(const Source& source);
 
+/// Reads a text that is about to be written, so that no file is written that could not be opened again.
+[[nodiscard]] Scenario read_back(const Source& unwritten);
+
 /// Reads a scenario from its JSON.
 [[nodiscard]] inline Scenario parse_scenario(std::string_view json) {
   return read_scenario({.name = "<text>", .text = std::string{json}});

@@ -27,7 +27,7 @@ std::string script_file(const Values& values, Json json, const Source& source) {
   }
   std::string text;
   try {
-    text = read_beside(source, json.string());
+    text = source.script_text ? *source.script_text : read_beside(source, json.string());
   } catch (const BadInput& error) {
     values.refuse(json, error.what());
   }

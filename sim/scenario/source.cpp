@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 
 #include "sim/platform/embedded.h"
@@ -12,6 +13,8 @@
 
 namespace zksim {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr std::string_view kFolder = "scenarios/";
 constexpr std::string_view kExtension = ".json";
@@ -27,12 +30,26 @@ std::string not_found(std::string_view name, const std::vector<std::string>& bun
          (nearest ? fmt::format("; did you mean \"{}\"?", *nearest) : " (zksim list shows those)");
 }
 
+/// Once links are resolved.
+bool is_inside(const fs::path& file, const fs::path& folder) {
+  std::error_code ignored;  // it leaves a path empty
+  const fs::path real_folder = fs::canonical(folder, ignored);
+  const fs::path way =
+      fs::weakly_canonical(fs::absolute(file, ignored), ignored).lexically_relative(real_folder);
+  return !way.empty() && *way.begin() != "..";
+}
+
 }  // namespace
+
+bool is_scenario_file_name(std::string_view name) {
+  std::string ending{name.substr(std::min(name.rfind('.'), name.size()))};
+  for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return ending == ".json" || ending == ".jsonc";
+}
 
 Source open_bundled(const std::string& typed) {
   std::string name = typed;
   if (name.starts_with(kFolder)) name.erase(0, kFolder.size());
-  // A missing "one-shot.json" is a missing file: quietly playing another would mislead.
   if (name.ends_with(kExtension) && name != typed) name.resize(name.size() - kExtension.size());
   const std::vector<std::string> bundled = bundled_scenarios();
   std::vector<std::string> matches;
@@ -48,13 +65,17 @@ Source open_bundled(const std::string& typed) {
   return {.name = file, .text = std::string{*embedded_file(file)}, .origin = Origin::Bundled};
 }
 
-Source open_source(const std::string& name) {
+Source open_file(const std::string& name) {
   if (name == "-") return {.name = "<stdin>", .text = read_standard_input()};
-  std::error_code ignored;
-  if (std::filesystem::status(name, ignored).type() == std::filesystem::file_type::not_found) {
-    return open_bundled(name);
-  }
   return {.name = name, .text = read_file(name), .origin = Origin::File};
+}
+
+Source open_source(const std::string& name) {
+  std::error_code ignored;
+  const bool is_missing = fs::symlink_status(name, ignored).type() == fs::file_type::not_found;
+  if (name == "-" || !is_missing) return open_file(name);
+  if (is_scenario_file_name(name)) throw BadInput{name, {}, "no such file"};
+  return open_bundled(name);
 }
 
 std::vector<std::string> bundled_scenarios() {
@@ -67,13 +88,22 @@ std::vector<std::string> bundled_scenarios() {
   return names;
 }
 
+std::string path_beside(const Source& source, std::string_view file) {
+  return fs::path{source.origin == Origin::Text ? "" : source.name}.parent_path() / file;
+}
+
 std::string read_beside(const Source& source, std::string_view file) {
-  const auto folder = std::filesystem::path{source.origin == Origin::Text ? "" : source.name}.parent_path();
-  if (source.origin != Origin::Bundled) return read_file((folder / file).string());
-  const std::string name = (folder / file).lexically_normal().string();
-  const auto bytes = embedded_file(name);
-  if (!bytes) throw BadInput{name, {}, "no such bundled file"};
-  return std::string{*bytes};
+  const std::string path = path_beside(source, file);
+  if (source.origin == Origin::Bundled) {
+    const auto bytes = embedded_file(fs::path{path}.lexically_normal().string());
+    if (!bytes) throw BadInput{path, {}, "no such bundled file"};
+    return std::string{*bytes};
+  }
+  if (!is_inside(path, path_beside(source, ".")))
+    throw BadInput{path, {}, "is outside the scenario's folder; a script must be in that folder or below it"};
+  std::error_code ignored;
+  if (fs::exists(path, ignored) && !is_plain_file(path)) throw BadInput{path, {}, "is not a regular file"};
+  return read_file(path);
 }
 
 }  // namespace zksim

@@ -43,7 +43,7 @@ class Explore(ProgramTest):
         found = json.loads(self.zksim("explore", "-", "--format", "json", stdin=OPEN).stdout)
         self.assertEqual(found["verdict"], "holds")
         for number, outcome in enumerate(found["races"][0]["outcomes"], 1):
-            self.zksim("explore", "-", "--show", str(number), "--out", "shown.json", stdin=OPEN)
+            self.zksim("explore", "-", "--show", str(number), "--out", "shown.json", "--force", stdin=OPEN)
             played = json.loads(self.zksim("run", "shown.json", "--format", "json").stdout)
             self.assertEqual(played["steps"][0]["lastRead"], outcome["lastRead"])
         self.assertIn("found 2 outcomes", self.zksim("explore", "-", "--show", "3", stdin=OPEN, status=2).stderr)

@@ -1,7 +1,9 @@
 import json
+import os
+import subprocess
 import unittest
 
-from harness import FAILS, NEVER_SETTLES, ProgramTest, read, scenario, write
+from harness import ENVIRONMENT, FAILS, NEVER_SETTLES, ZKSIM, ProgramTest, read, scenario, write
 
 HEAD = '{ "tree": { "/a": "v1" }, "clients": { "alice": {}, "bob": {} }, "steps": [\n'
 
@@ -79,6 +81,37 @@ class Update(ProgramTest):
         self.assertTrue((self.folder / "link.json").is_symlink())
         self.assertEqual(real.stat().st_mode & 0o777, 0o640)
         self.assertEqual(real.read_text(), FAILS.replace("v0", "v1"))
+
+    def test_the_owner_stays(self) -> None:
+        if os.geteuid() != 0:
+            self.skipTest("only root can give a file away")
+        path = self.file("s.json", FAILS)
+        os.chown(path, 1234, 5678)
+        self.zksim("verify", "--update", "s.json")
+        self.assertEqual((path.stat().st_uid, path.stat().st_gid, path.read_text()), (1234, 5678, FAILS.replace("v0", "v1")))
+
+    def test_a_file_that_changes_meanwhile_is_left_as_it_then_is(self) -> None:
+        # On two threads, `last` is opened only once s.json has been played, and nothing is written before `first` is done.
+        path = self.file("s.json", FAILS)
+        first, last = self.folder / "first", self.folder / "last"
+        os.mkfifo(first)
+        os.mkfifo(last)
+        command = [ZKSIM, "verify", "--update", "--jobs", "2", "first", "s.json", "last"]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, cwd=self.folder, env=ENVIRONMENT, stdout=pipe, stderr=pipe, text=True) as run:
+            last.write_text("")
+            path.write_text(FAILS + "// mine")
+            first.write_text("")
+            self.assertIn("s.json: has changed since it was read", run.communicate()[1])
+        self.assertEqual(path.read_text(), FAILS + "// mine")
+
+    def test_a_large_state_is_written_on_the_last_step_alone(self) -> None:
+        creates = [{"client": "bob", "op": "create", "path": f"/n{i}"} for i in range(3000)]
+        result = self.updated(scenario(*creates))
+        steps = json.loads(result)["steps"]
+        self.assertEqual(steps[-2]["expect"], {"code": "OK", "path": "/n2998", "callbacks": {}})
+        self.assertEqual(len(steps[-1]["expect"]["tree"]), 3001)
+        self.assertLess(len(result), 1_000_000)
 
     def test_a_write_that_fails_half_way_harms_nothing(self) -> None:
         text = scenario(*[write()] * 40)

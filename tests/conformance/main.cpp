@@ -49,9 +49,10 @@ Usage usage(Settings& settings) {
 
 std::vector<Scenario> load(const std::vector<std::string>& paths) {
   std::vector<Scenario> scenarios;
-  for (const BatchItem& item : find_scenarios(paths)) {
-    if (item.problem) throw BadInput{item.problem->mistakes()};
-    scenarios.push_back(read_scenario(item.bundled ? open_bundled(item.name) : open_source(item.name)));
+  for (const std::string& path : paths) {
+    const bool bundled = !std::filesystem::exists(path);
+    for (const BatchItem& item : find_scenarios({path}, bundled))
+      scenarios.push_back(read_scenario(item.open()));
   }
   return scenarios;
 }

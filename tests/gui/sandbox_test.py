@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from desktop import ZKSIM, DesktopTest, Window
+from desktop import ZKSIM, ZKSIM_GUI, DesktopTest, Window
 
 
 def cut_alices_link(window: Window) -> None:
@@ -89,6 +89,40 @@ class Sandbox(DesktopTest):
         window.click("Replace")
         self.assertEqual(window.process.wait(120), 0)
         self.assertIn("disconnect", (self.folder / "two-clients.json").read_text())
+
+    def test_saving_over_a_lesson_keeps_it_whole_or_first_lists_what_would_go(self) -> None:
+        self.run_program(ZKSIM, "new", "--from", "one-shot", "lesson.json")
+        path = self.folder / "lesson.json"
+        path.write_text(lesson := "// mine\n" + path.read_text())
+        window = self.open(path)
+        window.expect()
+        window.press("ctrl+s")
+        window.enter("file name", "lesson.json")
+        window.expect("There is a file of that name already.", absent="Replacing it would lose:")
+        window.click("Replace")
+        window.expect("Saved *")
+        self.assertEqual(path.read_text(), lesson)
+
+        window.press("Home")
+        cut_alices_link(window)
+        window.press("ctrl+s")
+        window.enter("file name", "lesson.json")
+        window.expect("Replacing it would lose:", 'line 14: the expected "data", which no longer holds')
+        self.assertEqual(path.read_text(), lesson)
+        window.click("Replace")
+        window.expect(unsaved=False)
+        self.assertRegex(path.read_text(), '(?s)^// mine.*"disconnect".*"lesson"')
+
+    def test_a_picture_replaces_no_scenario_without_force(self) -> None:
+        path = self.scenario("two-clients")
+        text = path.read_text()
+        for option in "--screenshot", "--film", "--inspect":
+            for shown in path, "one-shot":
+                self.assertIn("--force", self.run_program(ZKSIM_GUI, shown, option, path, status=2).stderr)
+        self.assertIn("no such file", self.run_program(ZKSIM_GUI, "scenarios/lessons/one-shot.json", status=2).stderr)
+        self.assertEqual(path.read_text(), text)
+        self.run_program(ZKSIM_GUI, path, "--screenshot", path, "--force")
+        self.assertEqual(path.read_bytes()[1:4], b"PNG")
 
     def test_a_new_world_takes_nodes_and_clients_and_refuses_a_bad_path(self) -> None:
         window = self.open(self.scenario("two-clients"))

@@ -45,6 +45,7 @@ ConsoleReply Console::execute(std::string_view text, std::optional<std::size_t> 
   commands_.push_back(line.client.empty() ? line.command : line.client + ": " + line.command);
   settle_on_client();
   try {
+    if (first_bad_byte(text)) throw BadInput{phrase(language, "console.notUtf8")};
     Turn{*this, record, reply}.run(line);
   } catch (const BadInput& error) {
     reply.lines.push_back(console_line(ConsoleLine::Kind::Refusal, "", error.mistakes().front().message));

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
+#include "sim/platform/file.h"
 #include "sim/platform/text.h"
 #include "sim/sandbox/console/inspect.h"
 #include "sim/sandbox/console/zk_cli.h"
@@ -35,14 +34,17 @@ void Console::Turn::run(const TypedLine& line) {
   if (!line.client.empty()) admit(client_);
   if (verb->does == Does::Quit && line.has_prompt) return reopen();  // the tutorial starts zkCli again
   if (verb->does <= Does::Connect) return use_handle(*verb, std::move(*arguments));
-  if (verb->does == Does::Save) return save(arguments->rest.front(), arguments->has("f"));
+  if (verb->does == Does::Save) return save(*arguments);
   dispatch(*verb, arguments->rest);
 }
 
-// Even the file that the session began from would lose its comments.
-void Console::Turn::save(const std::string& file, bool replaces) {
-  std::error_code ignored;  // writing the file tells what is wrong
-  if (!replaces && std::filesystem::exists(file, ignored)) refuse("console.exists", file);
+void Console::Turn::save(const Arguments& arguments) {
+  const std::string& file = arguments.rest.front();
+  if (!arguments.has("f") && is_plain_file(file)) refuse("console.exists", file);
+  const std::vector<Loss> losses = arguments.has("y") ? std::vector<Loss>{} : sandbox_.losses(file);
+  for (const Loss& loss : losses)
+    reply_.lines.push_back(console_line(Kind::Refusal, "", describe(loss, console_.language)));
+  if (!losses.empty()) refuse("save.needsFlag", file);
   reply_.save_to = file;
 }
 

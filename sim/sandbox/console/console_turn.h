@@ -38,7 +38,7 @@ class Console::Turn {
   }
   [[noreturn]] void refuse(std::string_view key, std::string_view word = {}) const;
   [[noreturn]] void refuse_unknown(const std::string& name) const;
-  void save(const std::string& file, bool replaces);
+  void save(const Arguments& arguments);
   void dispatch(const Verb& verb, const Names& rest);
   void admit(const std::string& name);
   /// Of a group, its first stands for all.

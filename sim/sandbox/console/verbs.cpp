@@ -67,7 +67,7 @@ constexpr std::array kVerbs{
     Verb{"lag", "server duration", Does::Fault, Op::Lag, Takes::Server, "", 2, 2},
     plain("wait", "duration", Does::Wait, 1, 1),
     plain("undo", "", Does::Undo, 0, 0),
-    Verb{"save", "[-f] file", Does::Save, Op{}, Takes::Other, "f", 1, 1},
+    Verb{"save", "[-f] [-y] file", Does::Save, Op{}, Takes::Other, "fy", 1, 1},
 };
 
 }  // namespace

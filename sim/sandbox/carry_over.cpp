@@ -1,0 +1,166 @@
+#include "sim/sandbox/carry_over.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "sim/check/expectations.h"
+#include "sim/play/outcomes.h"
+#include "sim/sandbox/rewrite.h"
+#include "sim/scenario/revised_text.h"
+#include "sim/scenario/writer.h"
+
+namespace zksim {
+namespace {
+
+/// The keys of expectations that fail, each with the place of its step.
+using FailingKeys = std::set<std::pair<Place, OutcomeKey>>;
+
+FailingKeys failing_keys(const Scenario& scenario) {
+  FailingKeys failing;
+  const auto compare = [&](const Step& step, std::int32_t /*iteration*/, const Outcome& actual) {
+    for (const Mismatch& mismatch : mismatches(step.expect->outcome, actual))
+      failing.emplace(step.place, mismatch.key);
+  };
+  const Program program{scenario};
+  OutcomeRecorder recorder{program, OutcomeRecorder::Steps::Expecting, compare};
+  Sink sink{&recorder};
+  Player{program, {.actions = History::kMaxEvents}}.play(sink);
+  return failing;
+}
+
+/// A step's result and callbacks, from a scenario that `with_expectations` has filled in.
+Outcome result_and_callbacks(const Step& recorded) {
+  Outcome outcome = recorded.expect ? recorded.expect->outcome : Outcome{};
+  for_each_field(
+      [](OutcomeKey key, auto& field) {
+        if (key > OutcomeKey::CallbacksRun) field.reset();
+      },
+      outcome);
+  return outcome;
+}
+
+/// The places of the top-level steps whose result or callbacks differ.
+std::set<Place> changed_steps(const Scenario& written, const Scenario& branch) {
+  const Scenario before = with_expectations(without_expectations(written));
+  const Scenario after = with_expectations(without_expectations(branch));
+  std::set<Place> changed;
+  for (const Step& step : after.steps) {
+    const Step* old = step_at(before.steps, step.place);
+    if (old != nullptr && result_and_callbacks(*old) != result_and_callbacks(step))
+      changed.insert(step.place);
+  }
+  return changed;
+}
+
+/// Calls `visit(written, step)` for the step and for each one inside it.
+template <class Visit>
+void for_each_pair(const Step& written, Step& step, const Visit& visit) {
+  visit(written, step);
+  for (Step& inner : step.steps) {
+    if (const Step* old = step_at(written.steps, inner.place)) for_each_pair(*old, inner, visit);
+  }
+}
+
+bool keeps_schedule(const Step& written, const Step& step) {
+  const auto same = [](const ScheduleEntry& a, const ScheduleEntry& b) {
+    return a.choice == b.choice && (!a.step || step_json(*a.step) == step_json(*b.step));
+  };
+  return written.schedule.size() <= step.schedule.size() &&
+         std::equal(written.schedule.begin(), written.schedule.end(), step.schedule.begin(), same);
+}
+
+class Carrier {
+ public:
+  Carrier(const Scenario& written, Scenario& branch) : written_{written}, branch_{branch} {}
+
+  std::vector<Loss> carry() && {
+    note_lost_steps();
+    restore_expectations();
+    if (in_doubt_) keep_what_applies();
+    std::sort(losses_.begin(), losses_.end());
+    return std::move(losses_);
+  }
+
+ private:
+  template <class Visit>
+  void for_top_level(const Visit& visit) {
+    for (Step& step : branch_.steps) {
+      if (const Step* old = step_at(written_.steps, step.place)) visit(*old, step);
+    }
+  }
+
+  void note_lost_steps() {
+    std::set<Place> kept;
+    for_top_level([&](const Step& old, const Step& step) {
+      kept.insert(old.place);
+      if (!keeps_schedule(old, step)) losses_.push_back({old.schedule.front().place, Loss::Kind::Schedule});
+    });
+    for (const Step& old : written_.steps) {
+      if (!kept.contains(old.place)) losses_.push_back({old.place, Loss::Kind::Step});
+    }
+  }
+
+  void restore_expectations() {
+    const auto restore = [&](const Step& old, Step& step) {
+      if (old.expect && !step.expect) on_trial_.insert(old.place);
+      if (!step.expect) step.expect = old.expect;
+      in_doubt_ = in_doubt_ || !on_trial_.empty() || old.say != step.say || (old.ask && !step.ask);
+    };
+    for_top_level([&](const Step& old, Step& step) { for_each_pair(old, step, restore); });
+  }
+
+  void keep_what_applies() {
+    broken_ = failing_keys(branch_);
+    for (const auto& key : failing_keys(written_)) broken_.erase(key);
+    const std::set<Place> changed = changed_steps(written_, branch_);
+    for_top_level([&](const Step& top, Step& top_step) {
+      const std::size_t lost = losses_.size();
+      for_each_pair(top, top_step, [&](const Step& /*old*/, Step& step) { drop_broken_keys(step); });
+      const bool is_same = losses_.size() == lost && !changed.contains(top.place);
+      for_each_pair(top, top_step, [&](const Step& old, Step& step) { restore_words(old, step, is_same); });
+    });
+  }
+
+  void drop_broken_keys(Step& step) {
+    if (!on_trial_.contains(step.place)) return;
+    Expectation kept = *step.expect;
+    const auto drop_if_broken = [&](OutcomeKey key, auto& field) {
+      if (!broken_.contains({step.place, key})) return;
+      field.reset();
+      losses_.push_back({kept.place(key).value_or(step.place), Loss::Kind::Expect, key});
+    };
+    for_each_field(drop_if_broken, kept.outcome);
+    if (kept.outcome == step.expect->outcome) return;
+    step.expect = kept.outcome == Outcome{} ? nullptr : std::make_shared<const Expectation>(std::move(kept));
+  }
+
+  void restore_words(const Step& old, Step& step, bool apply) {
+    if (apply) {
+      step.say = old.say;
+      step.ask = old.ask;
+    }
+    if (old.say != step.say) losses_.push_back({old.place, Loss::Kind::Say});
+    if (old.ask && !step.ask) losses_.push_back({old.place, Loss::Kind::Ask});
+  }
+
+  const Scenario& written_;
+  Scenario& branch_;
+  std::set<Place> on_trial_;  // the steps whose expectation the branch had dropped
+  bool in_doubt_ = false;     // whether it had dropped anything
+  FailingKeys broken_;        // those that fail only in the branch
+  std::vector<Loss> losses_;
+};
+
+}  // namespace
+
+std::string describe(const Loss& loss, Language language) {
+  return phrase(language, "save.lost." + std::string{word(loss.kind)},
+                {{"line", loss.place.line}, {"key", word(loss.key)}});
+}
+
+std::vector<Loss> carry_over(const Scenario& written, Scenario& branch) {
+  return Carrier{written, branch}.carry();
+}
+
+}  // namespace zksim
