@@ -16,7 +16,11 @@ namespace {
 constexpr std::size_t kRememberedBytes = std::size_t{512} << 20U;
 constexpr std::size_t kLiveBytes = std::size_t{256} << 20U;
 constexpr std::size_t kLiveBytesInSearch = std::size_t{32} << 20U;  // its histories are short
-constexpr std::size_t kEntryBytes = 128;                            // roughly, in a hash table
+// A turn may rebuild a state that did not fit, and in a search it reads the whole state. Over a long run,
+// these bound how large such states may be on average.
+constexpr std::size_t kHandledBytesPerTurn = std::size_t{512} << 10U;
+constexpr std::size_t kHandledBytesPerTurnInSearch = std::size_t{4} << 20U;
+constexpr std::size_t kEntryBytes = 128;  // roughly, in a hash table
 
 using InputId = Id<struct InputTag>;
 
@@ -65,7 +69,21 @@ struct Scripts::Parts {
     Machine machine;
     for (; !past.empty(); past.pop_back())
       feed(machine, inputs[entries[past.back().index].input], past.back());
+    if (machine) count_handled(*machine);
     return machine;
+  }
+
+  void count_handled(lua::Machine& machine) {
+    handled_bytes += machine.interpreter().bytes();
+    const std::size_t per_turn = merging ? kHandledBytesPerTurnInSearch : kHandledBytesPerTurn;
+    if (handled_bytes <= kLiveBytes + entries.size() * per_turn) return;
+    throw lua::Failure{
+        .message =
+            merging
+                ? fmt::format("the scripts are past their limit of {} MB each in a search", per_turn >> 20U)
+                : fmt::format("the clients' scripts together are past their limit of {} MB of memory",
+                              kLiveBytes >> 20U),
+        .limit = true};
   }
 
   void keep_machine(HistoryId history, Machine machine) {
@@ -78,6 +96,7 @@ struct Scripts::Parts {
   }
 
   HistoryId first_like(HistoryId history, lua::Machine& machine) {
+    count_handled(machine);
     const auto fingerprint = machine.fingerprint(fingerprints);
     return fingerprint ? by_fingerprint.try_emplace(*fingerprint, history).first->second : history;
   }
@@ -118,6 +137,7 @@ struct Scripts::Parts {
 
   std::map<HistoryId, Machine> live;
   std::size_t live_bytes = 0;
+  std::size_t handled_bytes = 0;
   std::string key;  // kept for its capacity
 };
 
