@@ -23,6 +23,14 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, ignored);
 }
 
+bool is_scenario_or_script(const fs::path& path) {
+  std::error_code ignored;
+  const auto is_named_so = [](const fs::path& name) {
+    return is_scenario_file_name(name.string()) || name.extension() == ".lua";
+  };
+  return is_named_so(path) || is_named_so(fs::canonical(path, ignored));
+}
+
 fs::path first_folder(const View& view) {
   std::error_code ignored;
   return is_there(view.name) ? fs::absolute(view.name, ignored).parent_path() : fs::current_path(ignored);
@@ -118,6 +126,8 @@ class FileDialog : public Dialog {
 
   /// False until the user has been warned of the file, and of all that it would lose.
   bool may_replace(const View& view, const fs::path& path) {
+    if (!request_.saves_branch && is_scenario_or_script(path))
+      throw BadInput{phrase(view.language, "save.notByExport", {{"file", path.string()}})};
     const std::vector<Loss> losses = request_.saves_branch ? view.sandbox.losses(path) : std::vector<Loss>{};
     const bool knows_losses = std::exchange(losses_, losses) == losses;
     return std::exchange(to_replace_, path) == path && knows_losses;

@@ -40,12 +40,17 @@ class OpenFile {
     if (!succeeded) refuse(name_, verb_, errno);
   }
 
+  [[nodiscard]] struct stat status() const {
+    struct stat found {};
+    require(fstat(descriptor_, &found) == 0);
+    return found;
+  }
+
   [[nodiscard]] std::string read_all() const {
     std::string text;
-    struct stat status {};
-    require(fstat(descriptor_, &status) == 0);
-    require_within_file_limit(name_, static_cast<std::size_t>(status.st_size));
-    text.reserve(static_cast<std::size_t>(status.st_size));
+    const auto size = static_cast<std::size_t>(status().st_size);
+    require_within_file_limit(name_, size);
+    text.reserve(size);
     std::array<char, 1U << 14U> chunk{};
     while (const ssize_t count = read(descriptor_, chunk.data(), chunk.size())) {
       require(count > 0);
@@ -121,7 +126,7 @@ class Replacement {
     if (!old) return;
     // Only a member may give a file to a group, so an owner outside it leaves the file in a group of their
     // own.
-    if (fchown(file_.descriptor(), old->st_uid, old->st_gid) != 0 && old->st_uid != geteuid())
+    if (fchown(file_.descriptor(), old->st_uid, old->st_gid) != 0 && old->st_uid != file_.status().st_uid)
       throw BadInput{path, {}, "cannot write: it belongs to another user, who would lose it"};
     file_.require(fchmod(file_.descriptor(), old->st_mode & 0777U) == 0);
   }

@@ -107,7 +107,7 @@ class Sandbox(DesktopTest):
         cut_alices_link(window)
         window.press("ctrl+s")
         window.enter("file name", "lesson.json")
-        window.expect("Replacing it would lose:", 'line 14: the expected "data", which no longer holds')
+        window.expect("Replacing it would lose:", 'line 15: the expected "data", which no longer holds')
         self.assertEqual(path.read_text(), lesson)
         window.click("Replace")
         window.expect(unsaved=False)
@@ -119,6 +119,10 @@ class Sandbox(DesktopTest):
         for option in "--screenshot", "--film", "--inspect":
             for shown in path, "one-shot":
                 self.assertIn("--force", self.run_program(ZKSIM_GUI, shown, option, path, status=2).stderr)
+        window = self.open(path)
+        window.choose("Export", "The chart as SVG…")
+        window.enter("file name", path.name)
+        window.expect("An export does not replace a scenario*", absent="Replace")
         self.assertIn("no such file", self.run_program(ZKSIM_GUI, "scenarios/lessons/one-shot.json", status=2).stderr)
         self.assertEqual(path.read_text(), text)
         self.run_program(ZKSIM_GUI, path, "--screenshot", path, "--force")
