@@ -28,6 +28,7 @@ function consumer()
     local changed = zk.latch()
     local code, services = zk.getChildren("/services", changed)
     if code == OK then
+      table.sort(services)
       zk.publish("services", services)
       zk.wait(changed)
     end

@@ -1,6 +1,7 @@
 -- A master that spreads the work over the workers there are, and records that in /assignment.
 
 local function assign(workers)
+  table.sort(workers) -- ZooKeeper lists children in any order
   return zk.retry(zk.setData, "/assignment", table.concat(workers, ","))
 end
 

@@ -5,6 +5,8 @@
 
 #include "sim/check/explore/pace.h"
 #include "sim/check/explore/searches.h"
+#include "sim/check/judge.h"
+#include "sim/platform/text.h"
 
 namespace zksim {
 namespace {
@@ -19,7 +21,7 @@ void run_search(Space& space, Symmetry& symmetry, const ExploreOptions& options,
   }
   if (options.random_runs > 0) return search_at_random(space, options, on_failure, results);
   Keys keys{space.program(), space.survey(), symmetry, space.reduction()};
-  if (options.symmetry && has_choice) {
+  if (options.symmetry && has_choice && !space.entry().player) {
     symmetry.find_classes(space.survey(), [&](const Renaming& renaming) {
       return keys.is_unchanged_by(space.entry(), renaming);
     });
@@ -27,45 +29,95 @@ void run_search(Space& space, Symmetry& symmetry, const ExploreOptions& options,
   search_all(space, keys, options, on_failure, results);
 }
 
-bool has_schedule(const Scenario& scenario) {
-  return std::any_of(scenario.steps.begin(), scenario.steps.end(),
-                     [](const Step& step) { return !step.schedule.empty(); });
-}
-
-std::shared_ptr<const Scenario> in_other_order(const Scenario& scenario) {
-  auto other = std::make_shared<Scenario>(scenario);
-  other->any_order = scenario.any_order == AnyOrder::Ascending ? AnyOrder::Descending : AnyOrder::Ascending;
-  return other;
-}
-
-/// `first` has searched the other order, if this is the second search.
-HowOften find_out(const std::shared_ptr<const Scenario>& scenario, ExploreOptions options,
-                  OnFailure on_failure, const Referee* first = nullptr) {
+// Each attempt assumes less than the one before, so there are few.
+HowOften search_until_done(const std::shared_ptr<const Scenario>& scenario, ExploreOptions options,
+                           OnFailure on_failure, std::optional<std::size_t> only_step = {}) {
   const auto began = std::chrono::steady_clock::now();
-  Space space{scenario, options};
-  Symmetry symmetry{space.program()};
-  Results results{space, symmetry, options};
-  Referee& referee = space.referee();
-  if (first != nullptr) referee.take_over(*first);
-  run_search(space, symmetry, options, on_failure, results);
-  if (options.max_seconds > 0) {
+  const std::uint64_t max_seconds = options.max_seconds;
+  for (Knowledge known;;) {
+    try {
+      Space space{scenario, options, known, only_step};
+      Symmetry symmetry{space.program()};
+      Results results{space, symmetry, options};
+      run_search(space, symmetry, options, on_failure, results);
+      return only_step ? results.answer_without_runs() : results.answer();
+    } catch (const UnforeseenUse& use) {
+      known.features.add(use.features);
+    } catch (const StartAgain& again) {
+      known = again.knowledge;
+    }
     const auto spent =
         std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - began);
-    options.max_seconds -= std::min(options.max_seconds - 1, static_cast<std::uint64_t>(spent.count()));
+    if (max_seconds > 0)
+      options.max_seconds =
+          max_seconds - std::min(max_seconds - 1, static_cast<std::uint64_t>(spent.count()));
   }
-  if (space.reduction() != nullptr && referee.saw_large_packet()) {
-    options.partial_order = false;
-    return find_out(scenario, options, on_failure, first);
+}
+
+std::optional<Counterexample> first_failure(const Judgement& judgement) {
+  const Ending& ending = judgement.ending;
+  if (judgement.failures.empty()) {
+    if (ending.kind != Ending::Kind::BadInput || judgement.unknown_name) return std::nullopt;
+    return Counterexample{
+        .kind = Counterexample::Kind::BadInput, .place = ending.place, .message = printable(ending.message)};
   }
-  HowOften answer = results.answer();
-  const bool settled = !answer.exploration.limit.empty() || (answer.fails && on_failure == OnFailure::Stop);
-  // A schedule is written for one order.
-  if (first == nullptr && !settled && referee.saw_open_order() && !has_schedule(*scenario))
-    merge(answer, find_out(in_other_order(*scenario), options, on_failure, &referee), options.max_outcomes);
+  const Failure& failure = judgement.failures.front();
+  Counterexample found{
+      .kind = counterexample_kind(ending), .place = failure.place, .message = describe(failure)};
+  if (failure.kind == Failure::Kind::Expectation) found.kind = Counterexample::Kind::Expectation;
+  if (failure.kind == Failure::Kind::Property) found.kind = Counterexample::Kind::Property;
+  if (failure.kind == Failure::Kind::Guarantee) found.kind = Counterexample::Kind::Guarantee;
+  return found;
+}
+
+// The search has times of its own, and checks no guarantees, so the run that `verify` judges is judged here
+// too.
+void add_run_by_clock(HowOften& answer, const std::shared_ptr<const Scenario>& scenario,
+                      const ExploreOptions& options) {
+  constexpr std::uint64_t kToldOfEndlessRun = 1'000;
+  const Judgement judgement = verify(Program{scenario}, {.cancel = options.cancel});
+  Exploration& found = answer.exploration;
+  std::optional<Counterexample> failure = first_failure(judgement);
+  if (judgement.holds() && !answer.holds) answer.holds = scenario;
+  if (judgement.ending.message == kInterrupted) found.limit = kInterrupted;
+  if (!failure || found.counterexample) return;
+  const bool endless =
+      judgement.ending.kind == Ending::Kind::Limit || judgement.ending.kind == Ending::Kind::Livelock;
+  failure->run = answer.fails = scenario;
+  failure->played = endless ? kToldOfEndlessRun : UINT64_MAX;
+  found.counterexample = std::move(failure);
+  found.waiting = judgement.waiting;
+}
+
+HowOften find_out(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
+                  OnFailure on_failure) {
+  HowOften answer = search_until_done(scenario, options, on_failure);
+  const bool has_failed = answer.exploration.counterexample.has_value();
+  if (!has_failed || (on_failure == OnFailure::GoOn && answer.fails && !answer.holds))
+    add_run_by_clock(answer, scenario, options);
+  conclude(answer);
   return answer;
 }
 
 }  // namespace
+
+std::optional<Ending> search::find_livelock(const Scenario& scenario, std::size_t step,
+                                            std::uint64_t max_states) {
+  auto unchecked = std::make_shared<Scenario>(scenario);
+  unchecked->steps.resize(step + 1);
+  unchecked->properties.clear();
+  const std::function<void(Step&)> drop_expectations = [&](Step& each) {
+    each.expect.reset();
+    std::for_each(each.steps.begin(), each.steps.end(), drop_expectations);
+  };
+  std::for_each(unchecked->steps.begin(), unchecked->steps.end(), drop_expectations);
+  const Exploration found =
+      search_until_done(unchecked, {.max_states = max_states}, OnFailure::Stop, step).exploration;
+  const std::optional<Counterexample>& failure = found.counterexample;
+  if (!failure || failure->kind != Counterexample::Kind::Livelock || !found.races.empty())
+    return std::nullopt;
+  return Ending{Ending::Kind::Livelock, failure->place, failure->message};
+}
 
 Exploration explore(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options) {
   return find_out(scenario, options, OnFailure::Stop).exploration;

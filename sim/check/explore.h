@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/scenario/ending.h"
 #include "sim/scenario/scenario.h"
 
 // Tries every order of a scenario's races (docs/exploring.md). Each call makes a Program of its own and only
@@ -63,16 +64,18 @@ using Witness = std::shared_ptr<const Scenario>;
 struct Counterexample {
   enum class Kind : std::uint8_t {
     Expectation,
-    Property,  // an `always` or a `finally`
-    NeverSo,   // no run makes a `sometimes` true, so there is no run to show
-    Deadlock,  // a step has not settled, and nothing can happen
-    Livelock,  // things go on happening, and the step can never settle
-    BadInput,  // a mistake that shows only in this order, such as a script's error
+    Property,   // an `always` or a `finally`
+    NeverSo,    // no run makes a `sometimes` true, so there is no run to show
+    Deadlock,   // a step has not settled, and nothing can happen
+    Livelock,   // things go on happening, and the step can never settle
+    BadInput,   // a mistake that shows only in this order, such as a script's error
+    Assertion,  // a script's `assert` fails
+    Guarantee,  // the run by the clock breaks one
   };
   Kind kind{};
   Place place;
-  std::string message;  // in English, safe for a terminal; perhaps several lines
-  Witness run;
+  std::string message;       // in English, safe for a terminal; perhaps several lines
+  Witness run;               // null where no single run shows it
   std::size_t actions = 0;   // in its schedules
   std::size_t faults = 0;    // that the search added
   std::uint64_t played = 0;  // Player::actions() when it has failed; for a livelock, gone round once
@@ -100,11 +103,14 @@ struct Exploration {
   };
   Verdict verdict = Verdict::Holds;
   std::optional<Counterexample> counterexample;
-  std::string limit;                // in English: "stopped at the limit of 5,000,000 states"
-  bool sampled = false;             // that limit is the number of random runs, which were all made
-  std::vector<RaceOutcomes> races;  // complete only if all holds
-  std::vector<Names> symmetric;     // sets of clients that were treated as interchangeable
-  bool both_orders = false;  // callbacks' open order could matter, so both values of anyOrder were tried
+  std::string limit;                   // in English: "stopped at the limit of 5,000,000 states"
+  bool sampled = false;                // that limit is the number of random runs, which were all made
+  std::vector<RaceOutcomes> races;     // complete only if all holds
+  std::vector<Names> symmetric;        // sets of clients that were treated as interchangeable
+  std::vector<WaitingThread> waiting;  // at the end of the failing run, or else of any run
+  bool open_orders = false;            // an order that ZooKeeper leaves open could matter, and was varied
+  bool early_timers = false;           // a timer outlived a race, and was tried early in the steps after it
+  bool reads_times = false;  // Lua code reads ctime or mtime, which differ with timing as well as with order
   ExploreProgress counts;
 };
 

@@ -7,16 +7,22 @@
 #include <span>
 #include <utility>
 
+#include "sim/check/explore/searches.h"
 #include "sim/check/guarantees.h"
 #include "sim/check/properties.h"
 #include "sim/model/world.h"
 #include "sim/platform/text.h"
 #include "sim/play/outcomes.h"
+#include "sim/program/runner.h"
 
 namespace zksim {
 namespace {
 
 constexpr std::size_t kListedExpectations = 100;
+/// A step that goes on for so long after its schedule may be a livelock that the explorer has written.
+constexpr std::uint64_t kSuspiciousActions = 20'000;
+constexpr std::uint64_t kStatesForSuspicion = 50'000;
+constexpr std::uint64_t kStatesAtLimit = 1'000'000;
 
 /// "step 3 (bob setData /config)"
 std::string step_name(std::size_t number, const Step& step, std::int32_t iteration) {
@@ -36,6 +42,16 @@ Failure as_failure(const Violation& violation, bool numbered) {
           .guarantee = violation.guarantee};
 }
 
+Failure::Kind failure_kind(const Ending& ending) {
+  if (ending.kind == Ending::Kind::Assertion) return Failure::Kind::Assertion;
+  return ending.kind == Ending::Kind::Deadlock ? Failure::Kind::Deadlock : Failure::Kind::Livelock;
+}
+
+bool needs_each_state(const Scenario& scenario) {
+  return !scenario.properties.empty() || std::any_of(scenario.steps.begin(), scenario.steps.end(),
+                                                     [](const Step& step) { return !step.schedule.empty(); });
+}
+
 }  // namespace
 
 class Judge::Checks : Observer {
@@ -52,9 +68,10 @@ class Judge::Checks : Observer {
 
   [[nodiscard]] std::vector<Observer*> observers() { return {this, &guarantees_, &outcomes_}; }
 
-  /// Between two actions. False once a property's check has turned out to be faulty.
+  /// Between two actions. False once the run's ending is known without playing on.
   bool look(const State& state) {
-    if (faulty_check_) return false;
+    if (ending_) return false;
+    if (++unsettled_ == kSuspiciousActions) ending_ = livelock(state, kStatesForSuspicion);
     try {
       const std::size_t known = properties_.failures().size();
       properties_.look(state);
@@ -64,26 +81,36 @@ class Judge::Checks : Observer {
             here(Failure::Kind::Property, broken.property->place, printable(broken.message)));
       }
     } catch (const PlayError& error) {
-      faulty_check_ = {error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput, error.place, error.what()};
+      ending_ = error.ending;
     }
-    return !faulty_check_;
+    return !ending_;
   }
 
-  [[nodiscard]] Judgement judgement(const std::optional<Ending>& ending) const {
+  /// The ending of a step that has a schedule, if no order can settle it from there on.
+  [[nodiscard]] std::optional<Ending> livelock(const State& state, std::uint64_t max_states) const {
+    if (is_between_steps(state)) return std::nullopt;
+    const std::size_t step = state.step_of_orders();
+    if (state.top_level_step() < 0 || program_[program_.top_level()[step]].schedule.empty())
+      return std::nullopt;
+    return search::find_livelock(program_.scenario(), step, max_states);
+  }
+
+  [[nodiscard]] Judgement judgement(const std::optional<Ending>& played, const State& state) const {
     Judgement judgement = found_;
-    judgement.ending = faulty_check_.value_or(ending.value_or(Ending{}));
-    for (const Property& property : program_.scenario().properties) {
-      judgement.properties += property.quantifier == Quantifier::Sometimes ? 0 : 1;
-    }
+    judgement.ending = ending_.value_or(played.value_or(Ending{}));
+    for (const Property& property : program_.scenario().properties)
+      ++(property.quantifier == Quantifier::Sometimes ? judgement.unjudged : judgement.properties);
+    if (played || ending_) judgement.waiting = waiting_threads(program_, state);
     for (const Violation& violation : violations())
       judgement.failures.push_back(as_failure(violation, history_ != nullptr));
     std::stable_sort(judgement.failures.begin(), judgement.failures.end(),
                      [](const Failure& a, const Failure& b) {
                        return std::pair{a.time, a.event} < std::pair{b.time, b.event};
                      });
-    if (judgement.ending.kind == Ending::Kind::Deadlock) {
-      judgement.failures.push_back(here(Failure::Kind::Deadlock, ending->place, printable(ending->message)));
-    }
+    const Ending& ending = judgement.ending;
+    if (ending.is_failure())
+      judgement.failures.push_back(here(failure_kind(ending), ending.place, printable(ending.message)));
+    if (played && ending.kind == Ending::Kind::Finished) add_empty_checks(judgement);
     return judgement;
   }
 
@@ -94,10 +121,30 @@ class Judge::Checks : Observer {
 
   void on(const Event& event, const World& world) override {
     now_ = world.now;
+    if (event.kind == EventKind::Settled) unsettled_ = 0;
     const auto& steps = program_.scenario().steps;
     const bool next_starts = event.kind == EventKind::StepStarted && started_ < steps.size() &&
                              program_.step(event) == &steps[started_];
     if (next_starts) ++started_;
+  }
+
+  // A check that has checked nothing does not pass.
+  void add_empty_checks(Judgement& judgement) const {
+    const auto add_unreached = [&](const Step& step) {
+      if (!step.expect || reached_.contains(&step) || judgement.failures.size() >= kListedExpectations)
+        return;
+      judgement.failures.push_back(here(Failure::Kind::Expectation, step.place,
+                                        "this step is never played, so its \"expect\" checks nothing"));
+    };
+    for (const Step& step : program_.scenario().steps) {
+      for (const Step& inner : step.steps) search::for_each_step(inner, add_unreached);
+    }
+    if (const auto flaw = properties_.properties().unknown_name()) {
+      judgement.ending = {Ending::Kind::BadInput, flaw->property->place, flaw->message};
+      judgement.unknown_name = true;
+    } else if (const auto empty = properties_.properties().vacuous()) {
+      judgement.failures.push_back(here(Failure::Kind::Property, empty->property->place, empty->message));
+    }
   }
 
   [[nodiscard]] std::vector<Violation> violations() const {
@@ -116,6 +163,7 @@ class Judge::Checks : Observer {
 
   void check(const Step& step, std::int32_t iteration, const Outcome& actual) {
     const Expectation& expected = *step.expect;
+    if (iteration == 1) reached_.insert(&step);
     for_each_field([&](OutcomeKey, const auto& field) { found_.expectations += field ? 1 : 0; },
                    expected.outcome);
     if (holds(expected.outcome, actual)) return;
@@ -141,22 +189,25 @@ class Judge::Checks : Observer {
   GuaranteeChecker guarantees_;
   OutcomeRecorder outcomes_;
   PropertyMonitor properties_{program_};
-  std::optional<Ending> faulty_check_;
+  std::optional<Ending> ending_;
   Judgement found_;
+  std::set<const Step*> reached_;  // of those in a repeat
   std::set<const Step*> failed_;
-  std::size_t started_ = 0;  // top-level steps
+  std::uint64_t unsettled_ = 0;  // actions
+  std::size_t started_ = 0;      // top-level steps
   Millis now_ = 0;
 };
 
 Judge::Judge(History& history)
     : history_{history}, checks_{std::make_unique<Checks>(history.program(), &history)} {
   for (Observer* observer : checks_->observers()) history.observe(*observer);
+  needs_each_state_ = needs_each_state(history.program().scenario());
 }
 
 Judge::~Judge() = default;
 
 bool Judge::play(std::uint64_t actions) {
-  if (history_.program().scenario().properties.empty()) return history_.play(actions);
+  if (!needs_each_state_) return history_.play(actions);
   for (; actions > 0 && !history_.ending(); --actions) {
     history_.play(1);
     checks_->look(history_.state());
@@ -164,17 +215,20 @@ bool Judge::play(std::uint64_t actions) {
   return !history_.ending();
 }
 
-Judgement Judge::judgement() const { return checks_->judgement(history_.ending()); }
+Judgement Judge::judgement() const { return checks_->judgement(history_.ending(), history_.state()); }
 
 Judgement verify(const Program& program, Limits limits) {
   Judge::Checks checks{program, nullptr};
   Sink sink;
   for (Observer* observer : checks.observers()) sink.add(*observer);
   Player player{program, limits};
-  if (program.scenario().properties.empty()) return checks.judgement(player.play(sink));
+  if (!needs_each_state(program.scenario())) player.play(sink);
   while (player.advance(sink) && checks.look(player.state())) {
   }
-  return checks.judgement(player.ending());
+  std::optional<Ending> ending = player.ending();
+  if (ending && ending->kind == Ending::Kind::Limit && ending->message != kInterrupted)
+    ending = checks.livelock(player.state(), kStatesAtLimit).value_or(*ending);
+  return checks.judgement(ending, player.state());
 }
 
 std::string describe(const Failure& failure) {

@@ -14,7 +14,7 @@ namespace zksim {
 
 /// Something that a run was meant to keep to, and did not.
 struct Failure {
-  enum class Kind : std::uint8_t { Expectation, Guarantee, Property, Deadlock };
+  enum class Kind : std::uint8_t { Expectation, Guarantee, Property, Deadlock, Livelock, Assertion };
   Kind kind{};
   Place place;
   std::string message;               // one printable line, in English
@@ -32,7 +32,10 @@ struct Judgement {
   std::vector<Failure> failures;  // in the order they showed
   std::size_t unlisted = 0;       // failed expectations beyond those
   std::size_t expectations = 0;   // how many keys were checked
-  std::size_t properties = 0;
+  std::size_t properties = 0;     // those that one run can judge
+  std::size_t unjudged = 0;       // the `sometimes` properties
+  std::vector<WaitingThread> waiting;
+  bool unknown_name = false;  // the ending's bad input is a name that this run does not publish
 
   [[nodiscard]] bool holds() const { return failures.empty() && ending.kind == Ending::Kind::Finished; }
 };
@@ -57,6 +60,7 @@ class Judge {
 
   History& history_;
   std::unique_ptr<Checks> checks_;
+  bool needs_each_state_ = false;
 };
 
 }  // namespace zksim

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "sim/platform/text.h"
+#include "sim/scenario/mistakes.h"
 #include "sim/script/checks.h"
 #include "sim/script/literals.h"
+#include "sim/script/scripts.h"
 
 namespace zksim {
 namespace {
@@ -30,14 +33,6 @@ struct Reading {
   StateQuery query;
   std::string answer;
 };
-
-// A check can call the script's functions.
-std::string all_lua_text(const Scenario& scenario) {
-  std::string text;
-  for (const Property& property : scenario.properties) text.append(property.check).append("\n");
-  if (scenario.script && !text.empty()) text += scenario.script->text;
-  return mentions(text, "stat") ? text : "";
-}
 
 std::string english(const Narration& name) {
   for (const char* tag : {"", "en"}) {
@@ -71,7 +66,7 @@ struct Properties::Parts {
 
   [[nodiscard]] std::string answer(const StateQuery& query, const State& state) const {
     const Pool& pool = program.pool();
-    if (query.kind == Kind::Published) return published(query.name, state);
+    if (query.kind == Kind::Published || query.kind == Kind::All) return published(query.name, state);
     if (query.kind == Kind::Shared) {
       const TextId value = published_value(state, {}, query.name);
       return value ? std::string{pool[value]} : "nil";
@@ -80,20 +75,50 @@ struct Properties::Parts {
     if (query.kind == Kind::Children)
       return node != nullptr ? lua_names_literal(state.world.tree.children(query.path), pool) : "{}";
     if (node == nullptr) return "nil";
-    return query.kind == Kind::Data ? lua_string_literal(pool[node->data]) : stats.literal(node->stat);
+    return query.kind == Kind::Data ? lua_string_literal(pool[node->data])
+                                    : lua_stat_literal(node->stat, program.foreseen());
+  }
+
+  std::string ask(std::size_t index, const StateQuery& query, const State& state) {
+    std::string text = answer(query, state);
+    const bool empty = text == "{}";
+    if (query.name) named[{index, query.kind, query.name}] |= !empty;
+    all_was_empty |= query.kind == Kind::All && empty;
+    return text;
   }
 
   bool run(std::size_t index, const State& state, std::vector<Reading>& readings) {
     std::map<std::tuple<Kind, PathId, TextId>, std::size_t> asked;
-    try {
-      return checks.run(program.scenario().properties[index], [&](const StateQuery& query) {
-        const auto [place, is_new] = asked.try_emplace({query.kind, query.path, query.name}, readings.size());
-        if (is_new) readings.push_back({query, answer(query, state)});
-        return readings[place->second].answer;
-      });
-    } catch (const ScriptError& error) {
-      throw PlayError{error.place, error.what(), error.limit};
+    const auto answerer = [&](const StateQuery& query) {
+      const auto [place, is_new] = asked.try_emplace({query.kind, query.path, query.name}, readings.size());
+      if (is_new) readings.push_back({query, ask(index, query, state)});
+      return readings[place->second].answer;
+    };
+    std::set<std::string> read;
+    const bool result = checks.run(property(index), answerer, read);
+    std::vector<std::string> unwatched;
+    for (const std::string& name : read) {
+      if (readers.try_emplace(name, index).second) unwatched.push_back(name);
     }
+    if (!unwatched.empty()) program.scripts()->watch_globals(unwatched);
+    return result;
+  }
+
+  // A check runs on a copy of the script that no client has touched, so it would judge the wrong value.
+  void refuse_changed_global() const {
+    if (readers.empty()) return;
+    const std::optional<std::string>& name = program.scripts()->changed_global();
+    const auto reader = name ? readers.find(*name) : readers.end();
+    if (reader == readers.end()) return;
+    throw PlayError{property(reader->second).place,
+                    printable(fmt::format(
+                        "in this property's check: {0} is, or uses, a variable that clients change, each "
+                        "in a copy of its own; did you mean published(\"{0}\")? Show it with zk.publish",
+                        reader->first))};
+  }
+
+  [[nodiscard]] const Property& property(std::size_t index) const {
+    return program.scenario().properties[index];
   }
 
   bool learn(std::size_t index, const State& state) {
@@ -113,23 +138,37 @@ struct Properties::Parts {
   }
 
   const Program& program;
-  Checks checks{program.scenario(), program.pool()};
-  StatView stats{all_lua_text(program.scenario())};
-  std::vector<Decision> decisions;  // each property's first is at its index
+  Checks checks{program.scenario(), program.pool(), program.foreseen()};
+  std::map<std::tuple<std::size_t, Kind, TextId>, bool>
+      named;                                   // by property: whether the name ever had a value
+  std::map<std::string, std::size_t> readers;  // the first property to read each global
+  bool all_was_empty = false;                  // in the latest check
+  std::vector<Decision> decisions;             // each property's first is at its index
   std::size_t bytes = 0;
 };
 
 Properties::Properties(const Program& program) : parts_{std::make_unique<Parts>(program)} {}
 Properties::~Properties() = default;
 
+void Properties::compile() {
+  for (const Property& property : parts_->program.scenario().properties) parts_->checks.compile(property);
+}
+
 bool Properties::holds(std::size_t index, const State& state) {
+  parts_->all_was_empty = false;
   const Decision* at = &parts_->decisions[index];
   while (!at->next.empty()) {
-    const auto next = at->next.find(parts_->answer(at->query, state));
+    const auto next = at->next.find(parts_->ask(index, at->query, state));
     if (next == at->next.end()) break;
     at = &parts_->decisions[next->second];
   }
-  return at->result ? *at->result : parts_->learn(index, state);
+  const bool result = at->result ? *at->result : parts_->learn(index, state);
+  parts_->refuse_changed_global();
+  return result;
+}
+
+bool Properties::holds_of_something(std::size_t index, const State& state) {
+  return holds(index, state) && !parts_->all_was_empty;
 }
 
 std::string Properties::evidence(std::size_t index, const State& state) {
@@ -141,9 +180,12 @@ std::string Properties::evidence(std::size_t index, const State& state) {
   for (std::size_t i = readings.size() - std::min(readings.size(), kShownQueries); i < readings.size(); ++i) {
     const auto& [query, answer] = readings[i];
     const std::string subject = query.path ? pool[query.path] : std::string{pool[query.name]};
-    text += fmt::format("{}{}({}) = {}", i > 0 ? text.empty() ? "… " : ", " : "", word(query.kind),
-                        shortened(lua_string_literal(subject), kShownCharacters),
-                        shortened(answer, kShownCharacters));
+    text +=
+        fmt::format("{}{}({}) = {}", i > 0 ? text.empty() ? "… " : ", " : "",
+                    word(query.kind == Kind::All ? Kind::Published : query.kind),
+                    shortened(lua_string_literal(subject), kShownCharacters),
+                    shortened(answer.starts_with(kPartialStat) ? answer.substr(kPartialStat.size()) : answer,
+                              kShownCharacters));
   }
   return printable(text);
 }
@@ -168,6 +210,50 @@ std::string Properties::complaint(const Property& property, const State& state) 
                      seen.empty() ? "" : ": ", seen);
 }
 
+std::optional<Properties::Flaw> Properties::unknown_name() const {
+  Scripts* scripts = parts_->program.scripts();
+  const auto published = [&](bool shared) {
+    return scripts != nullptr ? scripts->published_names(shared) : std::vector<std::string_view>{};
+  };
+  const std::vector<std::string> literals =
+      scripts != nullptr && !parts_->named.empty() ? scripts->string_literals() : Names{};
+  const std::array by_sharing{published(false), published(true)};
+  for (const auto& [asked, had_value] : parts_->named) {
+    const auto& [index, kind, id] = asked;
+    const std::string_view name = parts_->program.pool()[id];
+    const auto is_in = [&](const auto& names) {
+      return std::find(names.begin(), names.end(), name) != names.end();
+    };
+    const bool shared = kind == Kind::Shared;
+    std::vector<std::string_view> known = by_sharing[shared ? 1 : 0];
+    const bool is_other_kind = is_in(by_sharing[shared ? 0 : 1]);
+    if (is_in(known) || (!is_other_kind && (is_in(literals) || name == "print"))) continue;
+    known.insert(known.end(), literals.begin(), literals.end());
+    const std::optional<std::string_view> near = nearest_word(name, known);
+    const std::string hint =
+        is_other_kind ? fmt::format("; did you mean {}({})?", shared ? "published" : "shared", cited(name))
+        : near        ? fmt::format("; did you mean {}?", cited(*near))
+                      : "";
+    return Flaw{&parts_->property(index),
+                printable(fmt::format("in this property's check: nothing {} {}{}",
+                                      shared ? "updates" : "publishes", cited(name), hint))};
+  }
+  return std::nullopt;
+}
+
+std::optional<Properties::Flaw> Properties::vacuous() const {
+  for (const auto& [asked, had_value] : parts_->named) {
+    const auto& [index, kind, name] = asked;
+    const Property& property = parts_->property(index);
+    if (kind != Kind::All || had_value || property.quantifier == Quantifier::Sometimes) continue;
+    return Flaw{&property,
+                printable(fmt::format("{} \"{}\" checks nothing: all({}) never had a value to look at",
+                                      word(property.quantifier), english(property.name),
+                                      cited(parts_->program.pool()[name])))};
+  }
+  return std::nullopt;
+}
+
 PropertyMonitor::PropertyMonitor(const Program& program) : program_{program}, properties_{program} {
   const std::vector<Property>& all = program.scenario().properties;
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -180,6 +266,7 @@ void PropertyMonitor::judge(const State& state) {
                       .publications = state.publications,
                       .begun = state.top_level_step() >= 0,
                       .finished = state.finished};
+  if (!judged_) properties_.compile();
   if (std::exchange(judged_, moment) == moment) return;
   for (auto index = open_.begin(); index != open_.end();) {
     if (!properties_.applies(*index, state) || properties_.holds(*index, state)) {

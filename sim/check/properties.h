@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ namespace zksim {
 /// A scenario's properties as pure functions of a state's tree (World::tree) and published values. Answers
 /// are remembered by what the check read, so asking again costs a few look-ups.
 ///
-/// All of it throws PlayError for a check that is not sound Lua, or fails, or runs too long.
+/// All of it throws PlayError for a check that is not sound Lua, or fails, or runs too long, or reads a
+/// variable that clients change.
 class Properties {
  public:
   explicit Properties(const Program& program);
@@ -21,8 +23,12 @@ class Properties {
   Properties(const Properties&) = delete;
   Properties& operator=(const Properties&) = delete;
 
+  /// Finds the mistakes that need no state.
+  void compile();
   /// Whether the check of Scenario::properties[index] is true in this state.
   [[nodiscard]] bool holds(std::size_t index, const State& state);
+  /// The same, unless it is true only after an `all` has found no value.
+  [[nodiscard]] bool holds_of_something(std::size_t index, const State& state);
   /// What that check reads in this state: `published("holder") = {alice = true, bob = true}`.
   [[nodiscard]] std::string evidence(std::size_t index, const State& state);
 
@@ -33,6 +39,16 @@ class Properties {
   [[nodiscard]] const Property* broken(const State& state);
   /// In English: `always "at most one holder" is broken: EVIDENCE`.
   [[nodiscard]] std::string complaint(const Property& property, const State& state);
+
+  /// What is wrong with a property, going by all states so far.
+  struct Flaw {
+    const Property* property = nullptr;
+    std::string message;
+  };
+  /// The first that has asked for a name which nothing has published, and the script does not hold.
+  [[nodiscard]] std::optional<Flaw> unknown_name() const;
+  /// The first `always` or `finally` with an `all` that has never had a value to look at.
+  [[nodiscard]] std::optional<Flaw> vacuous() const;
 
  private:
   struct Parts;
@@ -53,8 +69,9 @@ class PropertyMonitor {
   explicit PropertyMonitor(const Program& program);
 
   void look(const State& state) {
-    if (!open_.empty()) judge(state);
+    if (!program_.scenario().properties.empty()) judge(state);
   }
+  [[nodiscard]] const Properties& properties() const { return properties_; }
   /// Each broken property once, where it first broke.
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
 
@@ -74,7 +91,7 @@ class PropertyMonitor {
   Properties properties_;
   std::vector<std::size_t> open_;
   std::vector<Failure> failures_;
-  Moment judged_;
+  std::optional<Moment> judged_;
 };
 
 }  // namespace zksim

@@ -29,13 +29,14 @@ std::vector<PathId> DataTree::paths() const {
 }
 
 // P4.
-void DataTree::apply(const Change& change, Zxid zxid, const Pool& pool) {
+void DataTree::apply(const Change& change, Zxid zxid, Millis time, const Pool& pool) {
   const auto length_of = [&](TextId data) { return static_cast<std::int32_t>(pool[data].size()); };
   if (change.op == Op::SetData) {
     DataNode& node = slots_[change.path].node;
     node.data = change.data;
     node.stat.version = change.version;
     node.stat.mzxid = zxid;
+    node.stat.mtime = time;
     node.stat.data_length = length_of(change.data);
     return;
   }
@@ -45,7 +46,9 @@ void DataTree::apply(const Change& change, Zxid zxid, const Pool& pool) {
                     .mzxid = zxid,
                     .pzxid = zxid,
                     .data_length = length_of(change.data),
-                    .ephemeral_owner = change.owner};
+                    .ephemeral_owner = change.owner,
+                    .ctime = time,
+                    .mtime = time};
     link(change.path, parent, {.data = change.data, .stat = stat});
     ++slots_[parent].node.stat.children_created;
   } else {

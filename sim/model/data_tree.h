@@ -19,6 +19,8 @@ struct Stat {
   std::int32_t num_children = 0;
   std::int32_t data_length = 0;
   SessionId ephemeral_owner;
+  Millis ctime = 0;
+  Millis mtime = 0;
 
   [[nodiscard]] std::int32_t cversion() const { return 2 * children_created - num_children; }
   friend bool operator==(const Stat&, const Stat&) = default;
@@ -52,7 +54,7 @@ class DataTree {
   [[nodiscard]] std::vector<PathId> paths() const;
   [[nodiscard]] std::size_t bytes() const { return slots_.size() * sizeof(Slot); }
 
-  void apply(const Change& change, Zxid zxid, const Pool& pool);
+  void apply(const Change& change, Zxid zxid, Millis time, const Pool& pool);
 
  private:
   struct Slot {

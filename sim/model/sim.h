@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/model/open_order.h"
 #include "sim/model/pool.h"
 #include "sim/model/sink.h"
 #include "sim/model/world.h"
@@ -22,6 +23,7 @@ struct Sim {
   Pool& pool;
   World& world;
   Sink& sink;
+  Arranger* arranger = nullptr;
 
   [[nodiscard]] bool wants(EventKind kind) const { return auditor_ != nullptr || sink.is_observed(kind); }
   [[gnu::always_inline]] void tell(const Event& event) const {

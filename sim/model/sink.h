@@ -11,6 +11,7 @@
 
 namespace zksim {
 
+class Arranger;
 struct World;
 
 using EventKinds = std::uint64_t;
@@ -56,8 +57,9 @@ class Sink {
 
   void tell(const Event& event, const World& world) const;
 
-  Agenda* agenda = nullptr;  // of a driver that goes by the clock, while it takes an action
-  Fifo<Pending> pending;     // for any other, which empties it
+  Agenda* agenda = nullptr;      // of a driver that goes by the clock, while it takes an action
+  Fifo<Pending> pending;         // for any other, which empties it
+  Arranger* arranger = nullptr;  // of a driver that picks the open orders
 
  private:
   friend struct Sim;

@@ -95,6 +95,11 @@ std::vector<ScheduleEntry> History::schedule_until(std::size_t record) const {
   // The step ends by itself.
   if (last.event.kind == EventKind::Settled && last.event.version == 1 && !entries.empty())
     entries.pop_back();
+  std::vector<ScheduleEntry> orders;
+  for (const ScheduledOrder& order : std::span{program_.orders()}.first(player.state().orders_taken)) {
+    if (order.step == player.state().step_of_orders()) orders.push_back(*order.entry);
+  }
+  entries.insert(entries.begin(), orders.begin(), orders.end());
   return entries;
 }
 

@@ -46,6 +46,9 @@ class OutcomeRecorder : public Observer {
   [[nodiscard]] EventKinds interests() const override;
   void on(const Event& event, const World& world) override;
 
+  /// Whether a step has started whose outcome is still to come.
+  [[nodiscard]] bool is_recording() const { return !open_.empty(); }
+
  private:
   /// A step that has started and is asked about.
   struct Open {

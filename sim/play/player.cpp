@@ -8,6 +8,7 @@
 #include "sim/model/prefetch.h"
 #include "sim/program/choice.h"
 #include "sim/program/runner.h"
+#include "sim/program/scripted.h"
 
 namespace zksim {
 namespace {
@@ -39,8 +40,11 @@ Millis due_if_enabled(const Program& program, const State& state, const Action& 
       names += fmt::format("{}\"{}\"", count > 1 ? ", " : "", choice_name(program, state, action));
   }
   if (count > kShown) names += fmt::format(" and {} more", count - kShown);
-  throw PlayError{entry.place, fmt::format("the schedule's \"{}\" cannot happen here; {}", entry.choice,
-                                           count == 0 ? "the step has settled" : "what can: " + names)};
+  throw PlayError{{.kind = Ending::Kind::BadInput,
+                   .place = entry.place,
+                   .message = fmt::format("the schedule's \"{}\" cannot happen here; {}", entry.choice,
+                                          count == 0 ? "the step has settled" : "what can: " + names),
+                   .off_schedule = true}};
 }
 
 /// While it lives, what becomes pending goes straight into the agenda.
@@ -89,6 +93,7 @@ Player::Player(const Program& program, Limits limits) : Player{program, State{pr
 
 Player::Player(const Program& program, State state, Limits limits)
     : program_{&program}, limits_{limits}, state_{std::move(state)} {
+  state_.horizon = limits.horizon;
   if (state_.top_level_step() >= 0)
     step_ = program.top_level()[static_cast<std::size_t>(state_.top_level_step())];
   if (state_.finished) ending_.emplace();
@@ -122,12 +127,17 @@ bool Player::advance(Run& run, std::vector<ScheduleEntry>* taken) {
       taken_one = take_next(run, taken);
     }
   } catch (const PlayError& error) {
-    ending_ = {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
-               .place = error.place,
-               .message = error.what()};
+    ending_ = error.ending;
   }
   ++actions_;
   return taken_one;
+}
+
+void Player::take_early(Action action, Sink& sink, std::vector<ScheduleEntry>* taken) {
+  const Scheduling scheduling{sink, agenda_};
+  Run run{*program_, state_, sink};
+  ++actions_;
+  take(run, action, taken);
 }
 
 void Player::extend() {
@@ -177,6 +187,7 @@ bool Player::take_if_due(Run& run, Action action, std::vector<ScheduleEntry>* ta
 
 void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
   if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, action)});
+  last_action_ = action;
   apply(run, action);
   if (action.kind >= Kind::Strand) [[unlikely]]
     note_turn(action, run.sim.sink);
@@ -184,20 +195,29 @@ void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
 
 [[gnu::noinline]] void Player::obey(Sink& sink, std::vector<ScheduleEntry>* taken) {
   const Instruction& step = (*program_)[step_];
-  const std::size_t place = step.schedule.size() - entries_left_--;
-  const ScheduleEntry& entry = step.source->schedule[place];
+  const ScheduledAction& next = step.schedule[step.schedule.size() - entries_left_--];
+  const ScheduleEntry& entry = *next.entry;
   if (taken != nullptr) taken->push_back(entry);
   if (entry.step && entry.step->op == Op::Wait) {
     state_.world.now += entry.step->duration;
   } else if (entry.step) {
-    start_inline(*program_, state_, step.schedule[place], sink);
+    start_inline(*program_, state_, next.lane, sink);
   } else {
     const std::optional<Action> action = find_choice(*program_, state_, entry.choice);
-    const bool early = entries_left_ > 0 && settling_ends_step(*program_, state_);
-    if (!action || (action->kind == Kind::Settle && early)) refuse(*program_, state_, entry);
+    if (!action || cuts_schedule_short(*action)) refuse(*program_, state_, entry);
+    last_action_ = *action;
     force(*program_, state_, *action, sink);
     note_turn(*action, sink);
   }
+}
+
+// A schedule may go on after its step has settled, but only to start the next step or while sleeps run out.
+bool Player::cuts_schedule_short(Action action) const {
+  if (entries_left_ == 0) return false;
+  if (action.kind == Kind::Strand && action.subject == kMainStrand.index) return is_between_steps(state_);
+  if (action.kind != Kind::Settle || !settling_ends_step(*program_, state_)) return false;
+  if (step_ == program_->top_level().back()) return !find_sleeper(state_);
+  return (*program_)[step_].schedule.back().entry->choice != "next";
 }
 
 // Follows the scenario from one top-level step to the next.
@@ -237,6 +257,7 @@ void Player::fill_agenda(const std::vector<Action>& actions) {
   const auto stop = [&](auto amount, std::string_view unit) {
     stop_at_limit(fmt::format("{} {}", fmt::group_digits(amount), unit));
   };
+  if (limits_.cancel != nullptr && *limits_.cancel) return end(Ending::Kind::Limit, kInterrupted);
   if (actions_ >= limits_.actions) return stop(limits_.actions, "actions");
   if (actions_ - settled_at_ >= limits_.unsettled_actions)
     return stop(limits_.unsettled_actions, "actions in a step that does not settle");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,25 +13,16 @@ namespace zksim {
 
 struct Run;
 
+inline constexpr const char* kInterrupted = "interrupted";
+
 struct Limits {
   std::uint64_t actions = 1'000'000'000;
   std::uint64_t unsettled_actions = 20'000'000;  // in one step
   std::size_t backlog = 1'000'000;               // requests and callbacks that wait at one client
   std::size_t bytes = 800'000'000;               // of the world and the pool
   Millis time = 1'000LL * 365 * 24 * 3'600'000;  // a thousand years
-};
-
-/// Why a run is over.
-struct Ending {
-  enum class Kind : std::uint8_t {
-    Finished,
-    BadInput,  // exit status 2
-    Deadlock,  // a step has not settled, and nothing more can happen; exit status 1
-    Limit,     // exit status 3
-  };
-  Kind kind = Kind::Finished;
-  Place place;          // of the step, unless Finished
-  std::string message;  // in English; for a step that never settles it names the busiest watcher
+  std::uint32_t horizon = kHorizon;              // 0 ends the run with its last step
+  const std::atomic<bool>* cancel = nullptr;
 };
 
 /// Plays a program by the clock, or by a step's schedule while that lasts. Copy it to take a snapshot.
@@ -49,10 +41,17 @@ class Player {
   /// the entries of a schedule that would do the same.
   bool advance(Sink& sink, std::vector<ScheduleEntry>* taken = nullptr);
 
+  /// Takes an enabled action now, before its time.
+  void take_early(Action action, Sink& sink, std::vector<ScheduleEntry>* taken = nullptr);
+
+  /// How many entries of the step's schedule are still to come.
+  [[nodiscard]] std::size_t entries_left() const { return entries_left_; }
+  /// The latest action that `advance` took by the clock or by name.
+  [[nodiscard]] Action last_action() const { return last_action_; }
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] const std::optional<Ending>& ending() const { return ending_; }
   [[nodiscard]] std::uint64_t actions() const { return actions_; }
-  /// After Program::extend, a finished run goes on.
+  /// After Program::extend, a finished run goes on. It must not have gone past its last step.
   void extend();
   /// Ends the run at a limit of the caller's own, such as "2,000,000 events".
   void stop_at_limit(const std::string& limit);
@@ -63,6 +62,7 @@ class Player {
   bool take_if_due(Run& run, Action action, std::vector<ScheduleEntry>* taken);
   void take(Run& run, Action action, std::vector<ScheduleEntry>* taken);
   void obey(Sink& sink, std::vector<ScheduleEntry>* taken);
+  [[nodiscard]] bool cuts_schedule_short(Action action) const;
   void note_turn(Action action, Sink& sink);
   void rebuild_agenda();
   void fill_agenda(const std::vector<Action>& actions);
@@ -78,6 +78,7 @@ class Player {
   std::optional<Ending> ending_;
   StepId step_;                   // the top-level one
   std::size_t entries_left_ = 0;  // of its schedule
+  Action last_action_;
   std::uint64_t actions_ = 0;
   std::uint64_t settled_at_ = 0;
   std::uint64_t next_check_ = 0;  // of the limits

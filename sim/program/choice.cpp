@@ -1,9 +1,14 @@
 #include "sim/program/choice.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <sstream>
 
 #include "sim/program/runner.h"
 #include "sim/program/scripted.h"
+#include "sim/scenario/mistakes.h"
 
 namespace zksim {
 namespace {
@@ -83,6 +88,35 @@ std::optional<Action> find_choice(const Program& program, const State& state, st
     }
   }
   return std::nullopt;
+}
+
+std::string order_name(const Program& program, OpenOrder::Kind kind, ClientId client,
+                       const Permutation& order) {
+  Permutation from_one = order;
+  for (std::uint32_t& place : from_one) ++place;
+  return fmt::format("{} {}: {}", word(kind), program.name(client), fmt::join(from_one, " "));
+}
+
+std::optional<ScheduledOrder> read_order(const Program& program, const ScheduleEntry& entry,
+                                         std::size_t step) {
+  const std::string& text = entry.choice;
+  const std::size_t space = text.find(' ');
+  const auto kind = from_word<OpenOrder::Kind>(std::string_view{text}.substr(0, space));
+  if (!kind) return std::nullopt;
+  const std::size_t colon = text.rfind(':');
+  const ClientRange named =
+      colon > space ? program.clients(text.substr(space + 1, colon - space - 1)) : ClientRange{};
+  ScheduledOrder read{.entry = &entry, .step = step, .kind = *kind, .client = named.first};
+  std::istringstream numbers{text.substr(colon + 1)};
+  for (std::uint32_t place = 0; numbers >> place;) read.order.push_back(place - 1);
+  Permutation sorted = read.order;
+  std::sort(sorted.begin(), sorted.end());
+  if (named.count == 1 && numbers.eof() && sorted.size() > 1 && sorted == usual_order(sorted.size()))
+    return read;
+  throw BadInput{
+      program.scenario().source, entry.place,
+      fmt::format("{} is no order: name one client, and then each place from 1 once, as in \"{} alice: 2 1\"",
+                  cited(text), word(*kind))};
 }
 
 }  // namespace zksim

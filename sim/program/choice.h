@@ -21,6 +21,9 @@
 //   settle, next                         a step inside a repeat has settled; the scenario goes on
 //
 // Where several enabled actions share a name, the second is "NAME #2".
+//
+// An entry such as "watchers alice: 2 1" is no action. It waits until its step meets an open order of that
+// kind, client and size.
 namespace zksim {
 
 /// `action` is enabled.
@@ -28,5 +31,11 @@ namespace zksim {
 /// Nothing unless an enabled action has that name.
 [[nodiscard]] std::optional<Action> find_choice(const Program& program, const State& state,
                                                 std::string_view name);
+
+[[nodiscard]] std::string order_name(const Program& program, OpenOrder::Kind kind, ClientId client,
+                                     const Permutation& order);
+/// Nothing if the entry is not about an open order. Throws BadInput if it is, and is malformed.
+[[nodiscard]] std::optional<ScheduledOrder> read_order(const Program& program, const ScheduleEntry& entry,
+                                                       std::size_t step);
 
 }  // namespace zksim

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/program/scripted.h"
+#include "sim/script/literals.h"
 #include "sim/script/scripts.h"
 
 namespace zksim {
@@ -23,9 +24,10 @@ std::string result_literals(const Program& program, ClientId client, Op op, cons
   if (result.code != Code::Ok) return text;
   if (op == Op::Create) add(lua_string_literal(pool.created_path(chroot, result.created)));
   if (op == Op::GetData) add(lua_string_literal(pool[result.data]));
-  if (op == Op::GetChildren) add(lua_names_literal(*result.children, pool));
+  if (op == Op::GetChildren)
+    add((result.children->size() > 1 ? "unordered" : "") + lua_names_literal(*result.children, pool));
   if (op == Op::GetData || op == Op::Exists || op == Op::SetData)
-    add(program.scripts()->stats().literal(result.stat));
+    add(lua_stat_literal(result.stat, program.foreseen()));
   return text;
 }
 
@@ -122,9 +124,9 @@ Turn Conversation::hold(const ScriptInput& input) {
   Turn turn = tell(input);
   for (int asked = 0; is_question(turn.kind); ++asked) {
     if (asked == kQuestionsPerAction) {
-      throw program_.scripts()->error_at(
+      throw program_.scripts()->limit_at(
           turn.line,
-          fmt::format("this loop has gone round {} times without a call, a wait or a sleep", asked), true);
+          fmt::format("this loop has gone round {} times without a call, a wait or a sleep", asked));
     }
     turn = tell({.kind = Told::Resume, .slot = input.slot, .values = answer(turn)});
   }
@@ -132,8 +134,25 @@ Turn Conversation::hold(const ScriptInput& input) {
   return turn;
 }
 
+Turn Conversation::tell_again(ScriptInput input, Turn question) {
+  Scripts& scripts = *program_.scripts();
+  while (!question.history) {
+    if (question.kind == Turn::Kind::Name) {
+      process_.history = scripts.with_name(process_.history, program_.name(client_));
+    } else {
+      Permutation& order = input.orders.emplace_back(usual_order(static_cast<std::size_t>(question.amount)));
+      arrange(arranger_, OpenOrder::Kind::Children, client_, order,
+              [](std::uint32_t) { return OpenOrder::Item{}; });
+      met_open_order = true;
+    }
+    question = scripts.tell(process_.history, input);
+  }
+  return question;
+}
+
 Turn Conversation::tell(const ScriptInput& input) {
-  const Turn turn = program_.scripts()->tell(process_.history, input);
+  Turn turn = program_.scripts()->tell(process_.history, input);
+  if (!turn.history) turn = tell_again(input, turn);
   process_.history = turn.history;
   if (turn.holds_watcher) add_sorted(process_.watchers, turn.call.watcher);
   if (turn.holds_default) add_sorted(process_.watchers, kDefaultWatcher);
@@ -171,12 +190,13 @@ Reach reach_of(const Program& program, const State& state, Action action, Proces
   const std::optional<ScriptInput> input = input_of(program, state, action);
   if (!input) return Reach::Client;
   scratch = state.processes[action.client];
-  Conversation conversation{program, state, action.client, scratch};
+  Conversation conversation{program, state, action.client, scratch, nullptr};
   try {
     const Turn::Kind kind = conversation.hold(*input).kind;
-    if (kind == Turn::Kind::Publish || kind == Turn::Kind::Share) return Reach::All;
+    if (kind == Turn::Kind::Publish || kind == Turn::Kind::Share || conversation.met_open_order)
+      return Reach::All;
     return kind == Turn::Kind::Call || conversation.asked_world ? Reach::Client : Reach::Script;
-  } catch (const ScriptError&) {
+  } catch (const PlayError&) {
     return Reach::All;
   }
 }

@@ -28,11 +28,12 @@ namespace zksim {
                                        std::uint32_t slot);
 
 /// One action's exchange with a client's script. It keeps `process.history` and the watchers up to date, and
-/// throws ScriptError.
+/// throws PlayError.
 class Conversation {
  public:
-  Conversation(const Program& program, const State& state, ClientId client, Process& process)
-      : program_{program}, state_{state}, client_{client}, process_{process} {}
+  Conversation(const Program& program, const State& state, ClientId client, Process& process,
+               Arranger* arranger)
+      : program_{program}, state_{state}, client_{client}, process_{process}, arranger_{arranger} {}
 
   /// Answers the script's questions until its turn ends in an effect.
   Turn hold(const ScriptInput& input);
@@ -41,22 +42,25 @@ class Conversation {
 
   std::vector<std::uint32_t> woken;  // slots whose wait is over, in that order
   bool asked_world = false;          // for a session or a shared value
+  bool met_open_order = false;
 
  private:
   Turn tell(const ScriptInput& input);
+  Turn tell_again(ScriptInput input, Turn question);
   std::string answer(const Turn& turn);
 
   const Program& program_;
   const State& state_;
   ClientId client_;
   Process& process_;
+  Arranger* arranger_;  // may be null
 };
 
 /// How far a thread's action reaches.
 enum class Reach : std::uint8_t {
   Script,  // it is a script's turn that only its variables and its own thread notice
   Client,  // also the handle, or it is no script's turn
-  All,     // it publishes, or fails
+  All,     // it publishes or fails, or may in another open order
 };
 
 /// For an enabled Strand, Application or EventThread action of a client, in a scenario with a script.

@@ -40,7 +40,8 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
   if (step.pad_to > 0 && program.pool().bytes() > limits::kPaddedInAll) {
     throw PlayError{
         step.place,
-        fmt::format("stopped at the limit of {} MB of padded data", limits::kPaddedInAll / 1'000'000), true};
+        fmt::format("stopped at the limit of {} MB of padded data", limits::kPaddedInAll / 1'000'000),
+        Ending::Kind::Limit};
   }
   return padded_data(program.pool(), fill(program, step.data, bindings), step);
 }

@@ -75,6 +75,27 @@ void append_script_key(const State& state, ClientId client, std::vector<std::uin
   }
 }
 
+std::vector<WaitingThread> waiting_threads(const Program& program, const State& state) {
+  using enum WaitingThread::Why;
+  std::vector<WaitingThread> all;
+  for (const ClientId id : state.processes.ids()) {
+    const Client& client = state.world.clients[id];
+    for (const ScriptThread& thread : state.processes[id].threads) {
+      const bool parked = thread.stage == Stage::Sleeping || thread.stage == Stage::Waiting;
+      if (thread.stage == Stage::Free || (!parked && !client.paused)) continue;
+      const bool sleeps = !thread.handle && has_timer(state, id);
+      if (sleeps && !state.finished) continue;
+      all.push_back({.client = program.name(id),
+                     .place = script_place(*program.scenario().script, thread.line),
+                     .why = client.paused ? Paused
+                            : sleeps      ? Sleeps
+                                          : Waits,
+                     .event_thread = static_cast<bool>(thread.handle)});
+    }
+  }
+  return all;
+}
+
 std::string describe_waits(const Program& program, const State& state) {
   constexpr int kShown = 3;
   std::string text;
@@ -127,6 +148,23 @@ bool script_is_parked(const State& state, ClientId client) {
   if (!state.processes.has(client) || state.processes[client].threads.empty()) return false;
   const Stage stage = state.processes[client].threads.front().stage;
   return stage == Stage::Sleeping || stage == Stage::Waiting;
+}
+
+bool has_timer(const State& state, ClientId client) {
+  return script_is_parked(state, client) &&
+         state.world.clients[client].application.state == Thread::State::Ready;
+}
+
+// It goes on from the last one found, so that a run with many clients does not look at each at every instant.
+ClientId find_sleeper(const State& state) {
+  const std::size_t count = state.processes.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const ClientId client = ClientId::at(((state.sleeper ? state.sleeper.index : 0) + i) % count);
+    const bool counts =
+        state.processes[client].late_sleeps < state.horizon && !state.world.clients[client].paused;
+    if (counts && (has_timer(state, client) || !application_is_quiet(state, client))) return client;
+  }
+  return {};
 }
 
 void publish(Run& run, ThreadId by, ClientId owner, Published entry) {

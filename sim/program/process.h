@@ -45,6 +45,7 @@ struct Process {
   std::vector<WatcherId> latched;     // those of them that are latches, and have been called
   std::vector<Published> published;   // in name order
   std::uint32_t draws = 0;
+  std::uint32_t late_sleeps = 0;  // and timed waits, that it has begun after the last step
 };
 
 /// What a client has published or, for no client, the values that all share (zk.update).
@@ -55,6 +56,9 @@ struct Process {
 
 /// As text, by client and then name. What all share is under "".
 [[nodiscard]] ByName<ByName<std::string>> published_values(const Program& program, const State& state);
+
+/// One that only sleeps is among them once the run has finished.
+[[nodiscard]] std::vector<WaitingThread> waiting_threads(const Program& program, const State& state);
 
 /// To follow the word of a deadlock: "; alice's EventThread waits at cache.lua:12", or nothing.
 [[nodiscard]] std::string describe_waits(const Program& program, const State& state);

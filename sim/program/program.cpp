@@ -7,6 +7,7 @@
 #include <set>
 
 #include "sim/platform/text.h"
+#include "sim/program/choice.h"
 #include "sim/program/placeholders.h"
 #include "sim/scenario/limits.h"
 #include "sim/script/scripts.h"
@@ -28,8 +29,9 @@ std::size_t trigger_named(std::string_view name) {
 
 }  // namespace
 
-Program::Program(std::shared_ptr<const Scenario> scenario)
+Program::Program(std::shared_ptr<const Scenario> scenario, Features foreseen)
     : scenario_{std::move(scenario)},
+      foreseen_{foreseen},
       setup_{.release = scenario_->release,
              .behaviour = behaviour_of(scenario_->release),
              .any_order = scenario_->any_order,
@@ -48,7 +50,11 @@ void Program::add_scripts() {
   for (const WatcherSpec& spec : scenario_->watchers) watchers.insert(spec.name);
   for (const Instruction& step : instructions_) watchers.insert(step.source->watch);
   scripts_ = std::make_shared<Scripts>(*scenario_->script, *pool_, scenario_->release,
-                                       std::vector<std::string>{watchers.begin(), watchers.end()});
+                                       std::vector<std::string>{watchers.begin(), watchers.end()}, foreseen_);
+  const auto of_children = [](const ScheduledOrder& order) {
+    return order.kind == OpenOrder::Kind::Children;
+  };
+  if (std::any_of(orders_.begin(), orders_.end(), of_children)) scripts_->ask_for_orders();
 }
 
 void Program::extend() {
@@ -126,11 +132,20 @@ StepId Program::compile(const Step& step, StepId parent) {
   if (step.op == Op::Run) run_steps_.push_back(&step);
   for (const Step& inner : step.steps) instruction.steps.push_back(compile(inner, id));
   if (step.op == Op::Race) lay_lanes(instruction);
-  for (const ScheduleEntry& entry : step.schedule) {
-    instruction.schedule.push_back(entry.step ? lanes_.add({.steps = {compile(*entry.step, id)}}) : LaneId{});
-  }
+  compile_schedule(instruction, id);
   instructions_[id] = std::move(instruction);
   return id;
+}
+
+void Program::compile_schedule(Instruction& instruction, StepId id) {
+  for (const ScheduleEntry& entry : instruction.source->schedule) {
+    if (std::optional<ScheduledOrder> order = read_order(*this, entry, top_level_.size())) {
+      orders_.push_back(std::move(*order));
+    } else {
+      const LaneId lane = entry.step ? lanes_.add({.steps = {compile(*entry.step, id)}}) : LaneId{};
+      instruction.schedule.push_back({&entry, lane});
+    }
+  }
 }
 
 void Program::compile_call(Instruction& instruction) const {

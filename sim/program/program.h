@@ -2,15 +2,17 @@
 
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "sim/model/open_order.h"
 #include "sim/model/packet.h"
 #include "sim/model/pool.h"
 #include "sim/model/setup.h"
+#include "sim/scenario/ending.h"
 #include "sim/scenario/scenario.h"
+#include "sim/script/features.h"
 
 namespace zksim {
 
@@ -19,19 +21,26 @@ class Scripts;
 using StepId = Id<struct StepTag>;
 using LaneId = Id<struct LaneTag>;
 
-/// Bad input that shows only in play, such as a schedule's choice that is not enabled.
-struct PlayError : std::runtime_error {
-  PlayError(Place where, const std::string& message, bool at_limit = false)
-      : std::runtime_error{message}, place{where}, limit{at_limit} {}
-  Place place;
-  bool limit = false;  // it is a limit that ends the run, not a mistake
-};
-
 /// The clients that a name stands for; a group's are numbered in a row.
 struct ClientRange {
   ClientId first;
   std::uint32_t count = 0;
   bool group = false;
+};
+
+/// An entry of a schedule that names an action, or is a step.
+struct ScheduledAction {
+  const ScheduleEntry* entry = nullptr;
+  LaneId lane;  // of a step
+};
+
+/// An entry of a schedule that names an open order: "watchers alice: 2 1".
+struct ScheduledOrder {
+  const ScheduleEntry* entry = nullptr;
+  std::size_t step = 0;  // among the top-level ones
+  OpenOrder::Kind kind{};
+  ClientId client;
+  Permutation order;
 };
 
 /// A step or a watcher's call with its names resolved.
@@ -44,10 +53,10 @@ struct Instruction {
   bool path_varies = false;     // it has placeholders
   bool path_is_events = false;  // it is just {path}
   bool data_varies = false;
-  std::vector<StepId> steps;     // of a repeat, a race or a multi
-  std::vector<LaneId> lanes;     // of a race
-  std::vector<LaneId> starts;    // the lane of each start in that race, in the player's order
-  std::vector<LaneId> schedule;  // beside Step::schedule: the lane of an inline step, else none
+  std::vector<StepId> steps;   // of a repeat, a race or a multi
+  std::vector<LaneId> lanes;   // of a race
+  std::vector<LaneId> starts;  // the lane of each start in that race, in the player's order
+  std::vector<ScheduledAction> schedule;
 };
 
 /// Steps of a race that start in a fixed order: those of one client, those of one server, or any other alone.
@@ -70,7 +79,8 @@ struct Reaction {
 /// A scenario made ready to play, shared by all the states of its runs. One thread at a time may use it.
 class Program {
  public:
-  explicit Program(std::shared_ptr<const Scenario> scenario);
+  /// Lua code that uses a feature which is not `foreseen` throws UnforeseenUse.
+  explicit Program(std::shared_ptr<const Scenario> scenario, Features foreseen = Features::all());
   explicit Program(Scenario scenario) : Program{std::make_shared<const Scenario>(std::move(scenario))} {}
 
   /// Takes in the top-level steps that the scenario has gained. Its earlier steps must not have moved.
@@ -83,6 +93,7 @@ class Program {
 
   /// Null without a script. Like the pool, it only remembers more as runs go on.
   [[nodiscard]] Scripts* scripts() const { return scripts_.get(); }
+  [[nodiscard]] const Features& foreseen() const { return foreseen_; }
   [[nodiscard]] const std::vector<const Step*>& run_steps() const { return run_steps_; }
 
   [[nodiscard]] const std::string& name(ClientId client) const { return setup_.clients[client].name; }
@@ -94,6 +105,8 @@ class Program {
   [[nodiscard]] const std::vector<StepId>& top_level() const { return top_level_; }
   [[nodiscard]] const Instruction& operator[](StepId step) const { return instructions_[step]; }
   [[nodiscard]] const Lane& operator[](LaneId lane) const { return lanes_[lane]; }
+  /// Those of all schedules, in the order that a run must meet them.
+  [[nodiscard]] const std::vector<ScheduledOrder>& orders() const { return orders_; }
   /// The step that a StepStarted or Settled event is about; null for the Settled that ends the start-up.
   [[nodiscard]] const Step* step(const Event& event) const;
   /// Null for a watcher that does nothing.
@@ -107,10 +120,12 @@ class Program {
   void add_scripts();
   StepId compile(const Step& step, StepId parent);
   void compile_call(Instruction& instruction) const;
+  void compile_schedule(Instruction& instruction, StepId id);
   void lay_lanes(Instruction& race);
 
   std::shared_ptr<const Scenario> scenario_;
   std::unique_ptr<Pool> pool_ = std::make_unique<Pool>();
+  Features foreseen_;
   Setup setup_;
   ByName<ClientRange> names_;  // as declared
   IdVector<StepId, Instruction> instructions_;
@@ -118,6 +133,7 @@ class Program {
   IdVector<WatcherId, Reaction> reactions_;
   std::vector<StepId> top_level_;
   std::vector<const Step*> run_steps_;
+  std::vector<ScheduledOrder> orders_;
   std::size_t race_starts_ = 0;
   std::shared_ptr<Scripts> scripts_;
 };

@@ -7,13 +7,21 @@
 namespace zksim {
 
 /// What one action of a program works with.
-struct Run {
+struct Run final : private Arranger {
   Run(const Program& of, State& in, Sink& sink)
-      : program{of}, state{in}, sim{of.setup(), of.pool(), in.world, sink} {}
+      : program{of}, state{in}, sim{of.setup(), of.pool(), in.world, sink} {
+    if (sink.arranger != nullptr || !of.orders().empty()) sim.arranger = this;
+  }
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
 
   const Program& program;
   State& state;
   Sim sim;
+
+ private:
+  /// The schedule's next order applies if it fits. A driver that picks orders has the last word.
+  Permutation arrange(OpenOrder order) override;
 };
 
 // strands.cpp: which step comes next.

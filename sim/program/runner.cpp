@@ -46,6 +46,17 @@ void list_settle(const Program& program, const State& state, std::vector<Action>
 
 }  // namespace
 
+Permutation Run::arrange(OpenOrder order) {
+  if (state.orders_taken < program.orders().size()) {
+    const ScheduledOrder& next = program.orders()[state.orders_taken];
+    const bool fits = next.step == state.step_of_orders() && next.kind == order.kind &&
+                      next.client == order.client && next.order.size() == order.items.size();
+    if (fits) order.scheduled = program.orders()[state.orders_taken++].order;
+  }
+  if (sim.sink.arranger != nullptr) return sim.sink.arranger->arrange(std::move(order));
+  return order.scheduled.empty() ? usual_order(order.items.size()) : order.scheduled;
+}
+
 State::State(const Program& program) : world{program.setup(), program.pool()} {
   strands.add({.stage = Strand::Stage::Ready});
   for (const ClientId client : world.clients.ids()) {
@@ -65,13 +76,18 @@ bool is_enabled(const Program& program, const State& state, Action action) {
            action == strand_action(program, state, {action.subject});
   }
   const std::span<const ClientId> stirred = state.world.stirred.clients();
-  return main_strand_waits(state) && servers_are_quiet(state.world) &&
-         std::all_of(stirred.begin(), stirred.end(),
-                     [&](ClientId client) { return is_quiet(state, client); });
+  return main_strand_waits(state) && !(state.past_last_step && find_sleeper(state)) &&
+         servers_are_quiet(state.world) && std::all_of(stirred.begin(), stirred.end(), [&](ClientId client) {
+           return is_quiet(state, client);
+         });
 }
 
 bool can_settle(State& state) {
   if (!main_strand_waits(state)) return false;
+  if (state.past_last_step) {
+    state.sleeper = find_sleeper(state);
+    if (state.sleeper) return false;
+  }
   for (Stirred& stirred = state.world.stirred; !stirred.clients().empty(); stirred.pop_back()) {
     prefetch_clients(state.world, stirred.clients());
     if (!is_quiet(state, stirred.clients().back())) return false;

@@ -33,6 +33,8 @@ void start_inline(const Program& program, State& state, LaneId lane, Sink& sink)
 
 /// Whether Action::Kind::Settle is enabled, at a cost that does not grow with the number of clients.
 [[nodiscard]] bool can_settle(State& state);
+/// Whether a top-level step has settled, and the next has not started.
+[[nodiscard]] bool is_between_steps(const State& state);
 /// Whether Action::Kind::Settle, when it comes, ends the top-level step.
 [[nodiscard]] bool settling_ends_step(const Program& program, const State& state);
 

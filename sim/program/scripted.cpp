@@ -15,10 +15,6 @@ namespace {
 using Stage = ScriptThread::Stage;
 using Told = ScriptInput::Kind;
 
-[[noreturn]] void report(const ScriptError& error) {
-  throw PlayError{error.place, error.what(), error.limit};
-}
-
 void pend_choice(Run& run, ClientId client, std::uint32_t slot) {
   run.sim.pend(seeded_choice(run.program, run.state, client, slot), run.state.world.now);
 }
@@ -29,7 +25,7 @@ class Driver {
   Driver(Run& run, ThreadId thread, std::uint32_t slot)
       : run_{run},
         process_{run.state.processes[thread.client]},
-        conversation_{run.program, run.state, thread.client, process_},
+        conversation_{run.program, run.state, thread.client, process_, run.sim.arranger},
         slot_{slot},
         id_{thread} {}
 
@@ -41,13 +37,9 @@ class Driver {
   }
 
   void drive(const ScriptInput& input) {
-    try {
-      const Turn turn = conversation_.hold(input);
-      for (const std::uint32_t slot : conversation_.woken) go_on(slot, Stage::Running, 0);
-      carry_out(turn);
-    } catch (const ScriptError& error) {
-      report(error);
-    }
+    const Turn turn = conversation_.hold(input);
+    for (const std::uint32_t slot : conversation_.woken) go_on(slot, Stage::Running, 0);
+    carry_out(turn);
   }
 
  private:
@@ -94,6 +86,7 @@ class Driver {
     world().thread(id_).state = Thread::State::Waiting;
     if (time != kNever) go_on(slot_, stage, time);
     if (id_.handle) return;
+    if (time != kNever && run_.state.past_last_step) ++process_.late_sleeps;
     if (const StrandId waiter = std::exchange(run_.state.progress[id_.client].jobs.begin()->strand, {}))
       release(run_, waiter);
   }
@@ -133,13 +126,8 @@ class Driver {
 }  // namespace
 
 void check_script(const Program& program) {
-  std::vector<std::string> functions;
-  try {
-    functions =
-        program.scripts()->functions(program.setup().clients.size() > 0 ? program.name(ClientId{0}) : "");
-  } catch (const ScriptError& error) {
-    report(error);
-  }
+  const std::vector<std::string> functions =
+      program.scripts()->functions(program.setup().clients.size() > 0 ? program.name(ClientId{0}) : "client");
   const std::vector<std::string_view> names{functions.begin(), functions.end()};
   for (const Step* step : program.run_steps()) {
     if (std::binary_search(names.begin(), names.end(), step->function)) continue;

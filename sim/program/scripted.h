@@ -36,6 +36,10 @@ void list_choices(const State& state, ClientId client, std::vector<Action>& out)
 
 /// Whether the application thread sleeps or waits inside the script.
 [[nodiscard]] bool script_is_parked(const State& state, ClientId client);
+/// Whether it is parked for a limited time.
+[[nodiscard]] bool has_timer(const State& state, ClientId client);
+/// A client whose script the run must wait for after the last step, or none.
+[[nodiscard]] ClientId find_sleeper(const State& state);
 /// With no client the value is shared. With no value the name is gone.
 void publish(Run& run, ThreadId by, ClientId owner, Published entry);
 /// The script's watchers that the client library can no longer call.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -54,6 +55,9 @@ struct Progress {
   StrandId first_strand;
 };
 
+/// After the last step a script may begin so many more sleeps and timed waits that the run waits for.
+inline constexpr std::uint32_t kHorizon = 100;
+
 /// A scenario under way: the world, and where each strand and thread stands. A plain value, like the world.
 struct State {
   explicit State(const Program& program);
@@ -67,7 +71,11 @@ struct State {
   IdVector<ClientId, Process> processes;             // empty without a script
   std::vector<Published> shared;                     // by zk.update, in name order
   std::uint32_t publications = 0;                    // so far; it is no part of what a state means
+  std::uint32_t orders_taken = 0;                    // of Program::orders
+  std::uint32_t horizon = kHorizon;
+  ClientId sleeper;  // where the search for a script that sleeps last found one
   bool started = false;
+  bool past_last_step = false;  // all steps have settled, and the scripts' sleeps run out
   bool finished = false;
 
   /// Where the list of a client's strands begins, so that a large race is not searched for them.
@@ -77,6 +85,10 @@ struct State {
 
   /// The top-level step under way, from 0; -1 during the start-up.
   [[nodiscard]] int top_level_step() const { return static_cast<int>(strands[kMainStrand].next) - 1; }
+  /// The step whose schedule names the open orders that arise now. The first one's covers the start-up too.
+  [[nodiscard]] std::size_t step_of_orders() const {
+    return static_cast<std::size_t>(std::max(top_level_step(), 0));
+  }
 };
 
 }  // namespace zksim

@@ -3,6 +3,7 @@
 
 #include "sim/program/runner.h"
 #include "sim/program/scripted.h"
+#include "sim/scenario/mistakes.h"
 
 namespace zksim {
 namespace {
@@ -99,7 +100,20 @@ void start_race(Run& run, StrandId id, const Instruction& race, std::int32_t ite
 }
 
 bool follows_schedule(const Run& run) {
-  return !run.program.scenario().steps[static_cast<std::size_t>(run.state.top_level_step())].schedule.empty();
+  const StepId step = run.program.top_level()[static_cast<std::size_t>(run.state.top_level_step())];
+  return !run.program[step].schedule.empty();
+}
+
+// For when the top-level steps before `step` are over.
+void check_orders_were_met(const Run& run, std::size_t step) {
+  if (run.state.orders_taken == run.program.orders().size()) return;
+  const ScheduledOrder& next = run.program.orders()[run.state.orders_taken];
+  if (next.step >= step) return;
+  throw PlayError{{.kind = Ending::Kind::BadInput,
+                   .place = next.entry->place,
+                   .message = "the schedule's " + cited(next.entry->choice) +
+                              " names an order that its step does not meet",
+                   .off_schedule = true}};
 }
 
 // Outside a race or a schedule the client's state is known, so a step that cannot work is the scenario's
@@ -136,6 +150,7 @@ void start_for_clients(Run& run, StrandId id, StepId step_id, std::int32_t itera
 
 void start_step(Run& run, StrandId id, bool own_events) {
   Strand& strand = run.state.strands[id];
+  if (id == kMainStrand && strand.frames.empty()) check_orders_were_met(run, strand.next);
   const auto [step_id, iteration] = take_step(run.program, strand);
   const Instruction& step = run.program[step_id];
   const Op op = step.source->op;
@@ -197,13 +212,24 @@ void advance_strand(Run& run, StrandId id, bool own_events) {
 }
 
 void settle(Run& run) {
-  Strand& main = run.state.strands[kMainStrand];
+  State& state = run.state;
+  Strand& main = state.strands[kMainStrand];
   const StepId ended = leave_repeats(run.program, main);
-  run.state.finished = main.frames.empty() && main.next == run.program.top_level().size();
+  const bool ends_step = main.frames.empty() && !state.past_last_step;
+  const bool is_last = main.frames.empty() && main.next == run.program.top_level().size();
+  state.finished = is_last && !find_sleeper(state);
+  state.past_last_step = state.past_last_step || (is_last && !state.finished);
+  if (state.finished && state.horizon > 0) check_orders_were_met(run, main.next);
   run.sim.tell({.kind = EventKind::Settled,
-                .version = main.frames.empty() ? 1 : 0,
+                .version = ends_step ? 1 : 0,
                 .amount = ended ? std::int64_t{ended.index} : -1});
-  if (!run.state.finished) make_ready(run, kMainStrand, Strand::Stage::Ready, run.state.world.now);
+  if (!is_last) make_ready(run, kMainStrand, Strand::Stage::Ready, state.world.now);
+}
+
+bool is_between_steps(const State& state) {
+  const Strand& main = state.strands[kMainStrand];
+  return state.past_last_step || state.finished ||
+         (main.stage == Strand::Stage::Ready && main.frames.empty());
 }
 
 bool settling_ends_step(const Program& program, const State& state) {

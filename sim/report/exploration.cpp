@@ -7,6 +7,7 @@
 #include <map>
 
 #include "sim/platform/text.h"
+#include "sim/program/state.h"
 #include "sim/scenario/writer.h"
 
 namespace zksim {
@@ -15,7 +16,8 @@ namespace {
 using Verdict = Exploration::Verdict;
 
 constexpr auto kVerdicts = words("holds", "fails", "undecided");
-constexpr auto kFailures = words("expectation", "property", "sometimes", "deadlock", "livelock", "badInput");
+constexpr auto kFailures = words("expectation", "property", "sometimes", "deadlock", "livelock", "badInput",
+                                 "assertion", "guarantee");
 
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
@@ -93,6 +95,12 @@ std::string outcome_entry_json(const RaceOutcome& outcome) {
          "}";
 }
 
+std::string waiting_json(const WaitingThread& thread) {
+  return fmt::format(R"({{"client": {}, "thread": "{}", "at": {}, "state": "{}"}})",
+                     json_string(thread.client), thread.event_thread ? "event" : "application",
+                     json_string(thread.place), word(thread.why));
+}
+
 std::string race_json(const RaceOutcomes& race) {
   return fmt::format(R"({{"step": {}, "more": {}, "outcomes": [{}]}})", race.step + 1, race.more,
                      joined(race.outcomes, ",", outcome_entry_json));
@@ -112,27 +120,53 @@ std::string progress_text(const ExploreProgress& progress, Language language) {
 std::string verdict_text(const Exploration& found, Language language) {
   if (found.verdict == Verdict::Fails) return phrase(language, "explore.fails");
   if (found.verdict == Verdict::Holds)
-    return phrase(language, found.races.empty() ? "explore.holds_once" : "explore.holds");
+    return phrase(language,
+                  found.races.empty() && !found.open_orders ? "explore.holds_once" : "explore.holds");
   if (found.sampled) {
     return phrase(language, "explore.undecided_random", {{"runs", grouped(found.counts.runs)}});
   }
   return phrase(language, "explore.undecided", {{"limit", found.limit}});
 }
 
+std::vector<std::string> waiting_lines(const std::vector<WaitingThread>& threads, Language language) {
+  constexpr std::size_t kNamed = 20;
+  std::map<std::tuple<std::string, WaitingThread::Why, bool>, Names> by_place;
+  for (const WaitingThread& thread : threads)
+    by_place[{thread.place, thread.why, thread.event_thread}].push_back(thread.client);
+  std::vector<std::string> lines;
+  for (auto& [where, clients] : by_place) {
+    const auto& [place, why, event_thread] = where;
+    const std::size_t count = clients.size();
+    clients.resize(std::min(count, kNamed));
+    if (count > kNamed)
+      clients.push_back(phrase(language, "explore.thread_more", {{"count", grouped(count - kNamed)}}));
+    lines.push_back(phrase(
+        language, fmt::format("explore.thread_{}", word(why)),
+        {{"clients", fmt::format("{}", fmt::join(clients, ", "))},
+         {"thread", phrase(language, event_thread ? "explore.event_thread" : "explore.application_thread")},
+         {"place", place},
+         {"horizon", kHorizon}}));
+  }
+  return lines;
+}
+
 std::string bounds_text(const Exploration& found, const ExploreOptions& options, Language language) {
   const ExploreProgress& counts = found.counts;
-  std::string text =
-      phrase(language, options.random_runs > 0 ? "explore.searched_random" : "explore.searched",
-             {{"states", grouped(counts.states)},
-              {"transitions", grouped(counts.transitions)},
-              {"runs", grouped(counts.runs)},
-              {"seed", options.seed},
-              {"depth", grouped(counts.depth)}});
+  std::string text;
+  for (const std::string& line : waiting_lines(found.waiting, language)) text += line + '\n';
+  text += phrase(language, options.random_runs > 0 ? "explore.searched_random" : "explore.searched",
+                 {{"states", grouped(counts.states)},
+                  {"transitions", grouped(counts.transitions)},
+                  {"runs", grouped(counts.runs)},
+                  {"seed", options.seed},
+                  {"depth", grouped(counts.depth)}});
   text += '\n' + phrase(language, options.faults > 0 ? "explore.bounds_faults" : "explore.bounds",
                         {{"faults", options.faults},
                          {"kinds", fmt::format("{}", fmt::join(kinds_of(options), ", "))},
                          {"depth", grouped(options.max_depth)}});
-  if (found.both_orders) text += '\n' + phrase(language, "explore.both_orders");
+  if (found.open_orders) text += '\n' + phrase(language, "explore.open_orders");
+  if (found.early_timers) text += '\n' + phrase(language, "explore.early_timers");
+  if (found.reads_times) text += '\n' + phrase(language, "explore.reads_times");
   if (found.symmetric.empty()) return text + '\n';
   const std::string clients = joined(
       found.symmetric, "; ", [](const Names& names) { return fmt::format("{}", fmt::join(names, ", ")); });
@@ -177,7 +211,10 @@ std::string exploration_json(const Exploration& found, const ExploreOptions& opt
   json += fmt::format(",\n  \"states\": {}, \"transitions\": {}, \"runs\": {}, \"symmetric\": [{}]",
                       found.counts.states, found.counts.transitions, found.counts.runs,
                       joined(found.symmetric, ", ", names_json));
-  if (found.both_orders) json += ", \"bothOrders\": true";
+  if (found.open_orders) json += ", \"openOrders\": true";
+  if (found.early_timers) json += ", \"earlyTimers\": true";
+  if (found.reads_times) json += ", \"readsTimes\": true";
+  if (!found.waiting.empty()) json += ",\n  \"waiting\": [" + joined(found.waiting, ", ", waiting_json) + "]";
   return json + ",\n  \"races\": [" + joined(found.races, ", ", race_json) + "]}\n";
 }
 

@@ -21,4 +21,8 @@ namespace zksim {
 
 [[nodiscard]] std::string exploration_json(const Exploration& found, const ExploreOptions& options);
 
+/// A sentence for each place in the script at which threads still stand.
+[[nodiscard]] std::vector<std::string> waiting_lines(const std::vector<WaitingThread>& threads,
+                                                     Language language);
+
 }  // namespace zksim

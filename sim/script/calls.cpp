@@ -7,6 +7,7 @@
 
 #include "sim/platform/text.h"
 #include "sim/scenario/values.h"
+#include "sim/script/lazy_tables.h"
 #include "sim/script/machine.h"
 
 namespace zksim::lua {
@@ -110,6 +111,7 @@ class Arguments {
     const int list = take();
     if (!lua_istable(thread_, list))
       refuse(list, R"(it takes a list such as {{"check", path, version}, {"delete", path}})");
+    look_into(thread_, list);
     std::vector<Write> parts;
     for (lua_Integer i = 1; lua_rawgeti(thread_, list, i) != LUA_TNIL; ++i) parts.push_back(part());
     Interpreter::of(thread_).charge(thread_, static_cast<double>(parts.size() * sizeof(Write)));
@@ -122,6 +124,7 @@ class Arguments {
     const int top = lua_gettop(thread_);
     if (!lua_istable(thread_, top)) refuse(top, R"(each part is a list such as {"delete", path})");
     reserve_stack(thread_);
+    look_into(thread_, top);
     for (int i = 1; i <= kMostItems; ++i) lua_rawgeti(thread_, top, i);
     while (lua_gettop(thread_) > top + 1 && lua_isnil(thread_, -1)) lua_pop(thread_, 1);
     const auto op =

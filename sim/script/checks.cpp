@@ -1,40 +1,77 @@
 #include "sim/script/checks.h"
 
+#include <fmt/format.h>
+
+#include "sim/platform/text.h"
 #include "sim/script/machine.h"
 #include "sim/script/plain.h"
 
 namespace zksim {
 namespace {
 
+/// What the functions of one check work with.
+struct Evaluation {
+  const Checks::Answerer& answer;
+  std::set<std::string>& globals;
+};
+
+Evaluation& evaluation_of(lua_State* thread) {
+  return *static_cast<Evaluation*>(lua_touserdata(thread, lua_upvalueindex(1)));
+}
+
 int ask(lua_State* thread) {
-  const auto& answer = **static_cast<const Checks::Answerer**>(lua_touserdata(thread, lua_upvalueindex(1)));
   StateQuery query{
       .kind = from_word<StateQuery::Kind>(lua::text_argument(thread, 1)).value_or(StateQuery::Kind::Data)};
-  if (query.kind < StateQuery::Kind::Published) {
+  if (query.kind == StateQuery::Kind::Data || query.kind == StateQuery::Kind::Children ||
+      query.kind == StateQuery::Kind::Stat) {
     query.path = lua::path_argument(thread, 2);
   } else {
     query.name = lua::name_argument(thread, 2);
   }
   constexpr double kInstructionsPerQuery = 100;
   lua::Interpreter::of(thread).charge(thread, kInstructionsPerQuery);
-  const int loaded = lua::load_literals(thread, answer(query));
+  const int loaded = lua::load_literals(thread, evaluation_of(thread).answer(query));
   return lua::run_literals(thread, loaded);
 }
 
-// Pushes the globals of a check.
-void open_checks(lua::Interpreter& interpreter, const Checks::Answerer& answer) {
+int note_global(lua_State* thread) {
+  evaluation_of(thread).globals.emplace(lua::text_argument(thread, 1));
+  return 0;
+}
+
+// Takes a name, and a table whose keys are the names that there are.
+int refuse_undefined(lua_State* thread) {
+  const std::string_view name = lua::text_argument(thread, 1);
+  if (name == "me") lua::raise("me is not defined, since a property belongs to no client");
+  const auto near = nearest_word(name, lua::string_keys(thread, 2));
+  lua::raise(fmt::format(
+      "{} is not defined; {}", name,
+      near ? fmt::format("did you mean {}?", *near)
+           : fmt::format("did you mean published(\"{}\")? A property cannot see what clients assign", name)));
+}
+
+// Pushes a function that gives the globals of a check, once the script has loaded.
+void open_checks(lua::Interpreter& interpreter, Evaluation& evaluation) {
   static const std::string bytecode = lua::compile_bundled("checks.lua");
   lua_State* thread = interpreter.main();
   lua::push_compiled(thread, bytecode);
   lua::push_root(thread, lua::kGlobals);
-  *static_cast<const Checks::Answerer**>(lua_newuserdatauv(thread, sizeof(void*), 0)) = &answer;
-  lua_pushcclosure(thread, lua::guarded<ask>, 1);
-  interpreter.call(2);
+  for (const lua_CFunction helper :
+       {lua::guarded<ask>, lua::guarded<note_global>, lua::guarded<refuse_undefined>}) {
+    lua_pushlightuserdata(thread, &evaluation);
+    lua_pushcclosure(thread, helper, 1);
+  }
+  interpreter.call(4);
 }
 
-bool evaluate(lua::Interpreter& interpreter, const std::string& check) {
+std::string compile_check(const Property& property) {
+  return lua::compile("return " + property.check, "=check");
+}
+
+bool evaluate(lua::Interpreter& interpreter, const Property& property) {
   lua_State* thread = interpreter.main();
-  lua::push_compiled(thread, lua::compile("return " + check, "=check"));
+  interpreter.call(0);
+  lua::push_compiled(thread, compile_check(property));
   lua_pushvalue(thread, -2);
   lua_setupvalue(thread, -2, 1);
   interpreter.call(0);
@@ -49,24 +86,47 @@ bool evaluate(lua::Interpreter& interpreter, const std::string& check) {
 }  // namespace
 
 struct Checks::Parts {
-  Parts(const Scenario& scenario, Pool& pool)
-      : blueprint{.source = scenario.script ? *scenario.script : no_script, .pool = pool} {}
+  Parts(const Scenario& scenario, Pool& pool, Features foreseen)
+      : blueprint{
+            .source = scenario.script ? *scenario.script : no_script, .pool = pool, .foreseen = foreseen} {
+    blueprint.foreseen.add(Feature::Name);  // here `me` is no client's name
+  }
+
+  [[nodiscard]] PlayError error(const Property& property, const lua::Failure& failure) const {
+    const Ending in_script = blueprint.error(failure).ending;
+    return {property.place,
+            "in this property's check: " + (failure.line > 0 ? in_script.message : failure.message),
+            in_script.kind};
+  }
+
   ScriptSource no_script;
   lua::Blueprint blueprint;
 };
 
-Checks::Checks(const Scenario& scenario, Pool& pool) : parts_{std::make_unique<Parts>(scenario, pool)} {}
+Checks::Checks(const Scenario& scenario, Pool& pool, Features foreseen)
+    : parts_{std::make_unique<Parts>(scenario, pool, foreseen)} {}
 Checks::~Checks() = default;
 
-bool Checks::run(const Property& property, const Answerer& answer) {
+void Checks::compile(const Property& property) {
   try {
-    lua::Machine machine{parts_->blueprint, ""};
-    open_checks(machine.interpreter(), answer);
-    machine.load();
-    return evaluate(machine.interpreter(), property.check);
+    compile_check(property);
   } catch (const lua::Failure& failure) {
-    const std::string message = failure.line > 0 ? parts_->blueprint.error(failure).what() : failure.message;
-    throw ScriptError{property.place, "in this property's check: " + message, failure.limit};
+    throw parts_->error(property, failure);
+  }
+}
+
+bool Checks::run(const Property& property, const Answerer& answer, std::set<std::string>& globals) {
+  Evaluation evaluation{answer, globals};
+  lua::Machine machine{parts_->blueprint, ""};
+  try {
+    open_checks(machine.interpreter(), evaluation);
+    machine.load();
+    const bool result = evaluate(machine.interpreter(), property);
+    machine.check_uses();
+    return result;
+  } catch (const lua::Failure& failure) {
+    machine.check_uses();
+    throw parts_->error(property, failure);
   }
 }
 

@@ -3,23 +3,26 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "sim/model/pool.h"
 #include "sim/scenario/scenario.h"
+#include "sim/script/features.h"
 #include "sim/script/turn.h"
 
 namespace zksim {
 
 /// Something that a property's check asks about a state.
 struct StateQuery {
-  enum class Kind : std::uint8_t { Data, Children, Stat, Published, Shared };
+  enum class Kind : std::uint8_t { Data, Children, Stat, Published, Shared, All };
   Kind kind{};
-  PathId path;  // for the first three
-  TextId name;
+  PathId path;
+  TextId name;  // for Published, Shared and All, which is Published as `all` asks it
 };
 template <>
-inline constexpr auto kWords<StateQuery::Kind> = words("data", "children", "stat", "published", "shared");
+inline constexpr auto kWords<StateQuery::Kind> = words("data", "children", "stat", "published", "shared",
+                                                       "all");
 
 /// Runs the checks of a scenario's properties, each time in a new Lua state, so that a result depends on the
 /// answers alone.
@@ -28,13 +31,14 @@ class Checks {
   /// Gives a Lua literal.
   using Answerer = std::function<std::string(const StateQuery&)>;
 
-  Checks(const Scenario& scenario, Pool& pool);
+  Checks(const Scenario& scenario, Pool& pool, Features foreseen);
   ~Checks();
   Checks(const Checks&) = delete;
   Checks& operator=(const Checks&) = delete;
 
-  /// Throws ScriptError.
-  [[nodiscard]] bool run(const Property& property, const Answerer& answer);
+  /// These throw PlayError. `globals` gains the names of the script's variables that the check reads.
+  void compile(const Property& property);
+  [[nodiscard]] bool run(const Property& property, const Answerer& answer, std::set<std::string>& globals);
 
  private:
   struct Parts;

@@ -1,5 +1,5 @@
 -- What a property's check can ask about a state.
-local G, ask = ...
+local G, ask, noteGlobal, refuseUndefined = ...
 local pairs, same, type = G.pairs, G.same, type
 local checks = {}
 
@@ -23,7 +23,7 @@ function checks.count(name, ...)
 end
 
 function checks.all(name, ...)
-  for client, value in pairs(ask("published", name)) do
+  for client, value in pairs(ask("all", name)) do
     if not passes(value, client, ...) then return false end
   end
   return true
@@ -31,4 +31,27 @@ end
 
 -- The script's own functions can use them too, unless it gives those names other meanings.
 for name, check in pairs(checks) do G[name] = check end
-return setmetatable(checks, { __index = G })
+
+local library = {}
+for name, value in next, G do library[name] = value end
+
+-- Once the script has loaded, its globals move aside, so that each read of one is seen.
+return function()
+  local own, constant = {}, getmetatable(G).__index
+  for name, value in next, G do
+    if library[name] ~= value then own[name], G[name] = value, nil end
+  end
+  setmetatable(G, {
+    __index = function(_, name)
+      if own[name] ~= nil then
+        noteGlobal(name)
+        return own[name]
+      end
+      local value = name ~= "me" and constant(G, name)
+      if value then return value end
+      for known in next, own do library[known] = true end
+      refuseUndefined(name, library)
+    end,
+  })
+  return setmetatable(checks, { __index = G })
+end

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/script/call_sites.h"
+#include "sim/script/bytecode.h"
 #include "sim/script/held.h"
 #include "sim/script/plain.h"
 
@@ -53,15 +53,27 @@ class Fingerprints::Walk {
   Walk(const Walk&) = delete;
   Walk& operator=(const Walk&) = delete;
 
-  std::optional<std::uint32_t> all(std::span<const Coroutine> coroutines) {
+  std::optional<std::uint32_t> all(std::string_view client, std::span<const Coroutine> coroutines,
+                                   bool metamethods) {
+    part_ = client;
+    end_part();
     describe_roots();
     describe_objects();
     for (std::size_t slot = 0; slot < coroutines.size(); ++slot) {
-      if (coroutines[slot].thread != nullptr) describe_thread(slot, coroutines[slot]);
+      if (coroutines[slot].thread != nullptr) describe_thread(slot, coroutines[slot], metamethods);
     }
-    describe_objects();
-    describe_upvalues();
-    return sound_ ? std::optional{known_.number(whole_)} : std::nullopt;
+    return finish();
+  }
+
+  std::optional<std::uint32_t> global(std::string_view name) {
+    push_root(main_, kGlobals);
+    objects_[lua_topointer(main_, -1)] = 0;
+    push_text(main_, name);
+    lua_rawget(main_, -2);
+    lua_remove(main_, -2);
+    describe_value();
+    end_part();
+    return finish();
   }
 
  private:
@@ -71,6 +83,12 @@ class Fingerprints::Walk {
     int number = 0;
     lua_Integer saved = 0;
   };
+
+  std::optional<std::uint32_t> finish() {
+    describe_objects();
+    describe_upvalues();
+    return sound_ ? std::optional{known_.number(whole_)} : std::nullopt;
+  }
 
   void describe_roots() {
     lua_pushliteral(main_, "");
@@ -84,13 +102,13 @@ class Fingerprints::Walk {
     end_part();
   }
 
-  void describe_thread(std::size_t slot, const Coroutine& coroutine) {
+  void describe_thread(std::size_t slot, const Coroutine& coroutine, bool metamethods) {
     lua_State* thread = coroutine.thread;
     append(part_, slot);
     append(part_, coroutine.is_callback);
     lua_checkstack(thread, 1);
     lua_Debug frame{};
-    bool open = false;
+    bool open = metamethods;
     for (int level = 0; lua_getstack(thread, level, &frame) != 0; ++level) {
       lua_getinfo(thread, "fl", &frame);
       lua_xmove(thread, main_, 1);
@@ -218,12 +236,16 @@ class Fingerprints::Walk {
   bool sound_ = true;
 };
 
-std::optional<std::uint32_t> Fingerprints::of(lua_State* main, std::span<const Coroutine> coroutines) {
-  return Walk{*this, main}.all(coroutines);
+std::optional<std::uint32_t> Fingerprints::of(lua_State* main, std::string_view client,
+                                              std::span<const Coroutine> coroutines, bool metamethods) {
+  return Walk{*this, main}.all(client, coroutines, metamethods);
+}
+
+std::optional<std::uint32_t> Fingerprints::of_global(lua_State* main, std::string_view name) {
+  return Walk{*this, main}.global(name);
 }
 
 bool Fingerprints::is_crowded(lua_State* main, int line) {
-  if (metamethods_) return true;
   const std::string bytecode = dump(main, false);
   const auto [place, is_new] = crowded_.try_emplace(number(bytecode));
   if (is_new) place.value() = crowded_lines(bytecode);

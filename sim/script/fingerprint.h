@@ -29,11 +29,12 @@ void push_position(lua_State* thread, std::uint32_t position);
 /// variables, and which of them are the same object.
 class Fingerprints {
  public:
-  /// With metamethods a thread can be suspended at any instruction, and not just in a call.
-  explicit Fingerprints(bool metamethods) : metamethods_{metamethods} {}
-
   /// Nothing if the state holds something that cannot be looked into, or a table whose keys have no order.
-  [[nodiscard]] std::optional<std::uint32_t> of(lua_State* main, std::span<const Coroutine> coroutines);
+  /// With `metamethods` a thread can be suspended at any instruction, and not just in a call.
+  [[nodiscard]] std::optional<std::uint32_t> of(lua_State* main, std::string_view client,
+                                                std::span<const Coroutine> coroutines, bool metamethods);
+  /// The same for one global variable and all that it leads to, but for other globals.
+  [[nodiscard]] std::optional<std::uint32_t> of_global(lua_State* main, std::string_view name);
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
@@ -43,7 +44,6 @@ class Fingerprints {
   /// Whether a thread of the function on top of the stack can stand at two places in that line.
   bool is_crowded(lua_State* main, int line);
 
-  bool metamethods_;
   tsl::robin_map<std::string, std::uint32_t> numbers_;
   tsl::robin_map<std::uint32_t, std::vector<int>> crowded_;  // by a function's number
   std::size_t bytes_ = 0;

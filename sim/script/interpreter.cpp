@@ -110,26 +110,27 @@ void Interpreter::charge(lua_State* thread, double instructions) {
 
 void Interpreter::caught(lua_State* thread, int status) {
   if (status == LUA_ERRMEM) stop(thread, memory_limit());
-  if (stopped_.limit) lua_error(thread);
-  raised_ = false;
+  if (stopped_) lua_error(thread);
+  raised_ = {};
 }
 
 void Interpreter::stop(lua_State* thread, const std::string& limit) {
-  if (!stopped_.limit) stopped_ = {.line = script_line(thread), .message = limit, .limit = true};
+  if (!stopped_) stopped_ = {.line = script_line(thread), .message = limit, .cause = Failure::Cause::Limit};
 }
 
 bool Interpreter::resume(lua_State* thread, int arguments) {
   lua_sethook(thread, count, LUA_MASKCOUNT, kHookPeriod);
   budget_ = kInstructionsPerTurn;
-  raised_ = false;
+  raised_ = {};
   running_ = true;
   int results = 0;
   const int status = lua_resume(thread, main_, arguments, &results);
   running_ = false;
   if (status == LUA_OK || status == LUA_YIELD) return status == LUA_OK;
   if (status == LUA_ERRMEM) stop(thread, memory_limit());
-  Failure failure = stopped_.limit ? stopped_ : failure_on_top(thread);
-  failure.raised = raised_ && !failure.limit;
+  if (stopped_) throw Failure{*stopped_};
+  Failure failure = failure_on_top(thread);
+  failure.cause = raised_;
   throw Failure{std::move(failure)};
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <lua.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,10 +24,15 @@ inline constexpr const char* kScriptChunk = "=script";
 
 /// Lua code has failed.
 struct Failure {
+  enum class Cause : std::uint8_t {
+    Mistake,
+    Error,      // the script has called `error`
+    Assertion,  // its `assert` has failed
+    Limit,
+  };
   std::uint32_t line = 0;  // of the script; 0 if it was elsewhere
   std::string message;
-  bool limit = false;
-  bool raised = false;  // by `error`, on purpose
+  Cause cause = Cause::Mistake;
 };
 
 /// A Lua state that stops at its limits. They hold only inside `resume`, so that the host can always push and
@@ -51,7 +57,7 @@ class Interpreter {
   void charge(lua_State* thread, double instructions);
   /// For pcall, which has caught an error of that status: raises it again if it was a limit.
   void caught(lua_State* thread, int status);
-  void note_raised() { raised_ = true; }
+  void note_raised(Failure::Cause cause) { raised_ = cause; }
   /// Runs a function for Lua, and makes a Lua error of what it throws once its objects are gone.
   static int guard(lua_State* thread, lua_CFunction function);
 
@@ -67,9 +73,9 @@ class Interpreter {
   double budget_ = 0;
   int unrefused_ = 0;
   bool running_ = false;
-  bool raised_ = false;
-  Failure stopped_;     // sticky, once `limit` is set
-  std::string thrown_;  // the message that `guard` is raising
+  Failure::Cause raised_{};
+  std::optional<Failure> stopped_;  // at a limit, for good
+  std::string thrown_;              // the message that `guard` is raising
   lua_State* main_;
 };
 

@@ -8,6 +8,8 @@
 
 #include "sim/model/vocabulary.h"
 #include "sim/platform/text.h"
+#include "sim/script/lazy_tables.h"
+#include "sim/script/machine.h"
 #include "sim/script/plain.h"
 
 namespace zksim::lua {
@@ -16,7 +18,10 @@ namespace {
 constexpr int kMostResults = 1'000;  // passing them on with `...` is one instruction
 constexpr double kStepsPerInstruction = 8;
 
-double size_of(lua_State* thread, int index) { return static_cast<double>(lua_rawlen(thread, index)); }
+double size_of(lua_State* thread, int index) {
+  if (lua_istable(thread, index)) look_into(thread, index);
+  return static_cast<double>(lua_rawlen(thread, index));
+}
 double number_at(lua_State* thread, int index, double otherwise) {
   return lua_isnumber(thread, index) != 0 ? lua_tonumber(thread, index) : otherwise;
 }
@@ -110,13 +115,35 @@ int pcall(lua_State* thread) {
 }
 
 int error(lua_State* thread) {
-  Interpreter::of(thread).note_raised();
+  Interpreter::of(thread).note_raised(Failure::Cause::Error);
   return lua_tocfunction(thread, lua_upvalueindex(1))(thread);
+}
+
+// The script's `assert`. Our own Lua files keep Lua's, whose failure is a mistake in the script.
+int script_assert(lua_State* thread) {
+  luaL_checkany(thread, 1);
+  if (lua_toboolean(thread, 1) != 0) return lua_gettop(thread);
+  Interpreter::of(thread).note_raised(Failure::Cause::Assertion);
+  lua_settop(thread, 2);
+  if (lua_isnil(thread, 2)) lua_pushliteral(thread, "assertion failed!");
+  return lua_error(thread);
+}
+
+int before_setmetatable(lua_State* thread) {
+  look_into(thread, 1);
+  Machine::of(thread).note_metatable();
+  return 0;
+}
+
+int own_name(lua_State* thread) {
+  push_text(thread, Machine::of(thread).read_name());
+  return 1;
 }
 
 int sorted_keys(lua_State* thread) {
   if (lua_type(thread, 1) != LUA_TTABLE)
     raise(fmt::format("pairs and next take a table, not {}", luaL_typename(thread, 1)));
+  look_into(thread, 1);
   if (!push_sorted_keys(thread, 1))
     raise("keys that are tables or functions have no order: use strings or numbers");
   return 1;
@@ -173,6 +200,11 @@ void wrap_unbounded(lua_State* thread) {
 
 }  // namespace
 
+int at_once(lua_State* thread) {
+  lua_call(thread, lua_gettop(thread) - 1, LUA_MULTRET);
+  return lua_gettop(thread);
+}
+
 void push_library(Interpreter& interpreter) {
   static const std::string bytecode = compile_bundled("library.lua");
   lua_State* thread = interpreter.main();
@@ -184,10 +216,13 @@ void push_library(Interpreter& interpreter) {
     lua_pop(thread, 1);
   }
   wrap_unbounded(thread);
+  open_lazy_tables(thread);
   push_compiled(thread, bytecode);
-  for (const lua_CFunction helper : {guarded<sorted_keys>, guarded<plain_text>, guarded<constant>})
-    lua_pushcfunction(thread, helper);
-  interpreter.call(3);
+  const auto helpers = {
+      guarded<sorted_keys>,   guarded<plain_text>,          guarded<constant>, guarded<own_name>,
+      guarded<script_assert>, guarded<before_setmetatable>, unordered_names,   at_once};
+  for (const lua_CFunction helper : helpers) lua_pushcfunction(thread, helper);
+  interpreter.call(static_cast<int>(helpers.size()));
 }
 
 }  // namespace zksim::lua

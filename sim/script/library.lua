@@ -1,6 +1,6 @@
 -- What a script may use of Lua's library. This file alone sees all of it, and keeps only what it names.
-local sortedKeys, plainText, constant = ...
-local assert, rawget, setmetatable, type = assert, rawget, setmetatable, type
+local sortedKeys, plainText, constant, ownName, scriptAssert, beforeSetmetatable, unorderedNames, atOnce = ...
+local assert, pcall, rawget, setmetatable, type = assert, pcall, rawget, setmetatable, type
 
 local function pick(library, names)
   local picked = {}
@@ -8,7 +8,8 @@ local function pick(library, names)
   return picked
 end
 
-local G = pick(_G, "assert error ipairs pcall select tonumber tostring type")
+local G = pick(_G, "error ipairs pcall select tonumber tostring type")
+G.assert = scriptAssert
 G.math = pick(math, "abs ceil floor fmod huge max maxinteger min mininteger pi sqrt tointeger type")
 G.table = pick(table, "concat insert pack remove unpack")
 G.string = pick(string, "byte char find format gmatch gsub len lower match rep reverse sub upper")
@@ -39,8 +40,7 @@ function G.next(t, after)
 end
 
 -- Lua's own sort picks pivots by the clock, which shows among equal items. This one merges, and is stable.
-function G.table.sort(list, less)
-  less = less or function(a, b) return a < b end
+local function mergeSort(list, less)
   local function sort(first, last)
     if first >= last then return end
     local middle, left = (first + last) // 2, {}
@@ -60,6 +60,28 @@ function G.table.sort(list, less)
   sort(1, #list)
 end
 
+-- Gives nothing if two names tie, since their order then shows in the result.
+local function strictlySorted(names, less)
+  local sorted = {}
+  for i = 1, #names do sorted[i] = names[i] end
+  mergeSort(sorted, less)
+  for i = 2, #sorted do
+    if not less(sorted[i - 1], sorted[i]) then return nil end
+  end
+  return sorted
+end
+
+-- Sorting a list of children hides the order that it came in, so a search need not try each.
+function G.table.sort(list, less)
+  less = less or function(a, b) return a < b end
+  local names = unorderedNames(list)
+  if not names then return mergeSort(list, less) end
+  local ok, sorted = pcall(atOnce, strictlySorted, names, less)
+  if not (ok and sorted) then return mergeSort(list, less) end
+  setmetatable(list, nil)
+  for i = 1, #sorted do list[i] = sorted[i] end
+end
+
 -- The table gets a copy, so that __gc or __mode cannot be slipped in later.
 function G.setmetatable(t, metatable)
   local copy = metatable and {}
@@ -70,6 +92,7 @@ function G.setmetatable(t, metatable)
       copy[key] = value
     end
   end
+  beforeSetmetatable(t)
   return setmetatable(t, copy)
 end
 
@@ -86,6 +109,7 @@ end
 -- A misspelt constant would be nil, and so quietly equal to no code.
 return setmetatable(G, {
   __index = function(_, name)
+    if name == "me" then return ownName() end
     if withheld[name] then assert(false, "scripts have no " .. name) end
     if type(name) == "string" and match(name, "^%u") then return constant(name) end
   end,

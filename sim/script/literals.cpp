@@ -10,13 +10,6 @@
 namespace zksim {
 namespace {
 
-constexpr auto kFields =
-    words("czxid", "mzxid", "pzxid", "version", "cversion", "numChildren", "ephemeralOwner");
-constexpr std::uint32_t kZxids = 0b0000111;
-constexpr std::uint32_t kVersions = 0b0011000;
-constexpr std::uint32_t kOwner = 0b1000000;
-constexpr std::uint32_t kSessionId = 0b10000000;
-
 constexpr auto kKeywords =
     words("and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in",
           "local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while");
@@ -28,41 +21,23 @@ bool continues_word(char letter) {
 
 }  // namespace
 
-bool mentions(std::string_view text, std::string_view word) {
-  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || !continues_word(text[at - 1])) && (end == text.size() || !continues_word(text[end])))
-      return true;
-  }
-  return false;
-}
-
-StatView::StatView(std::string_view text) : fields_{mentions(text, "sessionId") ? kSessionId : 0} {
-  for (std::size_t i = 0; i < kFields.size(); ++i) {
-    if (mentions(text, kFields[i])) fields_ |= 1U << i;
-  }
-}
-
-std::string StatView::literal(const Stat& stat) const {
+std::string lua_stat_literal(const Stat& stat, const Features& foreseen) {
   const auto number = [](Zxid zxid) { return static_cast<std::int64_t>(zxid); };
-  const std::array<std::int64_t, kFields.size()> values{number(stat.czxid),
-                                                        number(stat.mzxid),
-                                                        number(stat.pzxid),
-                                                        stat.version,
-                                                        stat.cversion(),
-                                                        stat.num_children,
-                                                        session_number(stat.ephemeral_owner)};
-  std::string text = "{";
-  for (std::size_t i = 0; i < kFields.size(); ++i) {
-    if ((fields_ >> i & 1U) != 0)
-      text += fmt::format("{}{} = {}", text.size() > 1 ? ", " : "", kFields[i], values[i]);
+  const std::array<std::int64_t, kStatFields.size()> values{
+      number(stat.czxid), number(stat.mzxid),
+      number(stat.pzxid), stat.ctime,
+      stat.mtime,         stat.version,
+      stat.cversion(),    stat.num_children,
+      stat.data_length,   session_number(stat.ephemeral_owner)};
+  std::string fields;
+  bool whole = true;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto& [name, feature] = kStatFields[i];
+    whole = whole && foreseen.has_any(feature);
+    if (foreseen.has_any(feature)) fmt::format_to(std::back_inserter(fields), "{} = {}, ", name, values[i]);
   }
-  return text + "}";
+  return fmt::format("{}{{{}aversion = 0}}", whole ? "" : kPartialStat, fields);
 }
-
-bool StatView::shows_zxids() const { return (fields_ & kZxids) != 0; }
-bool StatView::shows_sessions() const { return (fields_ & (kOwner | kSessionId)) != 0; }
-bool StatView::shows_versions() const { return (fields_ & kVersions) != 0; }
 
 std::string lua_string_literal(std::string_view text) {
   const bool is_utf8 = !first_bad_byte(text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -7,26 +8,29 @@
 
 #include "sim/model/data_tree.h"
 #include "sim/model/pool.h"
+#include "sim/script/features.h"
 
 // The model's values as Lua source, which is how scripts and properties are told of them.
 namespace zksim {
 
-/// Whether the text has the word, which is then taken to be in use.
-[[nodiscard]] bool mentions(std::string_view text, std::string_view word);
+/// The fields of a stat by their names in Lua, but for `aversion`, which is always 0.
+inline constexpr std::array<std::pair<std::string_view, Feature>, 10> kStatFields{
+    {{"czxid", Feature::Czxid},
+     {"mzxid", Feature::Mzxid},
+     {"pzxid", Feature::Pzxid},
+     {"ctime", Feature::Ctime},
+     {"mtime", Feature::Mtime},
+     {"version", Feature::Version},
+     {"cversion", Feature::Cversion},
+     {"numChildren", Feature::NumChildren},
+     {"dataLength", Feature::DataLength},
+     {"ephemeralOwner", Feature::EphemeralOwner}}};
 
-/// The fields of a stat that some Lua text names. It is shown no others, so they split no histories.
-class StatView {
- public:
-  explicit StatView(std::string_view text);
-  [[nodiscard]] std::string literal(const Stat& stat) const;
-  /// If so, a search must keep those numbers as they are: not ranked, not renamed.
-  [[nodiscard]] bool shows_zxids() const;
-  [[nodiscard]] bool shows_sessions() const;
-  [[nodiscard]] bool shows_versions() const;
+inline constexpr std::string_view kPartialStat = "partialStat";
 
- private:
-  std::uint32_t fields_ = 0;
-};
+/// A stat that lacks the fields which are not `foreseen`, so that they split no states of a search. Looking
+/// at a missing one counts as using it.
+[[nodiscard]] std::string lua_stat_literal(const Stat& stat, const Features& foreseen);
 
 /// A session's id as scripts see it; 0 for none.
 [[nodiscard]] inline std::int64_t session_number(SessionId session) {

@@ -29,18 +29,28 @@ void clear_slot(lua_State* thread, Root root, std::uint32_t slot) {
 
 }  // namespace
 
-ScriptError Blueprint::error(const Failure& failure) const {
-  const bool placed = failure.line > 0 && failure.line <= source.lines.size();
-  return {placed ? Place{.line = source.lines[failure.line - 1]} : source.place,
-          fmt::format("{}: {}", script_place(source, failure.line), failure.message), failure.limit};
+const std::string& Blueprint::compiled() {
+  if (bytecode.empty()) bytecode = compile(source.text, kScriptChunk);
+  return bytecode;
 }
 
-Machine::Machine(Blueprint& blueprint, std::string_view client) : blueprint_{blueprint} {
+PlayError Blueprint::error(const Failure& failure) const {
+  const bool placed = failure.line > 0 && failure.line <= source.lines.size();
+  const bool asserted = failure.cause == Failure::Cause::Assertion;
+  const Ending::Kind kind = asserted                                 ? Ending::Kind::Assertion
+                            : failure.cause == Failure::Cause::Limit ? Ending::Kind::Limit
+                                                                     : Ending::Kind::BadInput;
+  const bool needs_preface = asserted && failure.message != "assertion failed!";
+  return {placed ? Place{.line = source.lines[failure.line - 1]} : source.place,
+          fmt::format("{}: {}{}", script_place(source, failure.line),
+                      needs_preface ? "assertion failed: " : "", failure.message),
+          kind};
+}
+
+Machine::Machine(Blueprint& blueprint, std::string_view client) : blueprint_{blueprint}, client_{client} {
   Machine* self = this;
   std::memcpy(lua_getextraspace(main_), &self, LUA_EXTRASPACE);  // coroutines inherit it
   push_library(interpreter_);
-  push_text(main_, client);
-  lua_setfield(main_, -2, "me");
   lua_rawseti(main_, LUA_REGISTRYINDEX, kGlobals);
   for (const Root root : {kHeld, kConditions, kCoroutines}) {
     lua_newtable(main_);
@@ -52,8 +62,7 @@ Machine::Machine(Blueprint& blueprint, std::string_view client) : blueprint_{blu
 Machine& Machine::of(lua_State* thread) { return **static_cast<Machine**>(lua_getextraspace(thread)); }
 
 void Machine::load() {
-  if (blueprint_.bytecode.empty()) blueprint_.bytecode = compile(blueprint_.source.text, kScriptChunk);
-  push_compiled(main_, blueprint_.bytecode);
+  push_compiled(main_, blueprint_.compiled());
   push_root(main_, kGlobals);
   lua_setupvalue(main_, -2, 1);
   interpreter_.call(0);
@@ -81,13 +90,15 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
   slot_ = input.slot;
   number_ = number;
   turn_ = {};
+  orders_ = input.orders;
+  unordered_size_ = 0;
   if (input.kind == ScriptInput::Kind::Forget) {
     held_.drop(main_, input.name);
     return turn_;
   }
   if (slot_ >= kThreads)
     throw Failure{.message = fmt::format("over {} threads of one client are in the script at once", kThreads),
-                  .limit = true};
+                  .cause = Failure::Cause::Limit};
   if (slot_ >= coroutines_.size()) coroutines_.resize(slot_ + 1);
   if (input.kind != ScriptInput::Kind::Resume) start(input);
   const Latch latch =
@@ -100,7 +111,34 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
   turn_.was_latch = latch != Latch::None && input.name != Held::kDefault;  // which can be replaced
   if (latch != Latch::Called) turn_.woken = wake_waiters();
   turn_.holds_default = held_.has_default_watcher();
+  note_uses_of_turn();
   return turn_;
+}
+
+void Machine::note_uses_of_turn() {
+  const Call& call = turn_.call;
+  if (turn_.holds_default) note_use(Feature::Register);
+  if (turn_.kind == Turn::Kind::Session) note_use(Feature::OwnSession);
+  if (turn_.kind != Turn::Kind::Call) return;
+  if (call.op == Op::Close) note_use(Feature::Close);
+  if (is_removal(call.op)) note_use(Feature::Removal);
+  if (call.async) note_use(Feature::Async);
+  if (call.multi && blueprint_.pool[call.multi].empty()) note_use(Feature::EmptyMulti);
+}
+
+void Machine::check_uses() const {
+  if (!blueprint_.foreseen.includes(used_)) throw UnforeseenUse{used_};
+}
+
+std::string_view Machine::read_name() {
+  note_use(Feature::Name);
+  return client_;
+}
+
+Permutation Machine::next_order(std::size_t size) {
+  if (!orders_.empty()) return std::exchange(orders_, orders_.subspan(1)).front();
+  if (unordered_size_ == 0) unordered_size_ = size;
+  return usual_order(size);
 }
 
 void Machine::start(const ScriptInput& input) {
@@ -124,7 +162,7 @@ void Machine::run(Coroutine& coroutine, int arguments) {
     if (!interpreter_.resume(coroutine.thread, arguments)) return;
     turn_ = {.kind = Turn::Kind::Done};
   } catch (const Failure& failure) {
-    if (!failure.raised || !coroutine.is_callback) throw;
+    if (failure.cause != Failure::Cause::Error || !coroutine.is_callback) throw;
     turn_ = {.kind = Turn::Kind::Threw, .line = failure.line, .value = blueprint_.pool.text(failure.message)};
   }
   coroutine = {};
@@ -175,7 +213,7 @@ void Machine::await(lua_State* thread, int index) const {
 }
 
 std::optional<std::uint32_t> Machine::fingerprint(Fingerprints& known) {
-  return known.of(main_, coroutines_);
+  return known.of(main_, client_, coroutines_, has_metatables_);
 }
 
 }  // namespace zksim::lua

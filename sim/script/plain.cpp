@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "sim/script/lazy_tables.h"
 #include "sim/script/literals.h"
 
 namespace zksim::lua {
@@ -59,6 +60,7 @@ struct Writer {
   // Each takes its value off the stack.
   void value(int depth) {
     const int type = lua_type(thread, -1);
+    if (type == LUA_TTABLE) look_into(thread, -1);
     if (type == LUA_TNIL) {
       text += "nil";
     } else if (type == LUA_TBOOLEAN) {
@@ -142,6 +144,16 @@ bool push_sorted_keys(lua_State* thread, int table) {
   }
   lua_remove(thread, -2);
   return true;
+}
+
+std::vector<std::string_view> string_keys(lua_State* thread, int table) {
+  table = lua_absindex(thread, table);
+  std::vector<std::string_view> keys;
+  for (lua_pushnil(thread); lua_next(thread, table) != 0; lua_pop(thread, 1)) {
+    if (lua_type(thread, -2) == LUA_TSTRING) keys.push_back(text_argument(thread, -2));
+  }
+  std::sort(keys.begin(), keys.end());
+  return keys;
 }
 
 std::string literal(lua_State* thread, int index, bool strict) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/script/interpreter.h"
 
@@ -11,6 +12,9 @@ namespace zksim::lua {
 /// Pushes a list of the table's keys: false, true, numbers, then strings, each rising. If one is of another
 /// type, and so has no order that is the same in every run, it pushes nothing and returns false.
 [[nodiscard]] bool push_sorted_keys(lua_State* thread, int table);
+
+/// The keys of a table that are strings, in order. They last as long as the table has them.
+[[nodiscard]] std::vector<std::string_view> string_keys(lua_State* thread, int table);
 
 /// The value as Lua source, the same for equal values. It raises if the value is not plain, or is too large;
 /// unless `strict`, what is not plain is given by its type.

@@ -1,13 +1,16 @@
 #include "sim/script/scripts.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tsl/robin_map.h>
 
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "sim/platform/text.h"
+#include "sim/script/bytecode.h"
 #include "sim/script/machine.h"
 
 namespace zksim {
@@ -47,6 +50,7 @@ struct Scripts::Parts {
         .append(input.name)
         .append(1, '\0')
         .append(input.values);
+    if (!input.orders.empty()) key.append(1, '\0').append(fmt::format("{}", input.orders));
     if (const auto known = input_ids.find(key); known != input_ids.end()) return known->second;
     bytes += 2 * key.size() + sizeof(input) + kEntryBytes;
     return input_ids[key] = inputs.add(input);
@@ -64,13 +68,45 @@ struct Scripts::Parts {
       live_bytes -= standing.mapped()->interpreter().bytes();
       return std::move(standing.mapped());
     }
-    std::vector<HistoryId> past;
-    for (HistoryId at = history; at; at = entries[at.index].before) past.push_back(at);
     Machine machine;
-    for (; !past.empty(); past.pop_back())
-      feed(machine, inputs[entries[past.back().index].input], past.back());
+    for (const HistoryId turn : turns_of(history)) feed(machine, inputs[entries[turn.index].input], turn);
     if (machine) count_handled(*machine);
     return machine;
+  }
+
+  /// From the boot on.
+  [[nodiscard]] std::vector<HistoryId> turns_of(HistoryId history) const {
+    std::vector<HistoryId> past;
+    for (HistoryId at = history; at; at = entries[at.index].before) past.push_back(at);
+    std::reverse(past.begin(), past.end());
+    return past;
+  }
+
+  /// What a machine should have been told before the turn that it has just taken, which is then void.
+  [[nodiscard]] std::optional<Turn> question_of(const lua::Machine& machine) const {
+    machine.check_uses();
+    if (machine.lacks_name()) return Turn{.kind = Turn::Kind::Name};
+    if (!asks_orders || machine.lacks_order() == 0) return std::nullopt;
+    return Turn{.kind = Turn::Kind::Order, .amount = static_cast<std::int64_t>(machine.lacks_order())};
+  }
+
+  /// Leaves no machine if the turn is void.
+  Turn attempt(Machine& machine, const ScriptInput& input, HistoryId number) {
+    Turn turn;
+    try {
+      turn = feed(machine, input, number);
+    } catch (const lua::Failure&) {
+      if (!machine || !question_of(*machine)) throw;
+    }
+    const std::optional<Turn> question = question_of(*machine);
+    if (question) machine.reset();
+    return question.value_or(turn);
+  }
+
+  void compare_globals(lua::Machine& machine) {
+    for (const auto& [name, at_first] : watched) {
+      if (!changed && fingerprints.of_global(machine.interpreter().main(), name) != at_first) changed = name;
+    }
   }
 
   void count_handled(lua::Machine& machine) {
@@ -83,7 +119,7 @@ struct Scripts::Parts {
                 ? fmt::format("the scripts are past their limit of {} MB each in a search", per_turn >> 20U)
                 : fmt::format("the clients' scripts together are past their limit of {} MB of memory",
                               kLiveBytes >> 20U),
-        .limit = true};
+        .cause = lua::Failure::Cause::Limit};
   }
 
   void keep_machine(HistoryId history, Machine machine) {
@@ -104,8 +140,8 @@ struct Scripts::Parts {
   Turn find_out(HistoryId history, InputId input) {
     const HistoryId number = HistoryId::at(entries.size());
     Machine machine = take_machine(history);
-    Turn turn = feed(machine, inputs[input], number);
-    turn.history = merging ? first_like(number, *machine) : number;
+    Turn turn = attempt(machine, inputs[input], number);
+    if (machine) turn.history = merging ? first_like(number, *machine) : number;
     bytes += sizeof(Entry) + kEntryBytes;
     if (bytes + blueprint.pooled_bytes + fingerprints.bytes() > kRememberedBytes) {
       throw lua::Failure{
@@ -114,26 +150,33 @@ struct Scripts::Parts {
               "the scripts' histories are past their limit of {} MB; a loop that is to go on for ever in a "
               "search is written `for _ in zk.loop() do`",
               kRememberedBytes >> 20U),
-          .limit = true};
+          .cause = lua::Failure::Cause::Limit};
     }
     entries.push_back({.before = history, .input = input, .turn = turn});
     turns[pair_key(history, input)] = number;
+    if (!machine) return turn;
+    if (turn.kind == Turn::Kind::Publish || turn.kind == Turn::Kind::Share)
+      published.emplace(turn.name, turn.kind == Turn::Kind::Share);
+    compare_globals(*machine);
     keep_machine(turn.history, std::move(machine));
     return turn;
   }
 
   lua::Blueprint blueprint;
-  StatView stats{blueprint.source.text};
-  bool knows_names = mentions(blueprint.source.text, "me");
   bool merging = false;
+  bool asks_orders = false;
 
   IdVector<InputId, ScriptInput> inputs;
   tsl::robin_map<std::string, InputId> input_ids;
   std::deque<Entry> entries;
   tsl::robin_map<std::uint64_t, HistoryId, Spread> turns;  // by history and input
-  lua::Fingerprints fingerprints{mentions(blueprint.source.text, "setmetatable")};
+  lua::Fingerprints fingerprints;
   tsl::robin_map<std::uint32_t, HistoryId> by_fingerprint;
   std::size_t bytes = 0;
+
+  std::set<std::pair<TextId, bool>> published;                  // names, and whether all share the value
+  std::map<std::string, std::optional<std::uint32_t>> watched;  // globals, and their first fingerprints
+  std::optional<std::string> changed;
 
   std::map<HistoryId, Machine> live;
   std::size_t live_bytes = 0;
@@ -142,18 +185,31 @@ struct Scripts::Parts {
 };
 
 Scripts::Scripts(const ScriptSource& source, Pool& pool, Release release,
-                 std::vector<std::string> taken_names)
-    : parts_{new Parts{
-          .blueprint = {
-              .source = source, .pool = pool, .release = release, .taken_names = std::move(taken_names)}}} {
+                 std::vector<std::string> taken_names, Features foreseen)
+    : parts_{new Parts{.blueprint = {.source = source,
+                                     .pool = pool,
+                                     .foreseen = foreseen,
+                                     .release = release,
+                                     .taken_names = std::move(taken_names)}}} {
   std::sort(parts_->blueprint.taken_names.begin(), parts_->blueprint.taken_names.end());
 }
 
 Scripts::~Scripts() = default;
 
+// A search that knows that names are used gives them at once, or one state could have two histories.
 HistoryId Scripts::boot(std::string_view client) {
-  return tell({}, {.kind = ScriptInput::Kind::Boot, .name = std::string{parts_->knows_names ? client : ""}})
-      .history;
+  const bool named = parts_->merging && parts_->blueprint.foreseen.has_any(Feature::Name);
+  const HistoryId nameless = named ? HistoryId{} : tell({}, {.kind = ScriptInput::Kind::Boot}).history;
+  return nameless ? nameless : with_name({}, client);
+}
+
+HistoryId Scripts::with_name(HistoryId history, std::string_view client) {
+  HistoryId named = tell({}, {.kind = ScriptInput::Kind::Boot, .name = std::string{client}}).history;
+  for (const HistoryId turn : parts_->turns_of(history)) {
+    const ScriptInput input = parts_->inputs[parts_->entries[turn.index].input];
+    if (input.kind != ScriptInput::Kind::Boot) named = tell(named, input).history;
+  }
+  return named;
 }
 
 Turn Scripts::tell(HistoryId history, const ScriptInput& input) {
@@ -175,12 +231,40 @@ std::vector<std::string> Scripts::functions(std::string_view client) {
   return names;
 }
 
-ScriptError Scripts::error_at(std::uint32_t line, const std::string& message, bool limit) const {
-  return parts_->blueprint.error({.line = line, .message = message, .limit = limit});
+PlayError Scripts::limit_at(std::uint32_t line, const std::string& message) const {
+  return parts_->blueprint.error({.line = line, .message = message, .cause = lua::Failure::Cause::Limit});
 }
 
 void Scripts::merge_histories() { parts_->merging = true; }
-const StatView& Scripts::stats() const { return parts_->stats; }
-bool Scripts::knows_names() const { return parts_->knows_names; }
+void Scripts::ask_for_orders() { parts_->asks_orders = true; }
+
+std::vector<std::string_view> Scripts::published_names(bool shared) const {
+  std::vector<std::string_view> names;
+  for (const auto& [name, is_shared] : parts_->published) {
+    if (is_shared == shared) names.push_back(parts_->blueprint.pool[name]);
+  }
+  return names;
+}
+
+std::vector<std::string> Scripts::string_literals() {
+  return lua::string_literals(parts_->blueprint.compiled());
+}
+
+void Scripts::watch_globals(const std::vector<std::string>& names) {
+  lua::Machine fresh{parts_->blueprint, ""};
+  fresh.load();
+  for (const std::string& name : names)
+    parts_->watched[name] = parts_->fingerprints.of_global(fresh.interpreter().main(), name);
+  for (std::size_t number = 0; number < parts_->entries.size() && !parts_->changed; ++number) {
+    const Entry& entry = parts_->entries[number];
+    if (entry.turn.history != HistoryId::at(number)) continue;  // it is void, or like an earlier one
+    Parts::Machine machine = parts_->take_machine(entry.before);
+    parts_->feed(machine, parts_->inputs[entry.input], entry.turn.history);
+    parts_->compare_globals(*machine);
+    parts_->keep_machine(entry.turn.history, std::move(machine));
+  }
+}
+
+const std::optional<std::string>& Scripts::changed_global() const { return parts_->changed; }
 
 }  // namespace zksim

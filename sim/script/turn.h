@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <stdexcept>
 #include <string>
+#include <vector>
 
+#include "sim/model/open_order.h"
 #include "sim/model/packet.h"
-#include "sim/platform/mistake.h"
+#include "sim/scenario/ending.h"
 
 // What a script is told, and what it asks for in return. Values cross as Lua source: `"OK", {"a", "b"}`.
 namespace zksim {
@@ -15,7 +16,7 @@ using HistoryId = Id<struct HistoryTag>;
 
 struct ScriptInput {
   enum class Kind : std::uint8_t {
-    Boot,    // `name` is the client's
+    Boot,    // `name` is the client's, or empty for as long as the script does not ask
     Run,     // a thread calls the global function `name`
     Notify,  // a thread calls the watcher `name`
     Answer,  // a thread calls back the asynchronous call whose context is `name`
@@ -26,6 +27,7 @@ struct ScriptInput {
   std::uint32_t slot = 0;  // the thread
   std::string name;
   std::string values;
+  std::vector<Permutation> orders;  // of the lists of children that the turn looks into, one after another
 };
 
 /// How a thread's turn ended.
@@ -43,6 +45,9 @@ struct Turn {
     Wait,     // for another thread, or `amount` milliseconds unless that is kNever
     Choose,   // among `amount` options
     Loop,     // it is at the head of a zk.loop
+    // These two have no history: the turn has not happened, and the input must be given again.
+    Name,   // it reads `me`, which its history has not told it
+    Order,  // it looks into a list of `amount` children, whose order the input has not given
   };
   Kind kind{};
   bool holds_watcher = false;  // `call.watcher` is a function, which the script keeps until told to forget it
@@ -55,14 +60,6 @@ struct Turn {
   TextId value;
   std::int64_t amount = 0;
   Call call;
-};
-
-/// Bad input that shows only in play. `what()` names the file and line of a script that has its own file.
-struct ScriptError : std::runtime_error {
-  ScriptError(Place where, const std::string& message, bool at_limit)
-      : std::runtime_error{message}, place{where}, limit{at_limit} {}
-  Place place;  // in the scenario's file
-  bool limit;   // it may be sound, but it ran too long or grew too large
 };
 
 }  // namespace zksim

@@ -7,6 +7,7 @@
 #include "sim/platform/text.h"
 #include "sim/scenario/limits.h"
 #include "sim/script/latch.h"
+#include "sim/script/library.h"
 #include "sim/script/machine.h"
 #include "sim/script/plain.h"
 
@@ -27,12 +28,6 @@ Millis millis_argument(lua_State* thread, int index) {
 template <Kind kind>
 int spend(lua_State* thread) {
   return Machine::of(thread).yield(thread, {.kind = kind, .amount = millis_argument(thread, 1)});
-}
-
-// Calls a function so that it cannot end the turn.
-int at_once(lua_State* thread) {
-  lua_call(thread, lua_gettop(thread) - 1, LUA_MULTRET);
-  return lua_gettop(thread);
 }
 
 int block(lua_State* thread) {
@@ -86,13 +81,7 @@ int loop(lua_State* thread) {
 
 int suggest(lua_State* thread) {
   const std::string_view name = text_argument(thread, 2);
-  const Unrefused unrefused{thread};
-  std::vector<std::string_view> names;
-  if (push_sorted_keys(thread, 1)) {
-    for (lua_Integer i = 1; lua_rawgeti(thread, -1, i) == LUA_TSTRING; ++i, lua_pop(thread, 1))
-      names.push_back(text_argument(thread, -1));
-  }
-  raise(fmt::format("zk has no {}{}", name, suggestion(name, names)));
+  raise(fmt::format("zk has no {}{}", name, suggestion(name, string_keys(thread, 1))));
 }
 
 constexpr std::array<luaL_Reg, 9> kFunctions{{{"choose", guarded<choose>},

@@ -67,7 +67,7 @@ TEST_CASE("callbacks whose order ZooKeeper leaves open are tried both ways round
   const std::string race =
       writers_of_their_names(event) + R"("steps": [)" + before + R"({"op": "race", "steps": [)" + last + "]";
   const Exploration found = explore(scenario(race + "}]"));
-  CHECK(found.both_orders);
+  CHECK(found.open_orders);
   CHECK(values_of_a(found).contains("early"));
   CHECK(values_of_a(found).contains("late"));
 
@@ -75,7 +75,7 @@ TEST_CASE("callbacks whose order ZooKeeper leaves open are tried both ways round
       scenario(race + R"(}], "properties": [{"finally": "p", "check": "data('/a') ~= 'early'"}])");
   CHECK(verify(Program{expecting}).holds());
   const Witness run = failure_of(explore(expecting)).run;
-  CHECK(run->any_order == AnyOrder::Descending);
+  CHECK_THAT(run->steps.back().schedule.front().choice, Catch::EndsWith(": 2 1"));
   CHECK_FALSE(replayed(run).holds());
   CHECK(how_often(expecting).frequency == HowOften::Frequency::Sometimes);
 
@@ -92,7 +92,7 @@ TEST_CASE("one order is enough while at most one of the callbacks does anything"
       {"client": "alice", "op": "getData", "path": "/a", "watch": "early"},
       {"client": "alice", "op": "getData", "path": "/a", "watch": "idle"},
       {"op": "race", "steps": [{"client": "bob", "op": "delete", "path": "/a"}]}])"))
-                  .both_orders);
+                  .open_orders);
 }
 
 /// Alice keeps a copy of /a by `calls`, while Bob writes twice.
@@ -239,7 +239,7 @@ TEST_CASE("a watcher that rewrites its own node is a livelock") {
   const Counterexample failure =
       failure_of(explore(cache(kReadAndWatch + R"(, {"op": "setData", "path": "/a", "data": "again"})")));
   CHECK(failure.kind == Kind::Livelock);
-  CHECK(replayed(failure.run).ending.kind == Ending::Kind::Limit);
+  CHECK(replayed(failure.run).ending.kind == Ending::Kind::Livelock);
 }
 
 TEST_CASE("a callback that waits for another is a deadlock") {
@@ -270,11 +270,11 @@ TEST_CASE("a sometimes needs one run that makes it true") {
   CHECK(failure_of(roll("4")).kind == Kind::NeverSo);
 }
 
-TEST_CASE("a script's error comes with the run that leads to it") {
+TEST_CASE("a script's failed assert comes with the run that leads to it") {
   const Counterexample failure = failure_of(explore(
       scripted("function main() assert(zk.setData('/a', 'x') == 'OK') end", ""), with_one(FaultKind::Lose)));
-  CHECK(failure.kind == Kind::BadInput);
-  CHECK(replayed(failure.run).ending.kind == Ending::Kind::BadInput);
+  CHECK(failure.kind == Kind::Assertion);
+  CHECK(replayed(failure.run).ending.kind == Ending::Kind::Assertion);
 }
 
 TEST_CASE("a limit or a cancellation is never a verdict") {

@@ -11,11 +11,12 @@ namespace zksim {
 
 enum class Logic : std::uint8_t { Steps, Script };
 
-/// A scenario whose last step is a race that even an unreduced search can usually finish. `timing` changes
+/// A scenario with one race that even an unreduced search can usually finish. `timing` changes
 /// only its offsets, latencies, seed and anyOrder, and so none of the orders that are possible.
 class SmallRace {
  public:
-  SmallRace(std::uint64_t seed, std::uint64_t timing, Logic logic) : dice_{seed}, clock_{timing} {
+  SmallRace(std::uint64_t seed, std::uint64_t timing, Logic logic, bool with_later_steps = false)
+      : dice_{seed}, clock_{timing} {
     const bool scripted = logic == Logic::Script;
     const std::uint32_t servers = dice_.percent(15) ? 3 : 1;
     grouped_ = dice_.percent(scripted ? 20 : 45);
@@ -23,29 +24,36 @@ class SmallRace {
     options.fault_kinds = Flags<FaultKind>::of(static_cast<FaultKind>(dice_.below(kWords<FaultKind>.size())));
     if (dice_.percent(15)) options.fault_kinds = ExploreOptions{}.fault_kinds;
     options.callbacks = dice_.percent(50);
-    json = fmt::format(R"({{"servers": {}, "zookeeper": "{}", "seed": {}, "tree": {{"/a": "v0"}},)", servers,
-                       dice_.one_of<Text>({"3.9.5", "3.9.5", "3.8.0"}), timing);
+    json =
+        fmt::format(R"({{"servers": {}, "zookeeper": "{}", "seed": {}, "tree": {{"/a": "v0", "/last": ""}},)",
+                    servers, dice_.one_of<Text>({"3.9.5", "3.9.5", "3.8.0"}), timing);
     if (timing % 2 == 1) json += R"("anyOrder": "descending", )";
     json += R"("clients": {"a": )" + client(servers, "");
     json += R"(, "b": )" + client(servers, grouped_ ? R"("count": 2, )" : "") + "},\n";
-    if (dice_.percent(scripted ? 10 : 55)) json += watchers();
+    const bool open_orders = dice_.percent(35);
+    if (dice_.percent(scripted ? 10 : open_orders ? 85 : 55)) json += watchers();
     if (scripted) json += script();
     json += R"("steps": [)";
+    if (open_orders) json += set_up_open_orders();
     for (std::uint32_t left = dice_.below(scripted ? 2 : 4); left > 0; --left)
       json += by_someone(dice_.percent(70) ? read() : write()) + "},\n";
     json += R"({"op": "race", "steps": [)";
     for (std::uint32_t left = 2 + dice_.below(grouped_ || servers > 1 || scripted ? 2 : 3); left > 0;
          --left) {
-      json += scripted && (left == 2 || dice_.percent(45)) ? runner() : racer(servers);
+      const bool runs = scripted && (left == 2 || dice_.percent(45));
+      json += runs ? runner() : open_orders && left == 1 ? trigger_open_orders() : racer(servers);
       at_ += clock_.percent(50) ? 0 : clock_.below(clock_.one_of<std::size_t>({4, 12, 3'000, 60'000}));
       json += fmt::format(R"(, "at": {}}}{})", at_, left > 1 ? ",\n" : "]");
     }
     if (dice_.percent(scripted ? 10 : 40)) json += fmt::format(R"(, "expect": {})", expectation());
-    json += "}]}";
+    json += "}";
+    for (std::uint32_t left = with_later_steps ? 1 + dice_.below(3) : 0; left > 0; --left)
+      json += ",\n" + later_step() + "}";
+    json += "]}";
   }
 
   std::string json;
-  ExploreOptions options{.max_witnesses = 4};
+  ExploreOptions options{.max_witnesses = 6};
 
  private:
   using Text = const char*;
@@ -82,6 +90,44 @@ class SmallRace {
     return fmt::format(R"({{"client": "{}", {})", who, op);
   }
 
+  /// a watches two ephemeral nodes of b's, or one node with three watchers.
+  std::string set_up_open_orders() {
+    const auto step = [](std::string_view client, std::string_view op, std::string_view path,
+                         std::string_view more) {
+      return fmt::format(R"({{"client": "{}", "op": "{}", "path": "{}", {}}},)"
+                         "\n",
+                         client, op, path, more);
+    };
+    const auto watch = [&](std::string_view op, std::string_view path, Text watcher) {
+      return step("a", op, path, fmt::format(R"("watch": "{}")", watcher));
+    };
+    if (dice_.percent(35))
+      return watch("exists", "/a", "w") + watch("exists", "/a", "x") + watch("exists", "/a", "y");
+    std::string steps;
+    for (const Text path : {"/a/b", "/a/c"}) {
+      steps += step(grouped_ ? "b-1" : "b", "create", path, R"("mode": "EPHEMERAL")");
+      steps += dice_.percent(80) ? watch("exists", path, dice_.one_of<Text>({"w", "x", "y"}))
+                                 : watch("getChildren", "/a", "y");
+    }
+    if (dice_.percent(25)) steps += R"({"client": "a", "op": "disconnect"}, {"client": "b", "op": "close"},)";
+    return steps;
+  }
+
+  std::string trigger_open_orders() {
+    return dice_.one_of<Text>({R"({"client": "b", "op": "close")", R"({"client": "b", "op": "expire")",
+                               R"({"client": "b", "op": "kill")", R"({"client": "a", "op": "reconnect")",
+                               R"({"client": "b", "op": "setData", "path": "/a", "data": "v1")"});
+  }
+
+  /// Its waits end well before a session's timeout, or well after.
+  std::string later_step() {
+    const std::uint32_t kind = dice_.below(100);
+    if (kind < 40) return fmt::format(R"({{"op": "wait", "for": "{}s")", dice_.one_of<int>({4, 4, 90}));
+    if (kind < 50)
+      return by_someone(fmt::format(R"("op": "{}")", dice_.one_of<Text>({"reconnect", "resume", "close"})));
+    return by_someone(dice_.percent(60) ? read() : write());
+  }
+
   std::string watchers() {
     const Text trigger = dice_.one_of<Text>(
         {"NodeDataChanged", "NodeDataChanged", "NodeCreated", "NodeDeleted", "Disconnected"});
@@ -89,18 +135,27 @@ class SmallRace {
                                           R"("getData", "path": "/a", "watch": "w", "async": true)",
                                           R"("getData", "path": "/a")",
                                           R"("create", "path": "/c", "data": "{client}")", R"("close")"});
+    const auto leaves_mark = [&](Text name) {
+      const std::string calls = fmt::format(R"([{{"op": "setData", "path": "/last", "data": "{}"}}])", name);
+      return dice_.percent(50)
+                 ? fmt::format(R"("{0}": {{"on": {{"NodeDataChanged": {1}, "NodeDeleted": {1}}}}}, )", name,
+                               calls)
+                 : "";
+    };
+    std::string others = leaves_mark("x");
+    others += leaves_mark("y");
     return fmt::format(
-        R"("watchers": {{"w": {{"takes": {}, "on": {{"{}": [{{"op": {}}}]}}}}, "default": {{"on": {{"Expired": [{}]}}}}}},)",
-        7 * clock_.below(2), trigger, call, dice_.percent(30) ? R"({"op": "connect"})" : "");
+        R"("watchers": {{{}"w": {{"takes": {}, "on": {{"{}": [{{"op": {}}}]}}}}, "default": {{"on": {{"Expired": [{}]}}}}}},)",
+        others, 7 * clock_.below(2), trigger, call, dice_.percent(30) ? R"({"op": "connect"})" : "");
   }
 
   std::string script() {
     std::string keys = R"("script": )" + SmallScript{dice_}.json() + ",\n";
     if (dice_.percent(40)) return keys;
     const Text quantifier = dice_.one_of<Text>({"always", "always", "sometimes", "finally"});
-    const Text check = dice_.one_of<Text>({"count('in') < 2", "count('in') == 0 or data('/a') == 'v0'",
-                                           "all('v', data('/a'))", "count('v') ~= 1 or data('/a/b') == nil",
-                                           "count('v', CONNECTIONLOSS) == count('in')"});
+    const Text check = dice_.one_of<Text>(
+        {"count('in') < 2", "count('in') == 0 or data('/a') == 'v0'", "count('v', data('/a')) == count('v')",
+         "count('v') ~= 1 or data('/a/b') == nil", "count('v', CONNECTIONLOSS) == count('in')"});
     return keys + fmt::format(R"("properties": [{{"{}": "p", "check": "{}"}}],)", quantifier, check);
   }
 
@@ -122,10 +177,10 @@ class SmallRace {
   }
 
   Text expectation() {
-    return dice_.one_of<Text>({R"({"tree": {"/a": "v0"}})", R"({"tree": {"/a": "v1"}})",
-                               R"({"tree": {"/a": "b-1!"}})", R"({"callbacks": {}})",
-                               R"({"serverWatches": {}})", R"({"lastRead": {}})",
-                               R"({"counters": {"notifications": 1}})"});
+    return dice_.one_of<Text>(
+        {R"({"tree": {"/a": "v0", "/last": ""}})", R"({"tree": {"/a": "v1", "/last": ""}})",
+         R"({"tree": {"/a": "b-1!", "/last": ""}})", R"({"callbacks": {}})", R"({"serverWatches": {}})",
+         R"({"lastRead": {}})", R"({"counters": {"notifications": 1}})"});
   }
 
   Dice dice_;

@@ -14,6 +14,7 @@ class SmallScript {
  public:
   explicit SmallScript(Dice& dice) : dice_{dice} {
     add("local n, seen, code, value, onEvent = 0, false");
+    add("local published = {'in', 'v'}");
     add("local function onResult(code, value)");
     add_statements(1, false);
     add("end function onEvent(event) seen = event.state");
@@ -41,7 +42,10 @@ class SmallScript {
   void add_statements(std::uint32_t count, bool has_latch) {
     for (; count > 0; --count) {
       const std::uint32_t kind = dice_.below(100);
-      if (kind < 25 && has_latch) {
+      if (kind < 8 && has_latch) {
+        add("zk.exists('/a/b', latch) zk.exists('/a/c', latch)");
+        add("value = zk.wait(latch).path");
+      } else if (kind < 25 && has_latch) {
         add(dice_.one_of<Text>({"code, value = zk.getData('/a', latch)", "code = zk.exists('/a/b', latch)"}));
         add(dice_.one_of<Text>({"zk.work(1)", "zk.wait(latch)", "seen = zk.wait(latch, 5) ~= nil",
                                 "zk.publish('fired', latch() ~= nil)"}));
@@ -58,6 +62,11 @@ class SmallScript {
          "code = zk.setData('/a', 'v1')", "code = zk.setData('/a', me)", "code = zk.delete('/a/b')",
          "code = zk.create('/a/b', '', EPHEMERAL)", "code, value = zk.getChildren('/a', onEvent)",
          "if code == SESSIONEXPIRED then zk.connect() end", "zk.connect()",
+         dice_.one_of<Text>({"do local _, names = zk.getChildren('/') value = names and names[1] end",
+                             "do local _, names = zk.getChildren('/') table.sort(names or {}) value = names "
+                             "and names[1] end",
+                             "do local _, stat = zk.exists('/a') value = stat and stat['mzx' .. 'id'] end",
+                             "zk.exists('/a', onEvent) zk.exists('/a', function() n = 2 end)"}),
          dice_.one_of<Text>({"zk.close()", "zk.removeAllWatches('/a', Any, true)", "zk.sync('/a')"})});
   }
 
@@ -70,7 +79,7 @@ class SmallScript {
   Text inner_step() {
     return dice_.one_of<Text>(
         {"zk.work(1)", "zk.sleep(1)", "n = (n + 1) % 3 zk.work(1)", "n = 2 * n % 3", "n = zk.choose(2)",
-         "zk.wait(function() return seen end, 5)", "zk.register(onEvent)",
+         "zk.wait(function() return seen end, 5)", "zk['reg' .. 'ister'](onEvent)",
          "if code == OK then code = nil zk.work(1) n = 1 else code = nil zk.work(1) n = 2 end"});
   }
 

@@ -21,6 +21,9 @@ Lines watchers_called(const Lab& lab) {
 }
 
 TEST_CASE("each call gives its code, and then its results") {
+  const std::string stat =
+      "{aversion = 0, ctime = 0, cversion = 1, czxid = 1, dataLength = 2, ephemeralOwner = 0, mtime = 14, "
+      "mzxid = 5, numChildren = 1, pzxid = 4, version = 1}";
   CHECK(published(R"(function main()
     local function show(...) zk.publish('v', {...}) end
     show(zk.create('/n/q-', 7, EPHEMERAL_SEQUENTIAL))
@@ -31,9 +34,9 @@ TEST_CASE("each call gives its code, and then its results") {
     show(zk.exists('/none'))
     show(zk.multi{{'check', '/n', 1}, {'delete', '/n/q-0000000000'}, {'create', '/m'}})
     show(zk.sync('/'), select(2, zk.exists('/n')).version, select(2, zk.exists('/n')).numChildren)
-  end)") == Lines{R"({"OK", "/n/q-0000000000"})", R"({"OK", {numChildren = 1, version = 1}})",
-                  R"({"BADVERSION"})", R"({"OK", "v2", {numChildren = 1, version = 1}})",
-                  R"({"OK", {"q-0000000000"}})", R"({"NONODE"})", R"({"OK"})", R"({"OK", 1, 0})"});
+  end)") == Lines{R"({"OK", "/n/q-0000000000"})", R"({"OK", )" + stat + "}", R"({"BADVERSION"})",
+                  R"({"OK", "v2", )" + stat + "}", R"({"OK", {"q-0000000000"}})", R"({"NONODE"})",
+                  R"({"OK"})", R"({"OK", 1, 0})"});
 }
 
 TEST_CASE("an asynchronous call goes on at once, and its result is a callback") {
@@ -217,9 +220,11 @@ TEST_CASE("always is checked after each action, finally at the end, and sometime
 }
 
 TEST_CASE("a check remembers nothing from one state to the next") {
-  CHECK(complaints("always",
-                   "(function() calls = (calls or 0) + 1 return count('v') >= 0 and calls == 1 end)()")
-            .empty());
+  CHECK(
+      complaints(
+          "always",
+          "(function() math.calls = (math.calls or 0) + 1 return count('v') >= 0 and math.calls == 1 end)()")
+          .empty());
 }
 
 TEST_CASE("a check that is not one is bad input") {

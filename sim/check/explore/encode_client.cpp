@@ -165,7 +165,7 @@ void Encoder::put_last_read() {
   if (!survey_.sees_last_read) return;
   sorted_.clear();
   for (const auto& [path, data] : world().clients[self_].last_read) {
-    if (reduction_ == nullptr || !reduction_->will_read_again(*branch_, self_, path))
+    if (reduction_ == nullptr || branch_->player || !reduction_->will_read_again(*branch_, self_, path))
       sorted_.push_back(pair_key(path, data));
   }
   std::sort(sorted_.begin(), sorted_.end());
@@ -174,6 +174,33 @@ void Encoder::put_last_read() {
     put_text(TextId{static_cast<std::uint32_t>(entry)});
   }
   put(kEnd);
+}
+
+void Encoder::put_client_times() {
+  const Client& client = world().clients[self_];
+  const auto put_waking = [&](const Thread& thread) {
+    put_time(thread.state == Thread::State::Ready ? thread.wakes : 0);
+  };
+  put_waking(client.application);
+  for (const HandleId id : client.handles) {
+    const Handle& handle = world().handles[id];
+    put_waking(handle.event_thread.thread);
+    if (handle.phase == SendPhase::Ended) continue;
+    for (const Millis time :
+         {handle.phase_began + handle.sleep, handle.last_sent, handle.last_heard, handle.next_ping})
+      put_time(time);
+    put(handle.attempts);
+  }
+  for (const SessionId session : client.sessions) put_time(world().sessions[session].touched);
+  for (const ConnectionId id : client.connections) {
+    const Connection& connection = world().connections[id];
+    put_time(connection.last_io);
+    for (const Request& request : connection.to_server) put_time(request.sent);
+    for (const Response& response : connection.to_client) put_time(response.sent);
+  }
+  if (survey_.scripted)
+    put(branch_->state.processes[self_].late_sleeps, branch_->state.processes[self_].draws);
+  put_timers(self_);
 }
 
 std::span<const std::uint32_t> Encoder::client_part(const Branch& branch, ClientId id,
@@ -201,6 +228,7 @@ std::span<const std::uint32_t> Encoder::client_part(const Branch& branch, Client
   put_strands(id);
   put_last_read();
   put_callbacks_heard(id);
+  if (branch.player) put_client_times();
   append_script_key(branch.state, id, words_);
   return words_;
 }

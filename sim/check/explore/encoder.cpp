@@ -172,6 +172,15 @@ void Encoder::put_server(ServerId id) {
   }
 }
 
+void Encoder::put_time(Millis time) { put(time, time >> 32U); }
+
+void Encoder::put_timers(ClientId client) {
+  for (const Action timer : branch_->timers) {
+    if (timer.client == client) put(timer.kind, timer.subject);
+  }
+  put(kEnd);
+}
+
 std::span<const std::uint32_t> Encoder::shared_part(const Branch& branch, std::vector<ClientId>& mentions) {
   begin(branch, {}, mentions);
   put(branch.faults, pack(branch.failure != nullptr, world().reported.has_value(), branch.aims_at({})),
@@ -183,6 +192,17 @@ std::span<const std::uint32_t> Encoder::shared_part(const Branch& branch, std::v
   put_tree(world().tree);
   for (const ServerId server : world().servers.ids()) put_server(server);
   put_counts_heard();
+  put(branch.state.orders_taken, branch.player != nullptr);
+  if (branch.player) {
+    put(branch.player->entries_left(), pack(branch.state.started, branch.state.past_last_step));
+    put_time(world().now);
+    put_time(branch.state.strands[kMainStrand].wakes);
+    for (const Server& server : world().servers) {
+      put_time(server.serving ? 0 : server.joins);
+      for (const Txn& txn : server.commits) put_time(txn.ordered);
+    }
+    put_timers({});
+  }
   append_script_key(branch.state, {}, words_);
   return words_;
 }

@@ -12,8 +12,9 @@
 namespace zksim::search {
 
 /// Writes down what a state means, as words: all that decides what can happen or be noticed, and nothing that
-/// only tells how it came about. So no times and no xids; handles, connections and sessions by their places
-/// with their client; and of a zxid only how it compares with those it will be compared with.
+/// only tells how it came about. So no xids, and times only while the clock is in charge; handles,
+/// connections and sessions by their places with their client; and of a zxid only how it compares with those
+/// it will be compared with.
 ///
 /// A part names no client. Where it refers to one, it says so and adds that client to `mentions`.
 class Encoder {
@@ -74,6 +75,8 @@ class Encoder {
   void put_counts_heard();
   void put_tree(const DataTree& tree);
   void put_server(ServerId id);
+  void put_time(Millis time);
+  void put_timers(ClientId client);
 
   // encode_client.cpp.
   void put_call(const Call& call);
@@ -88,6 +91,7 @@ class Encoder {
   void put_responses(const Connection& connection);
   void put_connection(ConnectionId id);
   void put_last_read();
+  void put_client_times();
 
   const Program& program_;
   const Survey& survey_;

@@ -15,7 +15,7 @@ class Graph {
 
   struct Way {
     std::uint32_t from = kNobody;
-    std::uint32_t move = 0;
+    Leg leg;
     std::uint32_t length = 0;
   };
 

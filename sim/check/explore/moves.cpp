@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/program/runner.h"
+#include "sim/program/scripted.h"
 
 namespace zksim::search {
 namespace {
@@ -30,6 +31,21 @@ bool has_noticed(const World& world, HandleId id) {
   const Handle& handle = world.handles[id];
   return world.clients[handle.client].paused || !handle.alive ||
          handle.event_thread.last_state != KeeperState::SyncConnected;
+}
+
+bool is_in_touch(const World& world, const Handle& handle) {
+  return handle.phase == SendPhase::Connected && !handle.overslept &&
+         world.connections[handle.connection].open_at_server;
+}
+
+// Whether a timer's wait is over without its having fired.
+bool has_stopped(const Program& program, const State& state, Action timer) {
+  const World& world = state.world;
+  if (timer.kind == Kind::Application) return !has_timer(state, timer.client);
+  if (timer.kind != Kind::Timeout && timer.kind != Kind::GiveUp) return !is_enabled(program, state, timer);
+  const Client& client = world.clients[timer.client];
+  const Handle& handle = world.handles[HandleId{timer.subject}];
+  return !handle.alive || (client.link == Link::Up && !client.paused && is_in_touch(world, handle));
 }
 
 // A ping is due a third of the timeout before the read timeout, and a connect gets one server's share of it.
@@ -79,8 +95,7 @@ void MoveRules::note_trouble(Branch& branch) const {
   const World& world = branch.state.world;
   std::erase_if(branch.shaken, [&](HandleId id) {
     const Handle& handle = world.handles[id];
-    return !handle.alive || (handle.phase == SendPhase::Connected && !handle.overslept &&
-                             world.connections[handle.connection].open_at_server);
+    return !handle.alive || is_in_touch(world, handle);
   });
   const IdVector<ClientId, ClientFacts>& clients = survey_.steps[branch.step()].clients;
   for (const ClientId id : clients.ids()) {
@@ -126,6 +141,39 @@ bool MoveRules::allows(const Branch& branch, Action action) {
   }
 }
 
+std::vector<Action> MoveRules::running_timers(const Branch& branch) const {
+  const State& state = branch.state;
+  std::vector<Action> timers;
+  for (const Action action : enabled(program_, state)) {
+    if (action.kind == Kind::Expiry || action.kind == Kind::Idle) timers.push_back(action);
+    if (action.kind == Kind::Commit)
+      timers.insert(timers.end(), state.world.servers[ServerId{action.subject}].commits.size(), action);
+  }
+  for (const ClientId client : state.world.clients.ids()) {
+    if (has_timer(state, client)) timers.push_back({Kind::Application, client, client.index});
+    if (!branch.is_shaken(client)) continue;
+    for (const Kind kind : {Kind::Timeout, Kind::GiveUp})
+      timers.push_back({kind, client, state.world.clients[client].handle.index});
+  }
+  return timers;
+}
+
+std::vector<Action> MoveRules::early_timers(std::vector<Action>& timers, const State& state) const {
+  std::erase_if(timers, [&](Action timer) { return has_stopped(program_, state, timer); });
+  const World& world = state.world;
+  const auto can_fire = [&](Action timer) {
+    if (timer.kind == Kind::Expiry)
+      return has_noticed(world, world.sessions[SessionId{timer.subject}].handle);
+    if (timer.kind == Kind::Idle)
+      return has_noticed(world, world.connections[ConnectionId{timer.subject}].handle);
+    return is_enabled(program_, state, timer);
+  };
+  std::vector<Action> early;
+  std::copy_if(timers.begin(), timers.end(), std::back_inserter(early), can_fire);
+  early.erase(std::unique(early.begin(), early.end()), early.end());
+  return early;
+}
+
 void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>& moves) const {
   const Flags<FaultKind> kinds = threats(branch, id);
   const World& world = branch.state.world;
@@ -150,6 +198,10 @@ void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>
 std::size_t MoveRules::list(const Branch& branch, std::vector<Move>& moves) const {
   const World& world = branch.state.world;
   moves.clear();
+  if (branch.player) {
+    moves.push_back({.kind = Move::Kind::PlayOn});
+    return 1;
+  }
   if (branch.targets.size() < aims_ && branch.faults == 0) {
     for (const ClientId target : targets_) {
       if (!branch.aims_at(target)) moves.push_back({Move::Kind::Aim, {.client = target}});

@@ -26,6 +26,11 @@ class MoveRules {
   /// The kinds that may still strike the client, or with none the servers.
   [[nodiscard]] Flags<FaultKind> threats(const Branch& branch, ClientId target) const;
 
+  /// When a race has ended: the timers that are running. Nobody knows for how long they have been.
+  [[nodiscard]] std::vector<Action> running_timers(const Branch& branch) const;
+  /// In a later step: drops those that have been stopped or set anew, and gives those that can fire now.
+  [[nodiscard]] std::vector<Action> early_timers(std::vector<Action>& timers, const State& state) const;
+
  private:
   [[nodiscard]] static bool is_in_trouble(const Branch& branch, ClientId client);
   [[nodiscard]] static bool allows(const Branch& branch, Action action);

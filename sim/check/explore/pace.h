@@ -6,10 +6,9 @@
 #include <string_view>
 
 #include "sim/check/explore.h"
+#include "sim/play/player.h"
 
 namespace zksim::search {
-
-inline constexpr const char* kInterrupted = "interrupted";
 
 /// "stopped at the limit of 5,000,000 states"
 [[nodiscard]] std::string limit_of(std::uint64_t amount, std::string_view unit);

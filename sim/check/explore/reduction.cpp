@@ -66,7 +66,6 @@ bool Reduction::is_spared(const Branch& branch, ClientId client) const {
          !branch.state.world.clients[client].paused && !MoveRules::can_time_out(branch, client);
 }
 
-// Nor will anyone else touch its connection or its session.
 bool Reduction::is_calm(const Branch& branch, ClientId client) const {
   return rules_.threats(branch, client).empty() && is_spared(branch, client);
 }

@@ -31,13 +31,15 @@ class Reduction {
   /// Whether the client is sure to read the path again before the step ends, so that what it last read is
   /// dead.
   [[nodiscard]] bool will_read_again(const Branch& branch, ClientId client, PathId path) const;
+  /// Whether all that is on its way to the client will arrive, and nobody else will touch its connection or
+  /// its session.
+  [[nodiscard]] bool is_calm(const Branch& branch, ClientId client) const;
 
  private:
   // reduction.cpp
   void list_local(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool awaits_fault(const Branch& branch, ClientId client) const;
   [[nodiscard]] bool is_spared(const Branch& branch, ClientId client) const;
-  [[nodiscard]] bool is_calm(const Branch& branch, ClientId client) const;
   [[nodiscard]] static bool is_steady(const World& world, ClientId client);
   [[nodiscard]] static bool expects_callback(const Handle& handle);
   [[nodiscard]] bool is_safe_for_calm(const Branch& branch, Action action) const;

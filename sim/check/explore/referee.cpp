@@ -6,18 +6,18 @@
 
 #include "sim/check/judge.h"
 #include "sim/platform/text.h"
-#include "sim/program/conversation.h"
 
 namespace zksim::search {
 
+Counterexample::Kind counterexample_kind(const Ending& ending) {
+  if (ending.kind == Ending::Kind::Deadlock) return Counterexample::Kind::Deadlock;
+  if (ending.kind == Ending::Kind::Livelock) return Counterexample::Kind::Livelock;
+  return ending.kind == Ending::Kind::Assertion ? Counterexample::Kind::Assertion
+                                                : Counterexample::Kind::BadInput;
+}
+
 Referee::Referee(const Program& program, const Survey& survey)
-    : program_{program},
-      survey_{survey},
-      properties_{program},
-      timed_{program, OutcomeRecorder::Steps::Expecting,
-             [this](const Step& step, std::int32_t /*iteration*/, const Outcome& actual) {
-               check(step, actual);
-             }} {
+    : program_{program}, survey_{survey}, properties_{program} {
   const std::vector<Property>& properties = program.scenario().properties;
   for (std::size_t i = 0; i < properties.size(); ++i) {
     if (properties[i].quantifier == Quantifier::Sometimes) wanted_.push_back(i);
@@ -26,9 +26,9 @@ Referee::Referee(const Program& program, const Survey& survey)
 
 EventKinds Referee::interests() const {
   using enum EventKind;
-  return event_kinds({StepStarted, Settled, CallbackQueued, CallbackStarted, Published, ChangeOrdered,
-                      ConnectionLost, ConnectionClosed}) |
-         timed_.interests();
+  return event_kinds({StepStarted, Settled, CallbackStarted, Published, ChangeOrdered, ConnectionLost,
+                      ConnectionClosed}) |
+         OutcomeRecorder{program_, OutcomeRecorder::Steps::Expecting, {}}.interests();
 }
 
 bool Referee::is_worth_keeping(const Event& event) const {
@@ -38,41 +38,35 @@ bool Referee::is_worth_keeping(const Event& event) const {
          (facts.callbacks && event.kind == EventKind::CallbackStarted);
 }
 
-// Outside a race the branch's state is not the one in play, so there any watcher of a script may.
-bool Referee::reacts(ClientId client, const Callback& callback) const {
-  if (const Reaction* reaction = program_.reaction(callback.watcher))
-    return !reaction->on[Reaction::trigger(callback.type, callback.state)].empty();
-  if (!survey_.scripted || (callback.watcher == kDefaultWatcher && !survey_.registers)) return false;
-  if (callback.watcher == kDefaultWatcher || branch_->heard.empty()) return true;
-  const Process& process = branch_->state.processes[client];
-  return is_scripts(process, callback) && !is_latched(process, callback.watcher);
+// A recorder cannot be copied with a branch, so a new one hears again what the step has done so far.
+void Referee::resume_by_clock(const State& state) {
+  timed_.emplace(program_, OutcomeRecorder::Steps::Expecting,
+                 [this](const Step& step, std::int32_t /*iteration*/, const Outcome& actual) {
+                   if (!hears_again_) check(step, actual);
+                 });
+  if (survey_.steps[step_].explored) return;
+  hears_again_ = true;
+  for (const Event& event : branch_->heard) timed_->on(event, state.world);
+  hears_again_ = false;
 }
 
-// For the callback that has just been queued. Those of an earlier event of its batch may have run already.
-bool Referee::is_open_order(const Handle& handle) const {
-  const Fifo<Callback>& queue = handle.event_thread.waiting_events;
-  if (!queue.back().any_order || !reacts(handle.client, queue.back())) return false;
-  for (std::size_t place = queue.size() - 1; queue[place].any_order; --place) {
-    if (place == 0 || reacts(handle.client, queue[place - 1])) return true;
+void Referee::hear_by_clock(const Event& event, const World& world) {
+  if (!timed_) return;
+  timed_->on(event, world);
+  if (!timed_->is_recording()) {
+    branch_->heard.clear();
+  } else if (is_worth_keeping(event)) {
+    branch_->heard.push_back(event);
   }
-  return false;
-}
-
-void Referee::take_over(const Referee& other) {
-  std::erase_if(wanted_, [&](std::size_t i) {
-    return !std::binary_search(other.wanted_.begin(), other.wanted_.end(), i);
-  });
 }
 
 void Referee::on(const Event& event, const World& world) {
   using enum EventKind;
-  if (event.kind == CallbackQueued) {
-    saw_open_order_ = saw_open_order_ || is_open_order(world.handles[event.handle]);
-    return;
-  }
   if (event.kind == ConnectionLost || event.kind == ConnectionClosed) {
-    saw_large_packet_ = saw_large_packet_ || event.reason == Reason::TooLarge;
-    return;
+    if (event.reason != Reason::TooLarge || survey_.knowledge.large_packets) return;
+    StartAgain again{survey_.knowledge};
+    again.knowledge.large_packets = true;
+    throw StartAgain{again};
   }
   changed_ = changed_ || event.kind == Published || event.kind == ChangeOrdered || event.kind == Settled;
   if (event.kind == Published || event.kind == ChangeOrdered) return;
@@ -82,12 +76,12 @@ void Referee::on(const Event& event, const World& world) {
     step_ = static_cast<std::size_t>(program_.step(event) - program_.scenario().steps.data());
     changed_ = true;
   }
-  if (branch_->heard.empty() && !(begins && survey_.steps[step_].explored)) return timed_.on(event, world);
+  if (!survey_.steps[step_].explored) return hear_by_clock(event, world);
+  if (branch_->heard.empty() && !begins) return;  // it belongs to no step
   if (is_worth_keeping(event)) branch_->heard.push_back(event);
   if (event.kind == Settled) settle_explored(world);
 }
 
-// A recorder cannot be copied with a branch, so a new one hears the step again when it settles.
 void Referee::hear_again(OutcomeRecorder::Steps steps, const World& world, const Handler& handler) const {
   bool is_last = false;
   OutcomeRecorder recorder{program_, steps,
@@ -115,8 +109,31 @@ void Referee::settle_explored(const World& world) {
   branch_->heard.clear();
 }
 
+// Callbacks that do nothing are left in their usual order, until an expectation puts a line through such a
+// set.
+void Referee::notice_wanted_order(const Outcome& expected, const Outcome& actual) const {
+  if (!expected.callbacks || !actual.callbacks) return;
+  for (const auto& [name, sets] : *actual.callbacks) {
+    const auto listed = expected.callbacks->find(name);
+    const std::uint32_t group = program_.setup().clients[program_.clients(name).first].group;
+    if (listed == expected.callbacks->end() || survey_.knowledge.ordered_groups.contains(group)) continue;
+    std::set<std::size_t> lines;
+    std::size_t place = 0;
+    for (const Names& together : listed->second) lines.insert(place += together.size());
+    place = 0;
+    for (const Names& set : sets) {
+      const auto line = lines.upper_bound(std::exchange(place, place + set.size()));
+      if (line == lines.end() || *line >= place) continue;
+      StartAgain again{survey_.knowledge};
+      again.knowledge.ordered_groups.insert(group);
+      throw StartAgain{again};
+    }
+  }
+}
+
 void Referee::check(const Step& step, const Outcome& actual) {
   const Expectation& expected = *step.expect;
+  notice_wanted_order(expected.outcome, actual);
   if (branch_->failure || holds(expected.outcome, actual)) return;
   std::string message;
   Place first = step.place;
@@ -132,8 +149,9 @@ void Referee::check(const Step& step, const Outcome& actual) {
 
 void Referee::look(Branch& branch, const State& state) {
   if (!std::exchange(changed_, false) || program_.scenario().properties.empty()) return;
-  std::erase_if(wanted_,
-                [&](std::size_t i) { return properties_.applies(i, state) && properties_.holds(i, state); });
+  std::erase_if(wanted_, [&](std::size_t i) {
+    return properties_.applies(i, state) && properties_.holds_of_something(i, state);
+  });
   if (branch.failure) return;
   if (const Property* broken = properties_.broken(state)) {
     fail(branch, Counterexample::Kind::Property, broken->place,
@@ -151,17 +169,20 @@ void Referee::fail(Branch& branch, Counterexample::Kind kind, Place place, std::
                                                                          .played = branch.played});
 }
 
+void Referee::finish(Branch& branch) {
+  branch.over = true;
+  for (WaitingThread& thread : waiting_threads(program_, branch.state)) waiting_.insert(std::move(thread));
+}
+
 void Referee::end(Branch& branch, const Ending& ending) {
   branch.over = true;
-  if (ending.kind == Ending::Kind::Finished) return;
   if (ending.kind == Ending::Kind::Limit) {
     branch.limit = printable(ending.message);
-    return;
+  } else if (ending.off_schedule && branch.left_usual_order) {
+    branch.off_schedule = true;
+  } else {
+    fail(branch, counterexample_kind(ending), ending.place, printable(ending.message));
   }
-  fail(
-      branch,
-      ending.kind == Ending::Kind::Deadlock ? Counterexample::Kind::Deadlock : Counterexample::Kind::BadInput,
-      ending.place, printable(ending.message));
 }
 
 void Referee::end_unsettled(Branch& branch, Counterexample::Kind kind) const {
@@ -173,7 +194,13 @@ void Referee::end_unsettled(Branch& branch, Counterexample::Kind kind) const {
        printable(fmt::format(fmt::runtime(why), branch.step() + 1, describe_waits(program_, branch.state))));
 }
 
-std::optional<Counterexample> Referee::never_so() const {
+std::optional<Counterexample> Referee::judge_all_runs() const {
+  if (const auto flaw = properties_.unknown_name())
+    return Counterexample{
+        .kind = Counterexample::Kind::BadInput, .place = flaw->property->place, .message = flaw->message};
+  if (const auto flaw = properties_.vacuous())
+    return Counterexample{
+        .kind = Counterexample::Kind::Property, .place = flaw->property->place, .message = flaw->message};
   if (wanted_.empty()) return std::nullopt;
   const Property& property = program_.scenario().properties[wanted_.front()];
   return Counterexample{

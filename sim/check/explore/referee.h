@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "sim/check/explore/branch.h"
@@ -11,6 +12,9 @@
 #include "sim/play/player.h"
 
 namespace zksim::search {
+
+/// For a run that has neither finished nor met a limit.
+[[nodiscard]] Counterexample::Kind counterexample_kind(const Ending& ending);
 
 /// Judges whichever branch it attends to by the scenario's expectations and properties.
 class Referee : public Observer {
@@ -31,8 +35,12 @@ class Referee : public Observer {
     branch_ = &branch;
     step_ = branch.step();
   }
+  /// Before the branch plays on by the clock, perhaps in the middle of a step.
+  void resume_by_clock(const State& state);
   /// After each action, with the state that it has led to.
   void look(Branch& branch, const State& state);
+  /// The branch has played the whole scenario.
+  void finish(Branch& branch);
   /// The branch goes no further.
   static void end(Branch& branch, const Ending& ending);
   /// Says that nothing can happen, or nothing that would settle the step.
@@ -40,21 +48,18 @@ class Referee : public Observer {
 
   /// The latest race to have settled since this was last asked.
   [[nodiscard]] std::optional<Ended> take_ended() { return std::exchange(ended_, std::nullopt); }
-  /// The first `sometimes` that no state so far has made true.
-  [[nodiscard]] std::optional<Counterexample> never_so() const;
-  /// Whether a packet has been too large (P10), which breaks a connection when the reduction counts on it.
-  [[nodiscard]] bool saw_large_packet() const { return saw_large_packet_; }
-  /// Whether two callbacks that both do something have come in an order that ZooKeeper leaves open.
-  [[nodiscard]] bool saw_open_order() const { return saw_open_order_; }
-  /// A `sometimes` that another search of the scenario has made true is true.
-  void take_over(const Referee& other);
+  /// What only all runs together can show: an unknown name, an `all` without values, or a `sometimes` that is
+  /// never true.
+  [[nodiscard]] std::optional<Counterexample> judge_all_runs() const;
+  /// The threads that a finished run has left inside the script.
+  [[nodiscard]] const std::set<WaitingThread>& waiting() const { return waiting_; }
 
  private:
   using Handler = std::function<void(const Step& step, Outcome outcome)>;
 
   [[nodiscard]] bool is_worth_keeping(const Event& event) const;
-  [[nodiscard]] bool reacts(ClientId client, const Callback& callback) const;
-  [[nodiscard]] bool is_open_order(const Handle& handle) const;
+  void hear_by_clock(const Event& event, const World& world);
+  void notice_wanted_order(const Outcome& expected, const Outcome& actual) const;
   void settle_explored(const World& world);
   void hear_again(OutcomeRecorder::Steps steps, const World& world, const Handler& handler) const;
   void check(const Step& step, const Outcome& actual);
@@ -63,14 +68,14 @@ class Referee : public Observer {
   const Program& program_;
   const Survey& survey_;
   Properties properties_;
-  OutcomeRecorder timed_;  // hears the steps that are played by the clock
+  std::optional<OutcomeRecorder> timed_;  // hears the steps that are played by the clock
   Branch* branch_ = nullptr;
   std::size_t step_ = 0;  // the top-level one under way
   std::optional<Ended> ended_;
   std::vector<std::size_t> wanted_;  // the `sometimes` that have not been true yet
   bool changed_ = false;             // something that properties read, since the last look
-  bool saw_large_packet_ = false;
-  bool saw_open_order_ = false;
+  bool hears_again_ = false;         // what `timed_` hears now has been judged before
+  std::set<WaitingThread> waiting_;
 };
 
 }  // namespace zksim::search

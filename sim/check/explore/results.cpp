@@ -1,24 +1,15 @@
 #include "sim/check/explore/results.h"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 
 #include "sim/check/explore/pace.h"
 #include "sim/check/explore/shrink.h"
+#include "sim/check/explore/witness.h"
 #include "sim/scenario/writer.h"
 
 namespace zksim::search {
-namespace {
-
-void add_outcomes(RaceOutcomes& into, RaceOutcomes other, std::size_t most) {
-  std::set<std::string> known;
-  for (const RaceOutcome& outcome : into.outcomes) known.insert(text_of(outcome));
-  for (RaceOutcome& outcome : other.outcomes) {
-    if (!known.contains(text_of(outcome))) into.outcomes.push_back(std::move(outcome));
-  }
-  into.more = into.more || other.more || into.outcomes.size() > most;
-  into.outcomes.resize(std::min(into.outcomes.size(), most));
-}
 
 void conclude(HowOften& answer) {
   using Verdict = Exploration::Verdict;
@@ -31,8 +22,6 @@ void conclude(HowOften& answer) {
                      : found.counterexample       ? Frequency::Never
                                                   : Frequency::Always;
 }
-
-}  // namespace
 
 std::string text_of(const RaceOutcome& outcome) {
   Outcome sorted = outcome.outcome;
@@ -50,11 +39,11 @@ std::string text_of(const RaceOutcome& outcome) {
 }
 
 Branch follow(Space& space, const Trail& trail, bool written) {
-  Branch branch = space.start(written);
+  Branch branch = space.start(space.picks(trail.front().picks), written);
   std::vector<Move> moves;
-  for (const std::uint32_t place : trail) {
+  for (const Leg leg : std::span{trail}.subspan(1)) {
     space.list_moves(branch, moves);
-    space.take(branch, moves.at(place));
+    space.take(branch, moves.at(leg.move), space.picks(leg.picks));
   }
   std::ignore = space.referee().take_ended();
   return branch;
@@ -63,6 +52,8 @@ Branch follow(Space& space, const Trail& trail, bool written) {
 void Results::note(const Branch& branch, const std::function<Trail()>& trail) {
   if (std::optional<Referee::Ended> ended = space_.referee().take_ended())
     note_outcome(std::move(*ended), trail);
+  note_limit(space_.met().too_many_orders, false);
+  if (branch.off_schedule) return;
   if (branch.failure) {
     const auto length = static_cast<std::uint32_t>(branch.failure->actions);
     const bool better = !failing_ || std::pair{length, branch.failure->faults} <
@@ -75,9 +66,9 @@ void Results::note(const Branch& branch, const std::function<Trail()>& trail) {
   }
 }
 
-void Results::note_limit(std::string limit, bool stops) {
+void Results::note_limit(const std::string& limit, bool stops) {
   if (limit.empty() || stopped_ || (!stops && !limit_.empty())) return;
-  limit_ = std::move(limit);
+  limit_ = limit;
   stopped_ = stops;
 }
 
@@ -111,8 +102,12 @@ void Results::note_outcome(Referee::Ended ended, const std::function<Trail()>& t
 
 Witness Results::witness(const Trail& trail, const Renaming& renaming) {
   Transcript transcript = follow(space_, trail, true).transcript.value_or(Transcript{});
-  for (std::vector<ScheduleEntry>& schedule : transcript.schedules) {
-    for (ScheduleEntry& entry : schedule) {
+  for (ScheduledOrder& order : transcript.orders) {
+    // The members of a group are alike only from the first race on.
+    if (order.step >= transcript.first_step) order.client = renaming[order.client.index];
+  }
+  for (Transcript::Actions& actions : transcript.steps) {
+    for (ScheduleEntry& entry : actions.entries) {
       entry.choice = symmetry_.renamed(entry.choice, renaming);
       if (!entry.step) continue;
       Step step = *entry.step;
@@ -120,7 +115,7 @@ Witness Results::witness(const Trail& trail, const Renaming& renaming) {
       entry.step = std::make_shared<const Step>(std::move(step));
     }
   }
-  return space_.witness(transcript);
+  return search::witness(space_.program(), space_.survey(), transcript);
 }
 
 RaceOutcomes Results::outcomes(std::size_t step, Race& race) {
@@ -133,8 +128,22 @@ RaceOutcomes Results::outcomes(std::size_t step, Race& race) {
   return all;
 }
 
+HowOften Results::answer_without_runs() const {
+  HowOften answer;
+  if (failing_) answer.exploration.counterexample = *failing_->failure;
+  for (const auto& race : races_) answer.exploration.races.push_back({.step = race.first});
+  return answer;
+}
+
 HowOften Results::answer() {
-  HowOften answer{.exploration = {.limit = limit_, .sampled = sampled_, .counts = counts}};
+  HowOften answer{
+      .exploration = {.limit = limit_,
+                      .sampled = sampled_,
+                      .waiting = {space_.referee().waiting().begin(), space_.referee().waiting().end()},
+                      .open_orders = space_.met().open_orders,
+                      .early_timers = space_.met().early_timers,
+                      .reads_times = space_.survey().sees_times,
+                      .counts = counts}};
   Exploration& found = answer.exploration;
   for (auto& [step, race] : races_) found.races.push_back(outcomes(step, race));
   for (const std::vector<ClientId>& members : symmetry_.classes()) {
@@ -143,34 +152,14 @@ HowOften Results::answer() {
   }
   if (holding_) answer.holds = witness(holding_->trail, symmetry_.identity());
   if (failing_) {
-    found.counterexample = shrunk(space_, follow(space_, failing_->trail, true), *failing_->failure);
+    Branch run = follow(space_, failing_->trail, true);
+    found.counterexample = shrunk(space_, run, *failing_->failure);
+    found.waiting = waiting_threads(space_.program(), run.state);
     answer.fails = found.counterexample->run;
   } else if (limit_.empty()) {
-    found.counterexample = space_.referee().never_so();
+    found.counterexample = space_.referee().judge_all_runs();
   }
-  conclude(answer);
   return answer;
-}
-
-void merge(HowOften& into, HowOften other, std::size_t max_outcomes) {
-  Exploration& all = into.exploration;
-  Exploration& more = other.exploration;
-  if (!all.counterexample || !all.counterexample->run) all.counterexample = std::move(more.counterexample);
-  if (!into.holds) into.holds = other.holds;
-  if (!into.fails) into.fails = other.fails;
-  all.limit = more.limit;
-  all.both_orders = true;
-  all.counts.states += more.counts.states;
-  all.counts.transitions += more.counts.transitions;
-  all.counts.depth = std::max(all.counts.depth, more.counts.depth);
-  for (RaceOutcomes& race : more.races) {
-    const auto is_before = [&](const RaceOutcomes& known) { return known.step < race.step; };
-    auto place = std::partition_point(all.races.begin(), all.races.end(), is_before);
-    if (place == all.races.end() || place->step != race.step)
-      place = all.races.insert(place, {.step = race.step});
-    add_outcomes(*place, std::move(race), max_outcomes);
-  }
-  conclude(into);
 }
 
 }  // namespace zksim::search

@@ -13,8 +13,13 @@
 
 namespace zksim::search {
 
-/// A run, as the place of each of its moves among those that Space lists.
-using Trail = std::vector<std::uint32_t>;
+/// A move by its place among those that Space lists, and its picks by their number there.
+struct Leg {
+  std::uint32_t move = 0;
+  std::uint32_t picks = 0;
+};
+/// A run. Its first leg is Space::start, and has only picks.
+using Trail = std::vector<Leg>;
 
 /// Plays a trail again. A run that is `written` keeps a transcript.
 [[nodiscard]] Branch follow(Space& space, const Trail& trail, bool written);
@@ -38,13 +43,16 @@ class Results {
   void note(const Branch& branch, const std::function<Trail()>& trail);
   /// Some run was not followed to its end. The first reason counts, unless a later one stops the whole
   /// search.
-  void note_limit(std::string limit, bool stops);
+  void note_limit(const std::string& limit, bool stops);
   /// The random runs have all been made, and there are other runs.
   void note_sampled();
 
   [[nodiscard]] const std::optional<Run>& failing() const { return failing_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
+  /// Without its verdict and frequency.
   [[nodiscard]] HowOften answer();
+  /// Only the failure, and which races have ended.
+  [[nodiscard]] HowOften answer_without_runs() const;
 
   ExploreProgress counts;
 
@@ -76,7 +84,7 @@ class Results {
   bool sampled_ = false;
 };
 
-/// Adds what the search of the other `anyOrder` has found, after its referee took over from the first's.
-void merge(HowOften& into, HowOften other, std::size_t max_outcomes);
+/// Works out the verdict and the frequency from the rest.
+void conclude(HowOften& answer);
 
 }  // namespace zksim::search

@@ -21,8 +21,10 @@ class Exhaustive {
       : space_{space}, keys_{keys}, options_{options}, on_failure_{on_failure}, results_{results} {}
 
   void run() {
-    next_ = std::make_unique<Branch>(space_.start());
-    arrive({.length = next_->length});
+    each_way([&](const Picks& picks) {
+      next_ = std::make_unique<Branch>(space_.start(picks));
+      arrive({.leg = {.picks = space_.number_picks()}, .length = next_->length});
+    });
     while (!waiting_.empty() && !results_.stopped() && !has_shortest_failure()) leave(take_nearest());
     if (results_.failing() || results_.stopped()) return;
     if (const std::optional<std::uint32_t> trap = graph_.nearest_trap()) go_round(graph_.trail(*trap));
@@ -45,6 +47,20 @@ class Exhaustive {
     const std::optional<Results::Run>& failing = results_.failing();
     return on_failure_ == OnFailure::Stop && failing && waiting_.begin()->first >= failing->length;
   }
+
+  /// Makes a move once for each combination of the choices that it meets.
+  template <class MakeMove>
+  void each_way(MakeMove make_move) {
+    Picks picks;
+    std::uint64_t ways = 0;
+    do {
+      make_move(picks);
+      check_limits();
+      if (++ways > options_.max_states) results_.note_limit(limit_of(options_.max_states, "states"), true);
+    } while (space_.picker().next(picks) && !results_.stopped() && !(ways > kMaxOrders && has_failed()));
+  }
+
+  [[nodiscard]] bool has_failed() const { return on_failure_ == OnFailure::Stop && results_.failing(); }
 
   Waiting take_nearest() {
     std::deque<Waiting>& nearest = waiting_.begin()->second;
@@ -104,16 +120,20 @@ class Exhaustive {
   Tried try_move(const Waiting& here, std::uint32_t place) {
     tried_[place] = true;
     const Move& move = moves_[place];
-    copy_to_next(*here.branch);
-    space_.take(*next_, move);
-    ++results_.counts.transitions;
-    const bool publishes = next_->state.publications != here.branch->state.publications;
-    const std::optional<std::uint32_t> there =
-        arrive({.from = here.state, .move = place, .length = next_->length});
-    if (!move.is_fault() && (!there || move.settles())) graph_.way_out(here.state);
-    if (!move.is_fault() && there) graph_.link(here.state, *there);
-    check_limits();
-    return {.publishes = publishes, .leads_on = !there || !graph_.was_left(*there)};
+    Tried tried;
+    each_way([&](const Picks& picks) {
+      copy_to_next(*here.branch);
+      space_.take(*next_, move, picks);
+      ++results_.counts.transitions;
+      tried.publishes |= next_->state.publications != here.branch->state.publications;
+      const std::optional<std::uint32_t> there =
+          arrive({.from = here.state, .leg = {place, space_.number_picks()}, .length = next_->length});
+      if (!move.is_fault() && (!there || move.settles() || move.kind == Move::Kind::PlayOn))
+        graph_.way_out(here.state);
+      if (!move.is_fault() && there) graph_.link(here.state, *there);
+      tried.leads_on |= !there || !graph_.was_left(*there);
+    });
+    return tried;
   }
 
   // Assigning to a used branch saves most of the allocations that a copy takes.
@@ -138,6 +158,7 @@ class Exhaustive {
     Waiting waiting{.state = state, .length = way.length};
     if (waiting_bytes_ < kWaitingBytes) {
       waiting.bytes = sizeof(Branch) + next_->state.world.bytes() + next_->heard.size() * sizeof(Event);
+      if (next_->player) waiting.bytes += sizeof(Player) + next_->state.world.bytes();
       waiting.branch = std::move(next_);
       waiting_bytes_ += waiting.bytes;
     }
@@ -160,8 +181,8 @@ class Exhaustive {
   void go_round(Trail trail) {
     Branch branch = follow(space_, trail, false);
     for (std::set<std::uint32_t> met; met.insert(keys_.number(branch)).second;) {
-      trail.push_back(static_cast<std::uint32_t>(trail.size() % space_.list_moves(branch, moves_)));
-      space_.take(branch, moves_[trail.back()]);
+      trail.push_back({static_cast<std::uint32_t>((trail.size() - 1) % space_.list_moves(branch, moves_))});
+      space_.take(branch, moves_[trail.back().move], {});
     }
     space_.referee().end_unsettled(branch, Counterexample::Kind::Livelock);
     results_.note(branch, [&] { return trail; });

@@ -13,6 +13,7 @@ class Random {
 
   void run(OnFailure on_failure) {
     ExploreProgress& counts = results_.counts;
+    space_.picker().draw = [this](std::uint32_t options) { return below(options); };
     while (counts.runs < options_.random_runs && !results_.stopped()) {
       ++counts.runs;
       walk();
@@ -48,8 +49,8 @@ class Random {
   std::uint32_t random_speed() { return 1U << 3 * below(3); }
 
   void walk() {
-    Branch branch = space_.start();
-    Trail trail;
+    Branch branch = space_.start({});
+    Trail trail{{.picks = space_.number_picks()}};
     speeds_.resize(space_.program().setup().clients.size() + 1);
     for (std::uint32_t& speed : speeds_) speed = random_speed();
     const auto note = [&] { results_.note(branch, [&] { return trail; }); };
@@ -64,14 +65,14 @@ class Random {
         continue;
       }
       const bool strikes = plain < moves_.size() && below(usual_moves_) < options_.faults;
-      trail.push_back(
-          static_cast<std::uint32_t>(strikes ? plain + below(moves_.size() - plain) : pick_by_speed(plain)));
-      space_.take(branch, moves_[trail.back()]);
+      const std::size_t move = strikes ? plain + below(moves_.size() - plain) : pick_by_speed(plain);
+      space_.take(branch, moves_[move], {});
+      trail.push_back({static_cast<std::uint32_t>(move), space_.number_picks()});
       ++results_.counts.transitions;
       results_.note_limit(pace_.check(results_.counts), true);
     }
     results_.counts.depth = std::max<std::uint64_t>(results_.counts.depth, branch.length);
-    usual_moves_ = std::max<std::size_t>(trail.size(), options_.faults + 1);
+    usual_moves_ = std::max<std::size_t>(trail.size() - 1, options_.faults + 1);
   }
 
   Space& space_;
@@ -88,6 +89,7 @@ class Random {
 
 void search_at_random(Space& space, const ExploreOptions& options, OnFailure on_failure, Results& results) {
   Random{space, options, results}.run(on_failure);
+  space.picker().draw = nullptr;
 }
 
 }  // namespace zksim::search

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/check/explore/witness.h"
+
 namespace zksim::search {
 namespace {
 
@@ -27,8 +29,11 @@ const Move* find_like(const std::vector<Move>& moves, Move wanted) {
 
 class Shrinker {
  public:
-  Shrinker(Space& space, Transcript run, Counterexample failure)
-      : space_{space}, run_{std::move(run)}, failure_{std::move(failure)} {}
+  Shrinker(Space& space, Branch& run, Counterexample failure)
+      : space_{space},
+        branch_{run},
+        run_{run.transcript.value_or(Transcript{})},
+        failure_{std::move(failure)} {}
 
   Counterexample finish() {
     // A livelock shows in no single run, so no shorter one could be told from a sound one.
@@ -37,7 +42,7 @@ class Shrinker {
       while (leave_out_each(stretch)) {
       }
     }
-    failure_.run = space_.witness(run_);
+    failure_.run = witness(space_.program(), space_.survey(), run_);
     return failure_;
   }
 
@@ -45,7 +50,7 @@ class Shrinker {
   bool leave_out_each(std::size_t stretch) {
     bool any = false;
     for (std::size_t from = 0; from < run_.moves.size() && made_ < kMaxMoves;) {
-      std::vector<Move> fewer = run_.moves;
+      std::vector<Transcript::Made> fewer = run_.moves;
       const auto first = fewer.begin() + static_cast<std::ptrdiff_t>(from);
       fewer.erase(first, first + static_cast<std::ptrdiff_t>(std::min(stretch, fewer.size() - from)));
       if (adopt(imitate(fewer))) {
@@ -58,25 +63,26 @@ class Shrinker {
   }
 
   /// Makes those of the moves that can be made, and then the plainest, for as long as that might be no worse.
-  Branch imitate(const std::vector<Move>& wanted) {
+  Branch imitate(const std::vector<Transcript::Made>& wanted) {
     Branch branch = space_.written_entry();
     for (std::size_t next = 0; !branch.over && !branch.failure && branch.length <= failure_.actions;
          ++made_) {
       const std::size_t plain = space_.list_moves(branch, moves_);
       const Move* move = nullptr;
-      while (move == nullptr && next < wanted.size()) move = find_like(moves_, wanted[next++]);
+      while (move == nullptr && next < wanted.size()) move = find_like(moves_, wanted[next++].move);
       if (plain == 0) {
         space_.referee().end_unsettled(branch, Counterexample::Kind::Deadlock);
       } else {
-        space_.take_only(branch,
-                         move != nullptr ? *move : moves_[moves_[plain - 1].settles() ? plain - 1 : 0]);
+        const Move plainest = moves_[moves_[plain - 1].settles() ? plain - 1 : 0];
+        space_.take_only(branch, move != nullptr ? *move : plainest,
+                         move != nullptr ? wanted[next - 1].picks : Picks{});
       }
     }
     return branch;
   }
 
   bool adopt(Branch&& branch) {
-    if (!branch.failure || !branch.transcript) return false;
+    if (!branch.failure || !branch.transcript || branch.off_schedule) return false;
     const Counterexample& other = *branch.failure;
     if (other.kind != failure_.kind || other.place.line != failure_.place.line ||
         other.place.column != failure_.place.column ||
@@ -84,10 +90,12 @@ class Shrinker {
       return false;
     run_ = std::move(*branch.transcript);
     failure_ = other;
+    branch_ = std::move(branch);
     return true;
   }
 
   Space& space_;
+  Branch& branch_;
   Transcript run_;
   Counterexample failure_;
   std::vector<Move> moves_;
@@ -96,8 +104,8 @@ class Shrinker {
 
 }  // namespace
 
-Counterexample shrunk(Space& space, const Branch& run, const Counterexample& failure) {
-  return Shrinker{space, run.transcript.value_or(Transcript{}), failure}.finish();
+Counterexample shrunk(Space& space, Branch& run, const Counterexample& failure) {
+  return Shrinker{space, run, failure}.finish();
 }
 
 }  // namespace zksim::search

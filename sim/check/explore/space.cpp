@@ -1,9 +1,13 @@
 #include "sim/check/explore/space.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "sim/check/explore/open_orders.h"
 #include "sim/check/explore/pace.h"
-#include "sim/play/player.h"
+#include "sim/check/explore/witness.h"
+#include "sim/platform/text.h"
 #include "sim/program/choice.h"
 #include "sim/program/runner.h"
 #include "sim/script/scripts.h"
@@ -16,82 +20,190 @@ using Kind = Action::Kind;
 /// A client can spin on safe actions for ever. Stopping after so many gives the others their turn.
 constexpr std::uint32_t kSafeActionsInARow = 200;
 
-bool anything_is_overdue(const Program& program, const State& state) {
-  const std::vector<Action> actions = enabled(program, state);
-  return std::any_of(actions.begin(), actions.end(), [&](Action action) {
-    return action.kind != Kind::Settle && due(program, state, action) <= state.world.now;
-  });
-}
+constexpr auto kMembers =
+    words("watchers", "removal events", "catch-up events", "ephemeral nodes", "children");
+static_assert(kMembers.size() == kWords<OpenOrder::Kind>.size());
 
 template <class Work>
 void guarded(Branch& branch, Work work) {
   try {
     work();
   } catch (const PlayError& error) {
-    Referee::end(branch, {.kind = error.limit ? Ending::Kind::Limit : Ending::Kind::BadInput,
-                          .place = error.place,
-                          .message = error.what()});
+    Referee::end(branch, error.ending);
   }
+}
+
+std::vector<ScheduleEntry>* entries_of(Branch& branch, const State& state) {
+  return branch.transcript ? entries_for(*branch.transcript, state) : nullptr;
+}
+
+// For after an action that a transcript has written down.
+void note_settling(Branch& branch, const State& state) {
+  if (!branch.transcript || state.top_level_step() < 0) return;
+  const std::vector<ScheduleEntry>* entries = entries_for(*branch.transcript, state);
+  std::optional<std::size_t>& settle = branch.transcript->steps.back().settle;
+  if (entries != nullptr && !entries->empty() && !settle && is_between_steps(state))
+    settle = entries->size() - 1;
 }
 
 }  // namespace
 
-Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options)
+Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
+             const Knowledge& known, std::optional<std::size_t> only_step)
     : options_{options},
-      program_{scenario},
-      survey_{program_, options},
-      reduces_{options.partial_order && !survey_.ends_at_once} {
-  if (program_.scripts() != nullptr && options.merge_histories) program_.scripts()->merge_histories();
+      program_{scenario, known.features},
+      survey_{program_, options, known, only_step},
+      reduces_{options.partial_order && !survey_.ends_at_once && !known.large_packets} {
+  sink_.arranger = this;
+  if (Scripts* scripts = program_.scripts()) {
+    scripts->ask_for_orders();
+    if (options.merge_histories) scripts->merge_histories();
+  }
   touch_all(true);
-  guarded(entry_, [&] { play_to_next_race(entry_); });
+  keeps_usual_orders_ = only_step.has_value();
+  guarded(entry_, [&] { play_by_clock(entry_); });
+  keeps_usual_orders_ = false;
+  if (!picker_.picks().empty()) entry_ = beginning();
 }
 
-Branch Space::written_entry() const {
-  Branch branch = entry_;
-  branch.transcript.emplace().schedules.resize(survey_.steps.size());
+Branch Space::beginning() const {
+  auto player = std::make_shared<const Player>(program_, Limits{.cancel = options_.cancel});
+  return {.state = player->state(), .player = player};
+}
+
+const Branch& Space::written_entry() {
+  if (written_entry_) return *written_entry_;
+  Branch& branch = written_entry_.emplace(beginning());
+  const bool begins_with_choice = entry_.player != nullptr;
+  branch.transcript = {.steps = {{}}, .first_step = begins_with_choice ? 0 : survey_.first_race};
+  picker_.begin({});
+  if (!begins_with_choice) guarded(branch, [&] { play_by_clock(branch); });
   return branch;
 }
 
-Branch Space::start(bool written) {
+Branch Space::start(const Picks& picks, bool written) {
   Branch branch = written ? written_entry() : entry_;
   touch_all(true);
+  picker_.begin(picks);
   guarded(branch, [&] { take_safe_actions(branch); });
   return branch;
 }
 
-// A race's own schedule is obeyed first, and the search begins where that ends.
-void Space::play_to_next_race(Branch& branch) {
-  if (branch.state.finished) return Referee::end(branch, {});
-  const int before = branch.state.top_level_step();
-  Player player{program_, branch.state};
-  std::optional<std::size_t> entries_left;
-  referee_.attend(branch);
-  while (entries_left != 0) {
-    if (options_.cancel != nullptr && *options_.cancel)
-      return Referee::end(branch, {.kind = Ending::Kind::Limit, .message = kInterrupted});
-    ++branch.played;
-    if (!player.advance(sink_)) break;
-    referee_.look(branch, player.state());
-    const int step = player.state().top_level_step();
-    if (entries_left) {
-      --*entries_left;
-    } else if (step > before && survey_.steps[static_cast<std::size_t>(step)].explored) {
-      entries_left = program_.scenario().steps[static_cast<std::size_t>(step)].schedule.size();
-    }
-  }
-  branch.state = player.state();
-  if (const std::optional<Ending>& ending = player.ending()) return Referee::end(branch, *ending);
-  branch.shaken.clear();
-  rules_.note_trouble(branch);
+std::uint32_t Space::number_picks() {
+  if (picker_.picks().empty()) return 0;
+  const auto [place, is_new] = pick_numbers_.try_emplace(picker_.picks(), pick_numbers_.size());
+  if (is_new) numbered_picks_.push_back(&place->first);
+  return place->second;
 }
 
-// The player settles a step by itself, but only after all that is overdue.
-void Space::write_down(Branch& branch, Action action) const {
-  const State& state = branch.state;
-  if (action.kind == Kind::Settle && settling_ends_step(program_, state) &&
-      !anything_is_overdue(program_, state))
+Permutation Space::arrange(OpenOrder order) {
+  Branch& branch = *branch_;
+  const State& state = player_ != nullptr ? player_->state() : branch.state;
+  Permutation taken = order.scheduled;
+  if (taken.empty() && keeps_usual_orders_) taken = usual_order(order.items.size());
+  if (taken.empty()) {
+    const Labels labels =
+        OrderLabels{program_, survey_, reduction_, branch, state, player_ == nullptr}.of(order);
+    const std::size_t choices = picker_.picks().size();
+    taken = picker_.pick_order(labels);
+    met_.open_orders |= picker_.picks().size() > choices;
+    branch.left_usual_order |= !std::is_sorted(taken.begin(), taken.end());
+    if (met_.too_many_orders.empty() && !Picker::can_try_all(labels)) {
+      met_.too_many_orders = printable(fmt::format(
+          "{}: in step {}, {}'s {} {} were tried in only some of theirs",
+          limit_of(kMaxOrders, "orders of one set"), state.step_of_orders() + 1, program_.name(order.client),
+          labels.size(), kMembers[static_cast<std::size_t>(order.kind)]));
+    }
+  }
+  if (branch.transcript)
+    branch.transcript->orders.push_back(
+        {.step = state.step_of_orders(), .kind = order.kind, .client = order.client, .order = taken});
+  return taken;
+}
+
+// A race's own schedule is obeyed first, and the search begins where that ends.
+bool Space::is_in_race(const Player& player) const {
+  const State& state = player.state();
+  return state.top_level_step() >= 0 && survey_.steps[state.step_of_orders()].explored &&
+         !is_between_steps(state) && player.entries_left() == 0;
+}
+
+void Space::enter_race(Branch& branch) {
+  branch.timers.clear();
+  branch.has_branched = false;
+  branch.shaken.clear();
+  rules_.note_trouble(branch);
+  if (survey_.sees_times) return;
+  // A fault can come just after a ping. Its timers then run for longest, and can still be made to fire early.
+  World& world = branch.state.world;
+  for (Handle& handle : world.handles) {
+    if (handle.next_ping != kNever) handle.next_ping = std::min(handle.next_ping, world.now);
+  }
+}
+
+void Space::leave_race(Branch& branch) {
+  if (branch.state.finished) return referee_.finish(branch);
+  // After the last step a timer can do nothing that it could not have done in the race.
+  if (!branch.state.past_last_step) branch.timers = rules_.running_timers(branch);
+  branch.shaken.clear();
+  branch.player = std::make_shared<const Player>(program_, branch.state, Limits{.cancel = options_.cancel});
+  play_by_clock(branch);
+}
+
+// Early timers get their chance just after a step has started, and just before it settles.
+void Space::offer_timers(Branch& branch, Player& player) {
+  const State& state = player.state();
+  const bool has_started = player.last_action().kind == Kind::Strand;
+  if (branch.timers.empty() || player.entries_left() > 0 || is_between_steps(state) ||
+      !(has_started || is_enabled(program_, state, {.kind = Kind::Settle})))
     return;
-  branch.transcript->schedules[branch.step()].push_back({.choice = choice_name(program_, state, action)});
+  while (true) {
+    const std::vector<Action> early = rules_.early_timers(branch.timers, state);
+    met_.early_timers |= !early.empty();
+    const std::uint32_t taken = picker_.pick(static_cast<std::uint32_t>(early.size()) + 1);
+    if (taken == 0) return;
+    branch.timers.erase(std::find(branch.timers.begin(), branch.timers.end(), early[taken - 1]));
+    branch.left_usual_order = true;
+    ++branch.played;
+    player.take_early(early[taken - 1], sink_, entries_of(branch, state));
+    referee_.look(branch, state);
+  }
+}
+
+bool Space::advance(Branch& branch, Player& player) {
+  if (!survey_.sees_times) offer_timers(branch, player);
+  ++branch.played;
+  const bool goes_on = player.advance(sink_, entries_of(branch, player.state()));
+  note_settling(branch, player.state());
+  if (!goes_on) return false;
+  referee_.look(branch, player.state());
+  const auto fired = std::find(branch.timers.begin(), branch.timers.end(), player.last_action());
+  if (fired != branch.timers.end()) branch.timers.erase(fired);
+  return !player.ending();
+}
+
+void Space::play_by_clock(Branch& branch) {
+  Player player = *std::exchange(branch.player, nullptr);
+  branch_ = &branch;
+  player_ = &player;
+  referee_.attend(branch);
+  referee_.resume_by_clock(player.state());
+  const std::size_t choices = picker_.picks().size();
+  bool pauses = false;
+  for (Millis before = player.state().world.now; !pauses && !is_in_race(player) && advance(branch, player);) {
+    const bool has_chosen = picker_.picks().size() > choices;
+    const bool has_settled = player.last_action().kind == Kind::Settle;
+    pauses = (has_settled && (has_chosen || branch.has_branched)) ||
+             (has_chosen && std::exchange(before, player.state().world.now) != player.state().world.now);
+    if (!has_chosen) before = player.state().world.now;
+    branch.has_branched = (branch.has_branched || has_chosen) && !has_settled;
+  }
+  player_ = nullptr;
+  branch.state = player.state();
+  if (const std::optional<Ending>& ending = player.ending())
+    return ending->kind == Ending::Kind::Finished ? referee_.finish(branch) : Referee::end(branch, *ending);
+  if (is_in_race(player)) return enter_race(branch);
+  branch.player = std::make_shared<const Player>(std::move(player));
 }
 
 void Space::touch_all(bool touched) {
@@ -101,6 +213,8 @@ void Space::touch_all(bool touched) {
 void Space::prepare(Branch& branch) {
   ++branch.length;
   ++branch.played;
+  branch_ = &branch;
+  player_ = nullptr;
   referee_.attend(branch);
 }
 
@@ -114,19 +228,27 @@ void Space::follow_up(Branch& branch) {
 }
 
 void Space::act(Branch& branch, Action action) {
-  if (branch.transcript) write_down(branch, action);
+  if (auto* entries = entries_of(branch, branch.state))
+    entries->push_back({choice_name(program_, branch.state, action)});
   prepare(branch);
-  force(program_, branch.state, action, sink_);
+  // Lua code that reads times must see those that a replay of the run will have.
+  if (survey_.sees_times) {
+    force(program_, branch.state, action, sink_);
+  } else {
+    Run run{program_, branch.state, sink_};
+    apply(run, action);
+  }
+  if (action.kind == Kind::Settle) note_settling(branch, branch.state);
   follow_up(branch);
 }
 
 void Space::inflict(Branch& branch, const Fault& fault) {
-  if (branch.transcript) {
+  if (auto* entries = entries_of(branch, branch.state)) {
     const Step step{.op = fault.op,
                     .client = fault.client ? program_.name(fault.client) : "",
                     .server = fault.server ? server_name(fault.server) : "",
                     .own_events = fault.own_events};
-    branch.transcript->schedules[branch.step()].push_back({.step = std::make_shared<const Step>(step)});
+    entries->push_back({.step = std::make_shared<const Step>(step)});
   }
   prepare(branch);
   strike(program_, branch.state, fault, sink_);
@@ -136,11 +258,14 @@ void Space::inflict(Branch& branch, const Fault& fault) {
 void Space::make(Branch& branch, const Move& move) {
   const ClientId client = move.action.client;
   const World& world = branch.state.world;
-  if (branch.transcript) branch.transcript->moves.push_back(move);
   if (move.is_fault() && ++branch.faults == options_.faults) branch.targets.clear();
   switch (move.kind) {
     case Move::Kind::Action:
-      return act(branch, move.action);
+      act(branch, move.action);
+      if (move.settles() && is_between_steps(branch.state)) leave_race(branch);
+      return;
+    case Move::Kind::PlayOn:
+      return play_by_clock(branch);
     case Move::Kind::Aim:
       return branch.targets.push_back(client);
     case Move::Kind::Resume:
@@ -163,13 +288,20 @@ void Space::make(Branch& branch, const Move& move) {
   }
 }
 
+void Space::make_and_record(Branch& branch, const Move& move) {
+  const auto earlier = static_cast<std::ptrdiff_t>(picker_.picks().size());
+  guarded(branch, [&] { make(branch, move); });
+  if (branch.transcript)
+    branch.transcript->moves.push_back({move, {picker_.picks().begin() + earlier, picker_.picks().end()}});
+}
+
 void Space::take_safe_actions(Branch& branch) {
-  if (!reduces_) return;
+  if (!reduces_ || branch.player) return;
   const auto run = [&](ClientId client) {
     for (std::uint32_t taken = 0; taken < kSafeActionsInARow && !branch.over; ++taken) {
       const std::optional<Action> action = reduction_.safe_action(branch, client);
       if (!action) break;
-      make(branch, {.action = *action});
+      make_and_record(branch, {.action = *action});
     }
   };
   for (const ClientId client : touched_.ids()) {
@@ -178,32 +310,19 @@ void Space::take_safe_actions(Branch& branch) {
   run({});
 }
 
-void Space::take_only(Branch& branch, const Move& move) {
-  const bool ends_step = move.settles() && settling_ends_step(program_, branch.state);
-  guarded(branch, [&] {
-    make(branch, move);
-    if (ends_step && !branch.over) play_to_next_race(branch);
-  });
+void Space::take_only(Branch& branch, const Move& move, const Picks& picks) {
+  picker_.begin(picks);
+  make_and_record(branch, move);
 }
 
-void Space::take(Branch& branch, const Move& move) {
+void Space::take(Branch& branch, const Move& move, const Picks& picks) {
   const bool had_failed = branch.failure != nullptr;
   // An action of one client's makes nothing safe for another, unless it gives that one something to do.
   touch_all(move.kind != Move::Kind::Action || !move.action.client);
   if (move.action.client) touched_[move.action.client] = 1;
-  take_only(branch, move);
+  take_only(branch, move, picks);
   if (branch.failure && !had_failed) return;  // the run to show ends here
   guarded(branch, [&] { take_safe_actions(branch); });
-}
-
-Witness Space::witness(const Transcript& transcript) const {
-  const auto& schedules = transcript.schedules;
-  auto scenario = std::make_shared<Scenario>(program_.scenario());
-  for (std::size_t i = 0; i < schedules.size(); ++i) {
-    std::vector<ScheduleEntry>& schedule = scenario->steps[i].schedule;
-    schedule.insert(schedule.end(), schedules[i].begin(), schedules[i].end());
-  }
-  return scenario;
 }
 
 }  // namespace zksim::search

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/script/literals.h"
-
 namespace zksim::search {
 namespace {
 
@@ -20,7 +18,10 @@ bool has_race(const Step& step) {
 }
 
 void note_fault(const Program& program, const Step& step, StepFacts& facts) {
-  const auto strike = [&](ClientId client) { facts.clients[client].struck = true; };
+  const auto strike = [&](ClientId client) {
+    facts.clients[client].struck = true;
+    facts.clients[client].halted |= step.op == Op::Kill || step.op == Op::Pause;
+  };
   if (names_server(step.op)) {
     for (const ClientId client : facts.clients.ids()) strike(client);
   } else if (names_client(step.op) && !runs_on_thread(step.op)) {
@@ -51,13 +52,12 @@ void note_lanes(const Program& program, const Step& race, StepFacts& facts) {
   }
 }
 
-StepFacts facts_of(const Program& program, const Step& step, const ExploreOptions& options) {
-  StepFacts facts{.explored = options.every_step || has_race(step), .callbacks = options.callbacks};
-  if (!facts.explored) return facts;
-  for (const ClientId client : program.setup().clients.ids()) facts.clients.grow_to(client);
+StepFacts facts_of(const Program& program, const Step& step, bool explored, const ExploreOptions& options) {
+  StepFacts facts{.explored = explored, .callbacks = explored && options.callbacks};
+  if (explored) facts.clients.fit(program.setup().clients);
   for_each_step(step, [&](const Step& inner) {
-    note_fault(program, inner, facts);
-    if (inner.op == Op::Race) note_lanes(program, inner, facts);
+    if (explored) note_fault(program, inner, facts);
+    if (explored && inner.op == Op::Race) note_lanes(program, inner, facts);
     if (!inner.expect) return;
     facts.callbacks = facts.callbacks || inner.expect->outcome.callbacks;
     facts.counters = facts.counters || inner.expect->outcome.counters;
@@ -91,22 +91,20 @@ void note_step(const Step& step, Survey& survey, Repertoire& calls) {
   if (step.expect) note_expectation(step.expect->outcome, survey);
 }
 
-void note_lua(std::string_view text, Survey& survey) {
-  const StatView stats{text};
-  survey.sees_versions |= stats.shows_versions();
-  survey.sees_zxids |= stats.shows_zxids();
-  survey.sees_sessions |= stats.shows_sessions();
-}
-
-// A script can make any call that it names, with any arguments.
-void note_script(std::string_view text, Survey& survey, Repertoire& calls) {
-  note_lua(text, survey);
-  survey.registers = mentions(text, "register");
-  survey.sees_results = survey.sees_versions = survey.reacts = survey.deletes = survey.reconnects = true;
-  survey.closes |= mentions(text, "close");
-  survey.removes |= mentions(text, "removeWatches") || mentions(text, "removeAllWatches");
-  calls.async |= mentions(text, "async");
-  calls.empty_multi |= mentions(text, "multi");
+void note_lua(const Features& used, Survey& survey, Repertoire& calls) {
+  using enum Feature;
+  survey.sees_versions |= used.has_any(Version, Cversion);
+  survey.sees_times = used.has_any(Ctime, Mtime);
+  survey.sees_zxids |= used.has_any(Czxid, Mzxid, Pzxid) || survey.sees_times;
+  survey.sees_sessions |= used.has_any(EphemeralOwner, OwnSession);
+  survey.registers = used.has_any(Register);
+  survey.closes |= used.has_any(Close);
+  survey.removes |= used.has_any(Removal);
+  calls.async |= used.has_any(Async);
+  calls.empty_multi |= used.has_any(EmptyMulti);
+  // Nearly every script does these, so they are not worth a new start.
+  if (survey.scripted)
+    survey.sees_results = survey.sees_versions = survey.reacts = survey.deletes = survey.reconnects = true;
 }
 
 }  // namespace
@@ -127,13 +125,16 @@ void for_each_reaction(const Scenario& scenario, const std::function<void(const 
   }
 }
 
-Survey::Survey(const Program& program, const ExploreOptions& options) {
+Survey::Survey(const Program& program, const ExploreOptions& options, Knowledge known,
+               std::optional<std::size_t> only_step)
+    : knowledge{std::move(known)} {
   const Scenario& scenario = program.scenario();
   scripted = scenario.script.has_value();
   sees_last_read = !scripted;
   Repertoire calls;
   for (const Step& step : scenario.steps) {
-    steps.push_back(facts_of(program, step, options));
+    const bool explored = only_step ? steps.size() == *only_step : options.every_step || has_race(step);
+    steps.push_back(facts_of(program, step, explored, options));
     for_each_step(step, [&](const Step& inner) { note_step(inner, *this, calls); });
     sees_results |= steps.back().explored && step.op != Op::Race;
     sees_versions |= steps.back().explored && is_call(step.op);
@@ -142,13 +143,13 @@ Survey::Survey(const Program& program, const ExploreOptions& options) {
     reacts = has_reactions = true;
     note_step(call, *this, calls);
   });
-  if (scenario.script) note_script(scenario.script->text, *this, calls);
-  for (const Property& property : scenario.properties) note_lua(property.check, *this);
+  note_lua(knowledge.features, *this, calls);
   counts_children |= sees_versions;
   callbacks_read = reacts || calls.async;
   fails_at_once = closes && (calls.async || removes);
   ends_at_once = calls.empty_multi && calls.async;
   while (first_race < steps.size() && !steps[first_race].explored) ++first_race;
+  if (steps.empty()) steps.emplace_back();  // the start-up goes by the first step
 }
 
 }  // namespace zksim::search

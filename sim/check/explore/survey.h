@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <set>
 #include <vector>
 
 #include "sim/check/explore.h"
@@ -9,9 +11,22 @@
 
 namespace zksim::search {
 
+/// What a search has learnt from attempts that it had to give up. It assumes that nothing else is so.
+struct Knowledge {
+  Features features;                       // that Lua code uses
+  std::set<std::uint32_t> ordered_groups;  // of clients whose callbacks an expectation wants in one order
+  bool large_packets = false;              // one breaks a connection when the reduction counts on it (P10)
+};
+
+/// Thrown when a search finds that it has assumed too much.
+struct StartAgain {
+  Knowledge knowledge;
+};
+
 /// What one top-level step can do to one client.
 struct ClientFacts {
   bool struck = false;      // by a fault of the scenario's, or by one of a server
+  bool halted = false;      // by a kill or a pause of the scenario's
   bool steered = false;     // a repeat or an inner race gives it work, besides any lane of its own
   std::uint32_t lanes = 0;  // that give it work; more than one if that is not known
 };
@@ -23,11 +38,14 @@ struct StepFacts {
   IdVector<ClientId, ClientFacts> clients;  // if it is explored
 };
 
-/// What can be told from a scenario's text: what it is able to notice, and what it never does. A search
-/// leaves the rest out of its keys, and its reductions rest on this.
+/// What a scenario is able to notice, and what it never does: from its steps, and for Lua code from what has
+/// been seen so far. A search leaves the rest out of its keys, and its reductions rest on this.
 struct Survey {
-  Survey(const Program& program, const ExploreOptions& options);
+  /// With `only_step`, that one alone is explored.
+  Survey(const Program& program, const ExploreOptions& options, Knowledge known,
+         std::optional<std::size_t> only_step);
 
+  Knowledge knowledge;
   std::vector<StepFacts> steps;  // the top-level ones
   std::size_t first_race = 0;    // as many as there are steps, if there is none
 
@@ -36,6 +54,7 @@ struct Survey {
   bool sees_versions = false;
   bool sees_zxids = false;
   bool sees_sessions = false;
+  bool sees_times = false;
   bool sees_last_read = false;
   bool counts_children = false;  // as a sequential node does
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "sim/program/placeholders.h"
-#include "sim/script/scripts.h"
 
 namespace zksim::search {
 namespace {
@@ -91,14 +90,15 @@ std::vector<bool> Symmetry::singled_out(const Survey& survey) const {
     if (timed_later && !only_looks(call.op)) single_out(everyone);
   });
   const bool knowing =
-      survey.scripted && (timed_later || names_in_data_ || program_.scripts()->knows_names());
-  if (knowing || survey.sees_sessions || !scenario.properties.empty()) single_out(everyone);
+      survey.scripted && (timed_later || names_in_data_ || survey.knowledge.features.has_any(Feature::Name));
+  if (knowing || !program_.orders().empty() || survey.sees_sessions || !scenario.properties.empty())
+    single_out(everyone);
   return out;
 }
 
 bool Symmetry::expects_alike(const Survey& survey, const Renaming& renaming) const {
   bool alike = true;
-  for (std::size_t i = survey.first_race; i < survey.steps.size(); ++i) {
+  for (std::size_t i = survey.first_race; i < program_.scenario().steps.size(); ++i) {
     for_each_step(program_.scenario().steps[i], [&](const Step& step) {
       alike = alike && (!step.expect ||
                         renamed(step.expect->outcome, renaming) == renamed(step.expect->outcome, identity()));

@@ -57,7 +57,8 @@ void remove(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type, 
 }
 
 // M5: each watcher is called once, however many of its entries matched.
-[[gnu::noinline]] void keep_each_once(const Sim& sim, Watches& picked) {
+[[gnu::noinline]] void keep_each_once(const Sim& sim, const Handle& handle, const Heard& event,
+                                      Watches& picked) {
   if (picked.size() < 2) return;
   const Pool& pool = sim.pool;
   std::sort(picked.begin(), picked.end(),
@@ -66,6 +67,9 @@ void remove(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type, 
                            [](const auto& a, const auto& b) { return a.watcher == b.watcher; }),
                picked.end());
   if (sim.setup.any_order == AnyOrder::Descending) std::reverse(picked.begin(), picked.end());
+  arrange(sim.arranger, OpenOrder::Kind::Watchers, handle.client, picked, [&](const ClientWatch& watch) {
+    return OpenOrder::Item{.watcher = watch.watcher, .type = event.type, .state = event.state};
+  });
 }
 
 void queue_event(Sim& sim, Handle& handle, const Heard& event, std::span<const ClientWatch> picked) {
@@ -110,7 +114,7 @@ void fire(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type) {
       watches.collect(above, kRecursiveTable, picked);
   }
   for (const ClientWatch& watch : picked) fire(sim, handle, watch, event.type);
-  keep_each_once(sim, picked);
+  keep_each_once(sim, handle, event, picked);
   queue_event(sim, handle, event, view(picked));
 }
 
@@ -156,14 +160,21 @@ void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code) {
   const bool lost = code == Code::ConnectionLoss || code == Code::SessionExpired;  // D5
   const KeeperState state = lost ? KeeperState::Disconnected : KeeperState::SyncConnected;
   constexpr std::int32_t kRemovalBatch = INT32_MIN;
-  for (const auto& [tables, type] :
-       {std::pair{kChildTable, EventType::ChildWatchRemoved},
-        std::pair{kDataTables, EventType::DataWatchRemoved},
-        std::pair{kPersistentTable | kRecursiveTable, EventType::PersistentWatchRemoved}}) {
+  std::vector<std::pair<Tables, EventType>> removals{
+      {kChildTable, EventType::ChildWatchRemoved},
+      {kDataTables, EventType::DataWatchRemoved},
+      {kPersistentTable | kRecursiveTable, EventType::PersistentWatchRemoved}};
+  std::erase_if(removals,
+                [&](const auto& removal) { return matching(handle, call, removal.first & asked).empty(); });
+  arrange(sim.arranger, OpenOrder::Kind::Removals, handle.client, removals, [&](const auto& removal) {
+    return OpenOrder::Item{.path = sim.pool.to_server(handle.chroot, call.path), .type = removal.second};
+  });
+  for (const auto& [tables, type] : removals) {
+    const Heard event{type, state, call.path, kRemovalBatch};
     Watches removed = matching(handle, call, tables & asked);
     for (const ClientWatch& watch : removed) remove(sim, handle, watch, type, Reason::Removal);
-    keep_each_once(sim, removed);
-    if (!removed.empty()) queue_event(sim, handle, {type, state, call.path, kRemovalBatch}, view(removed));
+    keep_each_once(sim, handle, event, removed);
+    queue_event(sim, handle, event, view(removed));
   }
   handle.event_thread.last_batch = 0;
   return Code::Ok;
@@ -192,7 +203,7 @@ void queue_state_event(Sim& sim, Handle& handle, KeeperState state) {
     picked.push_back(watch);
     if (clears && is_one_shot(watch.table)) remove(sim, handle, watch, EventType::None, Reason::NoAutoReset);
   }
-  keep_each_once(sim, picked);
+  keep_each_once(sim, handle, {.state = state}, picked);
   queue_event(sim, handle, {.state = state}, view(picked));
 }
 

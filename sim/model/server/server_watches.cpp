@@ -94,6 +94,24 @@ EventType missed_event(Table table, const DataNode* node, Zxid seen) {
   return node->stat.pzxid > seen ? EventType::NodeChildrenChanged : EventType::None;
 }
 
+// The watches that have missed an event change places among themselves.
+std::vector<WatchedPath> in_arranged_order(Sim& sim, const Connection& connection, const WatchBatch& batch) {
+  const auto missed = [&](const WatchedPath& watch) {
+    const DataNode* node = sim.server_of(connection).tree.find(watch.path);
+    return is_one_shot(watch.table) ? missed_event(watch.table, node, batch.zxid) : EventType::None;
+  };
+  const auto fires = [&](const WatchedPath& watch) { return missed(watch) != EventType::None; };
+  std::vector<WatchedPath> firing;
+  std::copy_if(batch.paths.begin(), batch.paths.end(), std::back_inserter(firing), fires);
+  arrange(sim.arranger, OpenOrder::Kind::CatchUp, connection.client, firing, [&](const WatchedPath& watch) {
+    return OpenOrder::Item{.path = watch.path, .type = missed(watch)};
+  });
+  std::vector<WatchedPath> all;
+  auto next = firing.begin();
+  for (const WatchedPath& watch : batch.paths) all.push_back(fires(watch) ? *next++ : watch);
+  return all;
+}
+
 // The modes that a removal means in one manager (section 10 of the semantics).
 Modes modes_meant(WatcherType type, Manager manager, const Behaviour& behaviour) {
   if (type == WatcherType::Any) return kAllModes;
@@ -146,7 +164,10 @@ void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid,
 
 [[gnu::noinline]] void set_watches(Sim& sim, Connection& connection, const Request& request) {
   const DataTree& tree = sim.server_of(connection).tree;
-  for (const auto& [path, table] : request.batch->paths) {
+  const std::vector<WatchedPath> arranged = sim.arranger != nullptr
+                                                ? in_arranged_order(sim, connection, *request.batch)
+                                                : std::vector<WatchedPath>{};
+  for (const auto& [path, table] : arranged.empty() ? request.batch->paths : arranged) {
     const Manager manager = table == Table::Child ? Manager::Child : Manager::Data;
     if (!is_one_shot(table)) {
       const WatcherMode mode =

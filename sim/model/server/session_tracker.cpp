@@ -90,6 +90,8 @@ void prepare_close(Sim& sim, Txn& txn) {
   sim.pool.sort(session.ephemerals);
   if (sim.setup.any_order == AnyOrder::Descending)
     std::reverse(session.ephemerals.begin(), session.ephemerals.end());
+  arrange(sim.arranger, OpenOrder::Kind::Ephemerals, session.client, session.ephemerals,
+          [](PathId path) { return OpenOrder::Item{.path = path, .type = EventType::NodeDeleted}; });
   for (const PathId path : std::exchange(session.ephemerals, {})) {
     txn.changes.push_back({.op = Op::Delete, .path = path, .owner = txn.session});
   }

@@ -47,7 +47,7 @@ void apply_txn(Sim& sim, ServerId id, const Txn& txn) {
   const std::int32_t batch =
       ends_session && txn.changes.size() > 1 ? static_cast<std::int32_t>(txn.zxid) : 0;  // X1
   for (const Change& change : txn.changes) {
-    server.tree.apply(change, txn.zxid, sim.pool);
+    server.tree.apply(change, txn.zxid, txn.ordered, sim.pool);
     tell_change(sim, EventKind::NodeChanged, id, txn, change);
     trigger_watches(sim, id, change, txn.zxid, batch);
   }
@@ -66,10 +66,11 @@ void order_planting(Sim& sim, const Write& write) {
 // P8: a failed write takes a zxid too.
 void order(Sim& sim, Txn&& txn, Event&& about) {
   World& world = sim.world;
+  txn.ordered = world.now;
   txn.zxid = world.last_zxid = Zxid{static_cast<std::int32_t>(world.last_zxid) + 1};
   sim.tell(about_txn(world, EventKind::TxnOrdered, world.leader, txn, about));
   for (const Change& change : txn.changes) {
-    world.tree.apply(change, txn.zxid, sim.pool);
+    world.tree.apply(change, txn.zxid, txn.ordered, sim.pool);
     if (change.op == Op::Create && change.owner) note_ephemeral(world, change);
     tell_change(sim, EventKind::ChangeOrdered, world.leader, txn, change);
   }

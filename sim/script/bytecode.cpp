@@ -1,4 +1,4 @@
-#include "sim/script/call_sites.h"
+#include "sim/script/bytecode.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -13,11 +13,32 @@ static_assert(LUA_VERSION_NUM == 504, "each version of Lua has a dump format of 
 
 using Instruction = std::uint32_t;
 
+enum class Opcode : std::uint8_t {
+  LoadConstant = 3,
+  SetGlobal = 15,
+  SetTable = 16,
+  SetIndex = 17,
+  SetField = 18,
+  Call = 68,
+  TailCall = 69,
+  IteratorCall = 76,
+};
+
 struct Function {
   int first_line = 0;
   std::string_view code;
-  std::string_view line_steps;           // for each instruction, from the one before
-  std::map<std::size_t, int> far_lines;  // of the instructions whose step does not fit a byte
+  std::string_view line_steps;              // for each instruction, from the one before
+  std::map<std::size_t, int> far_lines;     // of the instructions whose step does not fit a byte
+  std::vector<std::string_view> constants;  // empty where one is no string
+  std::vector<Function> inner;
+
+  [[nodiscard]] std::size_t size() const { return code.size() / sizeof(Instruction); }
+  [[nodiscard]] Instruction at(std::size_t place) const {
+    Instruction instruction = 0;
+    std::memcpy(&instruction, code.data() + place * sizeof(instruction), sizeof(instruction));
+    return instruction;
+  }
+  [[nodiscard]] Opcode opcode(std::size_t place) const { return static_cast<Opcode>(at(place) & 0x7FU); }
 };
 
 /// Reads what lua_dump has just written, and so checks nothing.
@@ -29,25 +50,25 @@ class Dump {
   }
 
   Function function() {
-    skip_string();
+    string();
     Function read{.first_line = static_cast<int>(number())};
     number();
     take(3);
     read.code = take(number() * sizeof(Instruction));
-    for (std::size_t constants = number(); constants > 0; --constants) skip_constant();
+    for (std::size_t constants = number(); constants > 0; --constants) read.constants.push_back(constant());
     take(3 * number());
-    for (std::size_t inner = number(); inner > 0; --inner) function();
+    for (std::size_t inner = number(); inner > 0; --inner) read.inner.push_back(function());
     read.line_steps = take(number());
     for (std::size_t far = number(); far > 0; --far) {
       const std::size_t place = number();
       read.far_lines[place] = static_cast<int>(number());
     }
     for (std::size_t locals = number(); locals > 0; --locals) {
-      skip_string();
+      string();
       number();
       number();
     }
-    for (std::size_t upvalues = number(); upvalues > 0; --upvalues) skip_string();
+    for (std::size_t upvalues = number(); upvalues > 0; --upvalues) string();
     return read;
   }
 
@@ -69,22 +90,36 @@ class Dump {
     return value;
   }
 
-  void skip_string() { take(std::max<std::size_t>(number(), 1) - 1); }
+  std::string_view string() { return take(std::max<std::size_t>(number(), 1) - 1); }
 
-  void skip_constant() {
+  std::string_view constant() {
     const unsigned tag = byte();
-    if (tag % 16 == LUA_TSTRING) skip_string();
     if (tag % 16 == LUA_TNUMBER) take(tag == LUA_TNUMBER ? sizeof(lua_Integer) : sizeof(lua_Number));
+    return tag % 16 == LUA_TSTRING ? string() : "";
   }
 
   std::string_view rest_;
 };
 
+void add_literals(const Function& function, std::vector<std::string>& literals) {
+  using enum Opcode;
+  for (std::size_t place = 0; place < function.size(); ++place) {
+    const Opcode opcode = function.opcode(place);
+    const Instruction instruction = function.at(place);
+    const bool stores = opcode == SetGlobal || opcode == SetTable || opcode == SetIndex || opcode == SetField;
+    // Bit 15 of a store says that its value is a constant, whose number is in the top byte.
+    if (stores && (instruction >> 15U & 1U) != 0)
+      literals.emplace_back(function.constants[instruction >> 24U]);
+    if (opcode == LoadConstant) literals.emplace_back(function.constants[instruction >> 15U]);
+  }
+  for (const Function& inner : function.inner) add_literals(inner, literals);
+}
+
 }  // namespace
 
 // A `for` that calls its iterator is told from any other call by its variables, so the two are counted apart.
 std::vector<int> crowded_lines(std::string_view bytecode) {
-  enum Opcode : std::uint8_t { Call = 68, TailCall = 69, IteratorCall = 76 };
+  using enum Opcode;
   const Function function = Dump{bytecode}.function();
   std::map<std::pair<int, bool>, int> calls;
   int line = function.first_line;
@@ -92,9 +127,7 @@ std::vector<int> crowded_lines(std::string_view bytecode) {
     const auto far = function.far_lines.find(place);
     line = far != function.far_lines.end() ? far->second
                                            : line + static_cast<signed char>(function.line_steps[place]);
-    Instruction instruction = 0;
-    std::memcpy(&instruction, function.code.data() + place * sizeof(instruction), sizeof(instruction));
-    const Instruction opcode = instruction & 0x7FU;
+    const Opcode opcode = function.opcode(place);
     if (opcode == Call || opcode == TailCall || opcode == IteratorCall)
       ++calls[{line, opcode == IteratorCall}];
   }
@@ -103,6 +136,13 @@ std::vector<int> crowded_lines(std::string_view bytecode) {
     if (count > 1) crowded.push_back(site.first);
   }
   return crowded;
+}
+
+std::vector<std::string> string_literals(std::string_view bytecode) {
+  std::vector<std::string> literals;
+  add_literals(Dump{bytecode}.function(), literals);
+  std::erase(literals, "");
+  return literals;
 }
 
 }  // namespace zksim::lua

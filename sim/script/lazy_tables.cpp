@@ -1,0 +1,104 @@
+#include "sim/script/lazy_tables.h"
+
+#include "sim/script/literals.h"
+#include "sim/script/machine.h"
+
+namespace zksim::lua {
+namespace {
+
+constexpr lua_Integer kNames = 1;  // their place in an unordered list's metatable
+
+int index_stat(lua_State* thread) {
+  const std::string_view key = lua_type(thread, 2) == LUA_TSTRING ? text_argument(thread, 2) : "";
+  for (const auto& [name, feature] : kStatFields) {
+    if (name == key) Machine::of(thread).note_use(feature);
+  }
+  return 0;
+}
+
+int new_partial_stat(lua_State* thread) {
+  luaL_setmetatable(thread, kPartialStat.data());
+  return 1;
+}
+
+int index_list(lua_State* thread) {
+  look_into(thread, 1);
+  lua_rawget(thread, 1);
+  return 1;
+}
+
+int assign_to_list(lua_State* thread) {
+  look_into(thread, 1);
+  lua_rawset(thread, 1);
+  return 0;
+}
+
+int length_of_list(lua_State* thread) {
+  unordered_names(thread);
+  lua_pushinteger(thread, static_cast<lua_Integer>(lua_rawlen(thread, -1)));
+  return 1;
+}
+
+int new_unordered(lua_State* thread) {
+  constexpr std::array<luaL_Reg, 4> kMetamethods{{{"__index", guarded<index_list>},
+                                                  {"__newindex", guarded<assign_to_list>},
+                                                  {"__len", length_of_list},
+                                                  {}}};
+  lua_newtable(thread);
+  lua_newtable(thread);
+  luaL_setfuncs(thread, kMetamethods.data(), 0);
+  lua_pushvalue(thread, 1);
+  lua_rawseti(thread, -2, kNames);
+  lua_setmetatable(thread, -2);
+  return 1;
+}
+
+// Scripts cannot set this metamethod to a C function of ours, so it tells our tables from theirs.
+bool is_indexed_by(lua_State* thread, int table, lua_CFunction function) {
+  if (luaL_getmetafield(thread, table, "__index") == LUA_TNIL) return false;
+  const bool is_it = lua_tocfunction(thread, -1) == function;
+  lua_pop(thread, 1);
+  return is_it;
+}
+
+}  // namespace
+
+void open_lazy_tables(lua_State* thread) {
+  luaL_newmetatable(thread, kPartialStat.data());
+  lua_pushcfunction(thread, index_stat);
+  lua_setfield(thread, -2, "__index");
+  // Lua's messages would call the table by this name.
+  lua_pushnil(thread);
+  lua_setfield(thread, -2, "__name");
+  lua_pop(thread, 1);
+  lua_register(thread, kPartialStat.data(), new_partial_stat);
+  lua_register(thread, "unordered", new_unordered);
+}
+
+void look_into(lua_State* thread, int table) {
+  table = lua_absindex(thread, table);
+  if (is_indexed_by(thread, table, index_stat)) {
+    for (const auto& field : kStatFields) Machine::of(thread).note_use(field.second);
+  }
+  if (!is_indexed_by(thread, table, guarded<index_list>)) return;
+  const Unrefused unrefused{thread};
+  lua_getmetatable(thread, table);
+  lua_rawgeti(thread, -1, kNames);
+  lua_Integer place = 0;
+  for (const std::uint32_t usual : Machine::of(thread).next_order(lua_rawlen(thread, -1))) {
+    lua_rawgeti(thread, -1, usual + 1);
+    lua_rawseti(thread, table, ++place);
+  }
+  lua_pop(thread, 2);
+  lua_pushnil(thread);
+  lua_setmetatable(thread, table);
+}
+
+int unordered_names(lua_State* thread) {
+  if (!is_indexed_by(thread, 1, guarded<index_list>)) return 0;
+  lua_getmetatable(thread, 1);
+  lua_rawgeti(thread, -1, kNames);
+  return 1;
+}
+
+}  // namespace zksim::lua

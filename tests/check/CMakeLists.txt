@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(check_test ${sources})
+target_link_libraries(check_test PRIVATE test_main)
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  set_source_files_properties(reference_search.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+add_test(NAME check COMMAND check_test)
