@@ -221,7 +221,8 @@ class ShellCommand : public Command {
     Source source = open_source(file_);
     Scenario scenario = read_scenario(source);
     auto original = std::make_shared<Original>(std::move(source), scenario);
-    Sandbox sandbox{with_settings(std::move(scenario))};
+    // In the shell time passes only by commands, so no script's sleep runs out after each.
+    Sandbox sandbox{with_settings(std::move(scenario)), {}, &History::play, {.horizon = 0}};
     sandbox.set_original(std::move(original));
     return sandbox;
   }

@@ -147,7 +147,7 @@ class VerifyCommand : public Command {
   }
 
   void print(const FileReport& file, const Context& context) const {
-    if (quiet_ && file.result == Result::Passed && file.updated_steps == 0) return;
+    if (quiet_ && file.result == Result::Passed && file.updated_steps == 0 && file.notes.empty()) return;
     const auto result = static_cast<std::size_t>(file.result);
     std::string line = context.colour ? fmt::format("\x1b[{}m{}\x1b[0m", kMarkColours[result], kMarks[result])
                                       : std::string{kMarks[result]};
@@ -158,6 +158,7 @@ class VerifyCommand : public Command {
     context.out << line << '\n';
     if (in_github_actions()) context.annotations << github_annotations(file);
     if (file.result != Result::BadInput) context.out << problem_lines(file);
+    for (const std::string& note : file.notes) context.out << "      " << note << '\n';
     context.out.flush();
     if (file.result == Result::BadInput) to_standard_error(problem_lines(file));
   }

@@ -41,9 +41,10 @@ class History::Recorder : public Observer {
   History& history_;
 };
 
-History::History(std::shared_ptr<const Scenario> scenario, std::size_t max_events, std::size_t snapshot_bytes)
+History::History(std::shared_ptr<const Scenario> scenario, std::size_t max_events, std::size_t snapshot_bytes,
+                 Limits limits)
     : program_{std::move(scenario)},
-      player_{program_},
+      player_{program_, limits},
       recorder_{std::make_unique<Recorder>(*this)},
       sink_{recorder_.get()},
       max_events_{max_events},

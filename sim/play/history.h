@@ -18,7 +18,7 @@ class History {
 
   /// Plays nothing yet.
   explicit History(std::shared_ptr<const Scenario> scenario, std::size_t max_events = kMaxEvents,
-                   std::size_t snapshot_bytes = kSnapshotBytes);
+                   std::size_t snapshot_bytes = kSnapshotBytes, Limits limits = {});
   ~History();
   History(const History&) = delete;
   History& operator=(const History&) = delete;
@@ -28,7 +28,8 @@ class History {
   /// Plays on for so many actions; false once the run is over. A window calls it a slice at a time.
   bool play(std::uint64_t actions = UINT64_MAX);
 
-  /// The scenario has gained top-level steps, and its earlier ones have not moved: a finished run goes on.
+  /// The scenario has gained top-level steps, and its earlier ones have not moved: a finished run goes on,
+  /// unless it has gone past its last step.
   void extend();
 
   [[nodiscard]] const Program& program() const { return program_; }

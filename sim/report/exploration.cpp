@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/check/judge.h"
 #include "sim/platform/text.h"
 #include "sim/program/state.h"
 #include "sim/scenario/writer.h"
@@ -95,6 +96,28 @@ std::string outcome_entry_json(const RaceOutcome& outcome) {
          "}";
 }
 
+std::vector<std::string> waiting_lines(const std::vector<WaitingThread>& threads, Language language) {
+  constexpr std::size_t kNamed = 20;
+  std::map<std::tuple<std::string, WaitingThread::Why, bool>, Names> by_place;
+  for (const WaitingThread& thread : threads)
+    by_place[{thread.place, thread.why, thread.event_thread}].push_back(thread.client);
+  std::vector<std::string> lines;
+  for (auto& [where, clients] : by_place) {
+    const auto& [place, why, event_thread] = where;
+    const std::size_t count = clients.size();
+    clients.resize(std::min(count, kNamed));
+    if (count > kNamed)
+      clients.push_back(phrase(language, "explore.thread_more", {{"count", grouped(count - kNamed)}}));
+    lines.push_back(phrase(
+        language, fmt::format("explore.thread_{}", word(why)),
+        {{"clients", fmt::format("{}", fmt::join(clients, ", "))},
+         {"thread", phrase(language, event_thread ? "explore.event_thread" : "explore.application_thread")},
+         {"place", place},
+         {"horizon", kHorizon}}));
+  }
+  return lines;
+}
+
 std::string waiting_json(const WaitingThread& thread) {
   return fmt::format(R"({{"client": {}, "thread": "{}", "at": {}, "state": "{}"}})",
                      json_string(thread.client), thread.event_thread ? "event" : "application",
@@ -128,25 +151,10 @@ std::string verdict_text(const Exploration& found, Language language) {
   return phrase(language, "explore.undecided", {{"limit", found.limit}});
 }
 
-std::vector<std::string> waiting_lines(const std::vector<WaitingThread>& threads, Language language) {
-  constexpr std::size_t kNamed = 20;
-  std::map<std::tuple<std::string, WaitingThread::Why, bool>, Names> by_place;
-  for (const WaitingThread& thread : threads)
-    by_place[{thread.place, thread.why, thread.event_thread}].push_back(thread.client);
-  std::vector<std::string> lines;
-  for (auto& [where, clients] : by_place) {
-    const auto& [place, why, event_thread] = where;
-    const std::size_t count = clients.size();
-    clients.resize(std::min(count, kNamed));
-    if (count > kNamed)
-      clients.push_back(phrase(language, "explore.thread_more", {{"count", grouped(count - kNamed)}}));
-    lines.push_back(phrase(
-        language, fmt::format("explore.thread_{}", word(why)),
-        {{"clients", fmt::format("{}", fmt::join(clients, ", "))},
-         {"thread", phrase(language, event_thread ? "explore.event_thread" : "explore.application_thread")},
-         {"place", place},
-         {"horizon", kHorizon}}));
-  }
+std::vector<std::string> open_ends(const Judgement& judgement, Language language) {
+  std::vector<std::string> lines = waiting_lines(judgement.waiting, language);
+  if (judgement.unjudged > 0)
+    lines.push_back(phrase(language, "explore.unjudged", {{"n", judgement.unjudged}}));
   return lines;
 }
 

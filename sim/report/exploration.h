@@ -9,6 +9,8 @@
 // What a search has found, as printable lines and as JSON.
 namespace zksim {
 
+struct Judgement;
+
 [[nodiscard]] std::string progress_text(const ExploreProgress& progress, Language language);
 /// One line.
 [[nodiscard]] std::string verdict_text(const Exploration& found, Language language);
@@ -21,8 +23,8 @@ namespace zksim {
 
 [[nodiscard]] std::string exploration_json(const Exploration& found, const ExploreOptions& options);
 
-/// A sentence for each place in the script at which threads still stand.
-[[nodiscard]] std::vector<std::string> waiting_lines(const std::vector<WaitingThread>& threads,
-                                                     Language language);
+/// What a verdict on one run leaves open: threads that still wait, and properties that only a search can
+/// judge.
+[[nodiscard]] std::vector<std::string> open_ends(const Judgement& judgement, Language language);
 
 }  // namespace zksim

@@ -5,6 +5,7 @@
 #include "sim/check/guarantees.h"
 #include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"
+#include "sim/report/exploration.h"
 #include "sim/text/catalogue.h"
 
 namespace zksim {
@@ -32,7 +33,8 @@ std::string percent_encoded(std::string_view text, std::string_view special) {
 FileReport report_on(const Scenario& scenario, const Judgement& judgement) {
   FileReport report{.file = scenario.source,
                     .title = printable(narration(scenario.title, Language::English)),
-                    .checked = what_was_checked(judgement)};
+                    .checked = what_was_checked(judgement),
+                    .notes = open_ends(judgement, Language::English)};
   const auto add = [&](Place place, std::string message) {
     report.problems.push_back({scenario.source, {.line = place.line}, std::move(message)});
   };

@@ -15,8 +15,9 @@ struct FileReport {
   std::string file;
   std::string title;
   Result result = Result::Passed;
-  std::string checked;            // "3 expectations, 13 guarantees"
-  std::vector<Mistake> problems;  // their messages are printable, and may have several lines
+  std::string checked;             // "3 expectations, 13 guarantees"
+  std::vector<Mistake> problems;   // their messages are printable, and may have several lines
+  std::vector<std::string> notes;  // what the verdict leaves open
   std::size_t updated_steps = 0;
   double seconds = 0;
 };

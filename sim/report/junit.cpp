@@ -45,7 +45,9 @@ void add_case(pugi::xml_node suite, const FileReport& file) {
     set(problem, "type", std::string{word(file.result)});
     problem.text() = problem_lines(file).c_str();
   }
-  if (!file.title.empty()) test.append_child("system-out").text() = file.title.c_str();
+  std::string said = file.title;
+  for (const std::string& note : file.notes) said += (said.empty() ? "" : "\n") + note;
+  if (!said.empty()) test.append_child("system-out").text() = said.c_str();
 }
 
 }  // namespace

@@ -40,8 +40,8 @@ std::string unused_client_name(const Scenario& scenario) {
   return "client" + std::to_string(number);
 }
 
-Sandbox::Sandbox(Scenario scenario, Opener opener, Driver driver)
-    : opener_{std::move(opener)}, driver_{std::move(driver)} {
+Sandbox::Sandbox(Scenario scenario, Opener opener, Driver driver, Limits limits)
+    : opener_{std::move(opener)}, driver_{std::move(driver)}, limits_{limits} {
   lines_.push_back({.version = version_of(std::move(scenario))});
   saved_.push_back(lines_.front().version.id);
   open();
@@ -67,6 +67,9 @@ std::size_t Sandbox::act(std::size_t record, Step step, OldFuture old_future) {
   const Branch branch{.parent = current_,
                       .cause = std::make_shared<const Step>(step),
                       .forked_at = history_->records()[record].time};
+  if (const std::optional<Millis> time = time_past_last_step(record))
+    return act_past_last_step(*time, std::move(step),
+                              old_future == OldFuture::Stays ? std::optional{branch} : std::nullopt);
   const Record& moment = history_->records()[record];
   const bool gains_schedule = moment.step >= 0 && !ends_top_level_step(moment) &&
                               scenario().steps[static_cast<std::size_t>(moment.step)].schedule.empty();
@@ -85,6 +88,8 @@ std::size_t Sandbox::append(Step step) {
   play();
   if (const auto& ending = history_->ending(); ending && !has_finished()) throw BadInput{ending->message};
   const std::size_t first = history_->records().size();
+  if (const std::optional<Millis> time = time_past_last_step(first - 1))
+    return act_past_last_step(*time, std::move(step), {});
 
   // The history points into the steps, so they may grow only where they are. Doubling the room each time
   // that they have to move keeps a long session linear.
@@ -101,6 +106,31 @@ std::size_t Sandbox::append(Step step) {
     open();
   }
   return first;
+}
+
+std::optional<Millis> Sandbox::time_past_last_step(std::size_t record) const {
+  if (!history_->state().past_last_step) return std::nullopt;
+  const auto records = history_->records();
+  const std::size_t end = next_settled(*history_, step_begin(records, history_->state().top_level_step()));
+  return record > end ? std::optional{records[record].time - records[end].time} : std::nullopt;
+}
+
+// A new step would come before the scripts' sleeps have run out, so a wait stands for the time that they
+// took.
+std::size_t Sandbox::act_past_last_step(Millis time, Step step, std::optional<Branch> branch) {
+  Scenario longer = scenario_of(current_);
+  longer.steps.push_back({.op = Op::Wait, .duration = time});
+  longer.steps.push_back(std::move(step));
+  const auto last = static_cast<std::int32_t>(longer.steps.size()) - 1;
+  if (branch) {
+    commit({.line = lines_.size(), .after = {std::move(*branch), version_of(std::move(longer))}});
+  } else {
+    amend(version_of(std::move(longer)));
+  }
+  open();
+  while (history_->state().top_level_step() < last && play(1)) {
+  }
+  return step_begin(history_->records(), last);
 }
 
 void Sandbox::add_client(ClientSpec client) {
@@ -206,7 +236,8 @@ void Sandbox::open() {
   if (version.steps != version.scenario->steps.size()) {
     version.scenario = version_of(scenario_of(current_)).scenario;
   }
-  history_ = std::make_shared<History>(version.scenario);
+  history_ =
+      std::make_shared<History>(version.scenario, History::kMaxEvents, History::kSnapshotBytes, limits_);
   if (opener_) opener_(*history_);
   ++revision_;
 }

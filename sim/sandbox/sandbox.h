@@ -37,7 +37,7 @@ class Sandbox {
   /// Plays a history in place of History::play, for an owner who checks each action.
   using Driver = std::function<bool(History&, std::uint64_t actions)>;
 
-  explicit Sandbox(Scenario scenario, Opener opener = {}, Driver driver = &History::play);
+  explicit Sandbox(Scenario scenario, Opener opener = {}, Driver driver = &History::play, Limits limits = {});
 
   /// Those of the current branch. Whoever wants records plays the history, at once or a slice at a time.
   /// The scenario may grow in place, so another thread needs a copy (`scenario_of`).
@@ -103,6 +103,8 @@ class Sandbox {
   };
 
   [[nodiscard]] bool has_finished() const;
+  [[nodiscard]] std::optional<Millis> time_past_last_step(std::size_t record) const;
+  std::size_t act_past_last_step(Millis time, Step step, std::optional<Branch> branch);
   [[nodiscard]] Version version_of(Scenario scenario);
   void amend(Version version);
   void commit(Edit edit);
@@ -111,6 +113,7 @@ class Sandbox {
 
   Opener opener_;
   Driver driver_;
+  Limits limits_;
   std::shared_ptr<Original> original_;  // null for a new world
   std::vector<Line> lines_;
   std::size_t current_ = 0;

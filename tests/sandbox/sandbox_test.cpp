@@ -203,5 +203,18 @@ TEST_CASE("any action at any moment keeps the past, and saves as a file that rep
   }
 }
 
+TEST_CASE("an action after the scripts' sleeps have run out comes after them when it is played again") {
+  Sandbox sandbox{parse_scenario(R"({"clients": {"a": {}, "b": {}},
+      "script": ["function main() zk.sleep(5000) zk.create('/late') end"],
+      "steps": [{"client": "a", "op": "run", "function": "main"}]})")};
+  const std::size_t first = sandbox.append({.op = Op::Delete, .client = "b", .path = "/late"});
+  sandbox.play();
+  const auto records = sandbox.history()->records();
+  CHECK(records[first].event.op == Op::Delete);
+  CHECK(std::count_if(records.begin(), records.end(), [](const Record& record) {
+          return record.event.kind == EventKind::NodeChanged && record.event.op == Op::Delete;
+        }) == 1);
+}
+
 }  // namespace
 }  // namespace zksim
