@@ -17,6 +17,7 @@ enum class Feature : std::uint8_t {
   Removal,
   Async,
   EmptyMulti,
+  SpentWatcher,  // its name is free again, and when it became so decides whether the next is called "#2"
 };
 
 class Features {

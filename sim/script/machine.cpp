@@ -94,6 +94,7 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
   unordered_size_ = 0;
   if (input.kind == ScriptInput::Kind::Forget) {
     held_.drop(main_, input.name);
+    note_use(Feature::SpentWatcher);
     return turn_;
   }
   if (slot_ >= kThreads)

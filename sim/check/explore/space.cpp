@@ -53,7 +53,8 @@ Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptio
     : options_{options},
       program_{scenario, known.features},
       survey_{program_, options, known, only_step},
-      reduces_{options.partial_order && !survey_.ends_at_once && !known.large_packets} {
+      reduces_{options.partial_order && !survey_.ends_at_once && !known.large_packets &&
+               !(survey_.sees_watchers_names && known.features.has_any(Feature::SpentWatcher))} {
   sink_.arranger = this;
   if (Scripts* scripts = program_.scripts()) {
     scripts->ask_for_orders();

@@ -66,6 +66,7 @@ StepFacts facts_of(const Program& program, const Step& step, bool explored, cons
 }
 
 void note_expectation(const Outcome& expected, Survey& survey) {
+  survey.sees_watchers_names |= expected.callbacks || expected.client_watches;
   survey.sees_last_read = survey.sees_last_read || expected.last_read;
   survey.sees_versions = survey.sees_versions || expected.version || expected.stat;
   if (!expected.stat) return;

@@ -56,7 +56,8 @@ struct Survey {
   bool sees_sessions = false;
   bool sees_times = false;
   bool sees_last_read = false;
-  bool counts_children = false;  // as a sequential node does
+  bool sees_watchers_names = false;  // in an expectation
+  bool counts_children = false;      // as a sequential node does
 
   bool reacts = false;          // some callback makes a call
   bool has_reactions = false;   // of the scenario's own watchers
