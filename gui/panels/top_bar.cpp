@@ -47,7 +47,7 @@ Intent seek_phase(const View& view, Phase phase) {
   for (std::size_t ahead = 1; ahead <= view.records.size(); ++ahead) {
     const std::size_t place = (view.now + ahead) % view.records.size();
     const Event& event = view.records[place].event;
-    if (phase_of(event) == phase && detail_of(event) <= Detail::Normal) return {&App::seek, place};
+    if (phase_of(event) == phase && is_told_at(Detail::Normal, event)) return {&App::seek, place};
   }
   return {};
 }

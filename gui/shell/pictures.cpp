@@ -25,9 +25,10 @@ std::vector<Rgb> blends(Theme theme) {
   std::vector<Rgb> colours;
   for (const Ink ink : {Ink::Rule, Ink::Card, Ink::Panel, Ink::Ground}) colours.push_back(colour(ink, theme));
   for (const Ink ground : {Ink::Panel, Ink::Card}) {
-    for (int ink = 0; ink <= static_cast<int>(Ink::Muted); ++ink) {
+    for (const Ink ink : {Ink::Text, Ink::Register, Ink::Trigger, Ink::Remove, Ink::CallBack, Ink::Session,
+                          Ink::Fault, Ink::Muted}) {
       for (int level = 1; level <= kLevels; ++level) {
-        colours.push_back(blend(colour(ground, theme), colour(static_cast<Ink>(ink), theme), level, kLevels));
+        colours.push_back(blend(colour(ground, theme), colour(ink, theme), level, kLevels));
       }
     }
   }

@@ -29,8 +29,7 @@ void dim_card(const Box& box, Glow glow);
 [[nodiscard]] float full_card_height(const StageView& stage, ClientId client);
 /// In full if the box is higher than a compact card.
 void draw_client(const StageView& stage, ClientId client, const Box& box);
-/// Its threads and tables.
-void draw_client_parts(const StageView& stage, ClientId client, Box box);
+
 /// Clients as counts.
 void draw_group(const StageView& stage, ClientRange clients, const Box& box, bool unfolded);
 

@@ -140,12 +140,17 @@ const WatchTable& Scene::watchers(const View& view, HandleId handle) {
 }
 
 std::optional<Part> part_of(const Event& event) {
-  if (event.kind < CallMade || event.kind > HandleEnded) return std::nullopt;
-  if (event.kind == WatcherStored || event.kind == WatcherNotStored || event.kind == WatcherRemoved)
-    return Part::Watchers;
-  if (event.kind >= EventQueued && event.kind <= CallbackEnded) return Part::EventThread;
-  if (event.kind == PacketQueued || event.kind > CallReturned) return Part::SendThread;
-  return event.on_event_thread ? Part::EventThread : Part::Application;
+  switch (event.kind) {  // clang-format off
+    case CallMade: case WatchWrapped: case CallReturned:
+      return event.on_event_thread ? Part::EventThread : Part::Application;
+    case PacketQueued: case RequestSent: case ReplyReceived: case CallFinished: case NotificationReceived:
+    case HandleOpened: case AttemptStarted: case ConnectSent: case Connected: case Pinged: case ConnectionLost:
+    case HandleEnded: return Part::SendThread;
+    case WatcherStored: case WatcherNotStored: case WatcherRemoved: return Part::Watchers;
+    case EventQueued: case CallbackQueued: case StateEventSkipped: case ResultQueued: case CallbackStarted:
+    case CallbackThrew: case CallbackEnded: return Part::EventThread;
+    default: return std::nullopt;
+  }  // clang-format on
 }
 
 const Event* lit_event(const View& view, const Concerns& concerns) {

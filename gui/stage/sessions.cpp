@@ -8,6 +8,11 @@
 namespace zksim::gui {
 namespace {
 
+/// The session that an event opens, renews or ends, if any.
+SessionId affected_session(const Event& event) {
+  return phase_of(event) == Phase::Session || phase_of(event) == Phase::Fault ? event.session : SessionId{};
+}
+
 /// Nothing while there is no leader to count it down.
 std::optional<Millis> time_left(const View& view, SessionId session) {
   if (!view.world().sessions[session].alive) return 0;
@@ -28,7 +33,7 @@ void draw_session(const StageView& stage, SessionId id, Box row) {
   const View& view = stage.view;
   const Session& session = view.world().sessions[id];
   const Event& event = view.record().event;
-  if (event.session == id && phase_of(event) >= Phase::Session) mark_changed(row.inset(0, 1), event);
+  if (affected_session(event) == id) mark_changed(row.inset(0, 1), event);
   if (hovered(row)) fill(row.inset(0, 1), {Ink::Muted, 0.14F}, 5);
   const Thing thing{.kind = Thing::Kind::Session, .client = session.client};
   stage.menu.attach(row, thing);
@@ -53,12 +58,9 @@ void draw_session(const StageView& stage, SessionId id, Box row) {
 
 void draw_sessions(const StageView& stage, ServerId server, const Box& box, std::size_t columns) {
   const std::vector<SessionId>& sessions = stage.scene.server(stage.view, server).sessions;
-  const Event& event = stage.view.record().event;
+  const auto found = std::ranges::find(sessions, affected_session(stage.view.record().event));
   std::optional<std::size_t> focus;
-  if (event.session && phase_of(event) >= Phase::Session) {
-    const auto found = std::ranges::find(sessions, event.session);
-    if (found != sessions.end()) focus = static_cast<std::size_t>(found - sessions.begin()) / columns;
-  }
+  if (found != sessions.end()) focus = static_cast<std::size_t>(found - sessions.begin()) / columns;
   list("sessions", box.inset(-5, 0), (sessions.size() + columns - 1) / columns, kTableRow, focus,
        [&](std::size_t place, Box row) {
          const float width = row.width() / static_cast<float>(columns);

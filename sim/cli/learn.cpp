@@ -4,10 +4,10 @@
 #include <iostream>
 
 #include "sim/cli/command.h"
-#include "sim/course/tutor.h"
 #include "sim/platform/file.h"
 #include "sim/platform/text.h"
 #include "sim/scenario/source.h"
+#include "sim/tutor/tutor.h"
 
 namespace zksim {
 namespace {

@@ -64,7 +64,8 @@ bool hears(const Goal& goal, ClientId client, const History& history) {
 
 /// The news will never come, and no read of the client's has made up for it.
 bool is_lost(const WhyAnswer& answer) {
-  return answer.fate > Fate::WriteFailed && answer.fate != Fate::TooLate && answer.catch_up != CatchUp::Will;
+  return !was_told(answer.fate) && !is_pending(answer.fate) && answer.fate != Fate::WriteFailed &&
+         answer.fate != Fate::TooLate && answer.catch_up != CatchUp::Will;
 }
 
 bool misses(const Goal& goal, ClientId client, const History& history) {

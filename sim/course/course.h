@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "sim/play/history.h"
 #include "sim/scenario/lesson.h"
 #include "sim/scenario/source.h"
 
@@ -55,5 +57,11 @@ class Course {
 
 /// The first step from `from` on that asks a question, or else the number of steps.
 [[nodiscard]] std::size_t next_question(const Scenario& scenario, std::size_t from);
+
+/// The scenario's whole run. Throws BadInput if it does not finish, as nothing can be asked about it then.
+[[nodiscard]] std::unique_ptr<History> played(Scenario scenario);
+
+/// The records of one top-level step, from 0.
+[[nodiscard]] std::span<const Record> records_of_step(const History& history, std::size_t step);
 
 }  // namespace zksim

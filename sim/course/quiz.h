@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/check/explore.h"
-#include "sim/course/played.h"
+#include "sim/course/course.h"
 #include "sim/scenario/lesson.h"
 #include "sim/text/catalogue.h"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sim/course/played.h"
+#include "sim/course/course.h"
 #include "sim/scenario/lesson.h"
 
 namespace zksim {

@@ -52,7 +52,7 @@ class Digraph {
     if (options_.detail == Detail::Full) return true;
     const Event& event = records_[record].event;
     return records_[record].step >= 0 && event.kind != EventKind::StepStarted &&
-           detail_of(event) <= options_.detail;
+           is_told_at(options_.detail, event);
   }
 
   /// The nearest causes that are shown: an edge passes through the events that are not.

@@ -89,7 +89,7 @@ bool Story::is_told(const Event& event, Millis time) {
   if (options_.detail == Detail::Full) return true;
   if (event.kind == EventKind::CallbackEnded)
     return started_ && callback_starts_.grow_to(event.client) < time;
-  return started_ && detail_of(event) <= options_.detail;
+  return started_ && is_told_at(options_.detail, event);
 }
 
 void Story::tell_event(const Event& event, Millis time) {

@@ -20,7 +20,7 @@ class Audit {
 
   [[nodiscard]] bool confirms() const {
     if (write_.kind == TxnOrdered) return answer_.fate == Fate::WriteFailed && write_.code != Code::Ok;
-    const bool told_directly = answer_.fate <= Fate::ToldLate;
+    const bool told_directly = answer_.fate == Fate::Told || answer_.fate == Fate::ToldLate;
     return told_directly == (callback() != kNone) && reason_holds();
   }
 

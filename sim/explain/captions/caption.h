@@ -39,6 +39,7 @@ void append_caption(std::string_view pattern, const Event& event, const Program&
 [[nodiscard]] Phase phase_of(const Event& event);
 /// The least detail at which the event is told.
 [[nodiscard]] Detail detail_of(const Event& event);
+[[nodiscard]] inline bool is_told_at(Detail detail, const Event& event) { return detail_of(event) <= detail; }
 
 /// A step in a few words: `alice: getData /config +watch`, "cut alice's link", "wait 5 s".
 [[nodiscard]] std::string step_label(const Step& step, Language language);

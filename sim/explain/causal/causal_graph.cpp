@@ -4,35 +4,22 @@
 
 #include <algorithm>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <boost/range/iterator_range_core.hpp>
 
-#include "sim/explain/causal/causal_links.h"
+#include "sim/explain/causal/edges.h"
 
 namespace zksim {
 namespace {
 
-struct Label {
-  Tie tie{};
-};
-
-using Rows = boost::compressed_sparse_row_graph<boost::bidirectionalS, boost::no_property, Label,
+using Rows = boost::compressed_sparse_row_graph<boost::bidirectionalS, boost::no_property, Tie,
                                                 boost::no_property, std::uint32_t, std::uint32_t>;
-
-Rows rows_of(const causal::CausalLinks& links, std::size_t records) {
-  std::vector<Label> labels;
-  labels.reserve(links.ties.size());
-  for (const Tie tie : links.ties) labels.push_back({tie});
-  return {boost::edges_are_unsorted_multi_pass, links.ends.begin(), links.ends.end(), labels.begin(),
-          static_cast<std::uint32_t>(records)};
-}
 
 template <class Range>
 std::vector<CausalEdge> listed(const Rows& rows, const Range& edges) {
   std::vector<CausalEdge> list;
   for (const auto& edge : boost::make_iterator_range(edges)) {
     list.push_back(
-        {.cause = boost::source(edge, rows), .effect = boost::target(edge, rows), .tie = rows[edge].tie});
+        {.cause = boost::source(edge, rows), .effect = boost::target(edge, rows), .tie = rows[edge]});
   }
   return list;
 }
@@ -59,11 +46,11 @@ struct CausalGraph::Graph {
   Rows rows;
 };
 
-CausalGraph::CausalGraph(std::span<const Record> records, const Pool& pool)
-    : graph_{new Graph{rows_of(causal::Linker{records, pool}.links(), records.size())}} {}
-CausalGraph::~CausalGraph() = default;
-CausalGraph::CausalGraph(CausalGraph&& other) noexcept = default;
-CausalGraph& CausalGraph::operator=(CausalGraph&& other) noexcept = default;
+CausalGraph::CausalGraph(std::span<const Record> records, const Pool& pool) {
+  const CausalLinks links = find_edges(records, pool);
+  graph_.reset(new Graph{{boost::edges_are_unsorted_multi_pass, links.ends.begin(), links.ends.end(),
+                          links.ties.begin(), static_cast<std::uint32_t>(records.size())}});
+}
 
 std::size_t CausalGraph::size() const { return boost::num_vertices(graph_->rows); }
 
@@ -79,7 +66,7 @@ std::optional<std::size_t> CausalGraph::trigger(std::size_t record) const {
   const Rows& rows = graph_->rows;
   for (const auto& edge :
        boost::make_iterator_range(boost::in_edges(static_cast<std::uint32_t>(record), rows))) {
-    if (sets_off(rows[edge].tie)) return boost::source(edge, rows);
+    if (sets_off(rows[edge])) return boost::source(edge, rows);
   }
   return std::nullopt;
 }
@@ -99,16 +86,6 @@ std::vector<std::size_t> CausalGraph::causes(std::size_t record, std::size_t mos
 
 std::vector<std::size_t> CausalGraph::effects(std::size_t record, std::size_t most) const {
   return nearest(record, most, &CausalEdge::effect, [&](std::size_t at) { return edges_from(at); });
-}
-
-std::vector<std::size_t> strong_components(std::size_t vertices,
-                                           std::span<const std::pair<std::size_t, std::size_t>> edges) {
-  const boost::compressed_sparse_row_graph<> rows{boost::edges_are_unsorted_multi_pass, edges.begin(),
-                                                  edges.end(), vertices};
-  std::vector<std::size_t> components(vertices);
-  boost::strong_components(
-      rows, boost::make_iterator_property_map(components.begin(), get(boost::vertex_index, rows)));
-  return components;
 }
 
 }  // namespace zksim

@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "sim/model/pool.h"
@@ -24,12 +23,11 @@ enum class Tie : std::uint8_t {
   Setting,  // a fault or its mending, and what it made of a later packet or attempt
   Turn,     // a callback that had to end before the next could start
 };
-template <>
-inline constexpr auto kWords<Tie> = words("stage", "message", "queue", "log", "fault", "watch", "setting",
-                                          "turn");
 
 /// Whether the cause set the effect off, rather than only making it possible.
-[[nodiscard]] constexpr bool sets_off(Tie tie) { return tie < Tie::Watch; }
+[[nodiscard]] constexpr bool sets_off(Tie tie) {
+  return tie != Tie::Watch && tie != Tie::Setting && tie != Tie::Turn;
+}
 
 /// Places in the run's records; the cause is always the earlier.
 struct CausalEdge {
@@ -43,9 +41,6 @@ struct CausalEdge {
 class CausalGraph {
  public:
   CausalGraph(std::span<const Record> records, const Pool& pool);
-  ~CausalGraph();
-  CausalGraph(CausalGraph&& other) noexcept;
-  CausalGraph& operator=(CausalGraph&& other) noexcept;
 
   [[nodiscard]] std::size_t size() const;
 
@@ -66,11 +61,7 @@ class CausalGraph {
 
  private:
   struct Graph;
-  std::unique_ptr<const Graph> graph_;
+  std::shared_ptr<const Graph> graph_;
 };
-
-/// For each vertex of some other directed graph, a number that it shares with just those on a cycle with it.
-[[nodiscard]] std::vector<std::size_t> strong_components(
-    std::size_t vertices, std::span<const std::pair<std::size_t, std::size_t>> edges);
 
 }  // namespace zksim

@@ -3,6 +3,8 @@
 #include <tsl/robin_map.h>
 
 #include <algorithm>
+#include <boost/graph/compressed_sparse_row_graph.hpp>
+#include <boost/graph/strong_components.hpp>
 
 namespace zksim {
 namespace {
@@ -43,7 +45,10 @@ std::vector<std::size_t> ends_of_lines(Runs& all) {
   for (const Run& run : all.runs) {
     if (run.parent != kNone) edges.emplace_back(all.runs[run.parent].watcher, run.watcher);
   }
-  const std::vector<std::size_t> components = strong_components(all.watchers, edges);
+  const boost::compressed_sparse_row_graph<> graph{boost::edges_are_unsorted_multi_pass, edges.begin(),
+                                                   edges.end(), all.watchers};
+  std::vector<std::size_t> components(all.watchers);
+  boost::strong_components(graph, components.data());
   std::vector<std::size_t> ends(all.watchers, kNone);
   std::vector<std::size_t> depths(all.runs.size());
   for (std::size_t i = 0; i < all.runs.size(); ++i) {

@@ -96,11 +96,13 @@ std::size_t fault_behind(const WhyIndex& index, std::size_t loss) {
       if (edge.tie == Tie::Setting) loss = edge.cause;
     }
   }
+  // A packet among the causes ends the search, since a fault before it has only delayed the packet.
   const std::size_t cause = index.cause(
       loss, {ClientFault, ServerFault, SessionExpired, RequestReceived, RequestSent, NotificationSent});
   if (cause == loss && index[loss].kind == SessionExpired)
     return index.cause(loss, {ClientFault, ServerFault});
-  const bool is_fault = cause != kNotYet && index[cause].kind >= SessionExpired;
+  const bool is_fault =
+      cause != kNotYet && is_among(index[cause].kind, {ClientFault, ServerFault, SessionExpired});
   return is_fault ? cause : index.cause(loss, {ConnectionClosed});
 }
 

@@ -13,10 +13,6 @@ std::uint64_t shelf_key(ClientId client, PathId path, Shelf shelf) {
 
 std::uint64_t write_key(std::size_t write, ClientId client) { return write << 32U | client.index; }
 
-bool is_among(EventKind kind, std::initializer_list<EventKind> kinds) {
-  return std::find(kinds.begin(), kinds.end(), kind) != kinds.end();
-}
-
 }  // namespace
 
 WhyIndex::WhyIndex(const History& source)

@@ -2,6 +2,7 @@
 
 #include <tsl/robin_map.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -15,6 +16,10 @@ namespace zksim {
 
 /// In place of a record: it has not happened. Later than any record, so that it compares well.
 inline constexpr std::size_t kNotYet = SIZE_MAX;
+
+[[nodiscard]] inline bool is_among(EventKind kind, std::initializer_list<EventKind> kinds) {
+  return std::ranges::find(kinds, kind) != kinds.end();
+}
 
 /// The life of a watch, a connection or a read, as places in the records.
 struct Stint {

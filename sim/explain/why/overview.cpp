@@ -12,7 +12,7 @@ constexpr std::size_t kMostNotable = 20;
 
 std::vector<std::size_t> notable(const Inquiry& inquiry, std::vector<std::size_t> records) {
   std::erase_if(records, [&](std::size_t record) {
-    return detail_of(inquiry.history().records()[record].event) > Detail::Normal;
+    return !is_told_at(Detail::Normal, inquiry.history().records()[record].event);
   });
   return records;
 }
@@ -36,17 +36,15 @@ std::vector<FateGroup> fates_of(const Inquiry& inquiry, std::size_t write, Clien
 }
 
 bool is_puzzling(Fate fate) {
-  return fate != Fate::Told && fate != Fate::OnItsWay &&
-         (fate < Fate::WriteFailed || fate > Fate::NeverRegistered);
+  return fate != Fate::Told && fate != Fate::OnItsWay && kind_of(fate) != FateKind::NotInvolved;
 }
 
 const FateGroup* most_puzzling(std::span<const FateGroup> groups) {
   const auto weight = [](const FateGroup& group) {
-    return is_puzzling(group.fate) ? (was_told(group.fate) ? 2 : 3) : group.fate <= Fate::OnItsWay ? 1 : 0;
+    if (is_puzzling(group.fate)) return was_told(group.fate) ? 2 : 3;
+    return kind_of(group.fate) == FateKind::NotInvolved ? 0 : 1;
   };
-  const auto found =
-      std::max_element(groups.begin(), groups.end(),
-                       [&](const FateGroup& a, const FateGroup& b) { return weight(a) < weight(b); });
+  const auto found = std::ranges::max_element(groups, {}, weight);
   return found == groups.end() ? nullptr : &*found;
 }
 

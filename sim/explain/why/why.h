@@ -46,7 +46,23 @@ inline constexpr auto kWords<Fate> = words("told", "toldLate", "caughtUp", "onIt
                                            "tooLate", "spent", "removed", "overwritten", "lostWithConnection",
                                            "sessionExpired", "handleClosed");
 
-[[nodiscard]] constexpr bool was_told(Fate fate) { return fate <= Fate::CaughtUp; }
+enum class FateKind : std::uint8_t { Told, Pending, NotInvolved, WatchMissed, WatchGone, ConnectionGone };
+
+[[nodiscard]] constexpr FateKind kind_of(Fate fate) {
+  using enum Fate;
+  switch (fate) {  // clang-format off
+    case Told: case ToldLate: case CaughtUp: return FateKind::Told;
+    case OnItsWay: case Queued: case Paused: case Held: case ServerLagging: return FateKind::Pending;
+    case WriteFailed: case OutsideChroot: case NeverRegistered: return FateKind::NotInvolved;
+    case ReadFailed: case WrongKind: case NotDirectChild: case TooLate: return FateKind::WatchMissed;
+    case Spent: case Removed: case Overwritten: return FateKind::WatchGone;
+    case LostWithConnection: case SessionExpired: case HandleClosed: break;
+  }  // clang-format on
+  return FateKind::ConnectionGone;
+}
+
+[[nodiscard]] constexpr bool was_told(Fate fate) { return kind_of(fate) == FateKind::Told; }
+[[nodiscard]] constexpr bool is_pending(Fate fate) { return kind_of(fate) == FateKind::Pending; }
 
 /// What SetWatches does about a write that was missed for want of a connection (L8, L9).
 enum class CatchUp : std::uint8_t {
@@ -77,9 +93,6 @@ class WhyIndex;
 class Inquiry {
  public:
   explicit Inquiry(const History& history);
-  ~Inquiry();
-  Inquiry(const Inquiry&) = delete;
-  Inquiry& operator=(const Inquiry&) = delete;
 
   [[nodiscard]] const History& history() const;
   [[nodiscard]] const CausalGraph& graph() const;
@@ -96,7 +109,7 @@ class Inquiry {
   [[nodiscard]] WhyAnswer ask(std::size_t write, ClientId client, std::size_t moment = SIZE_MAX) const;
 
  private:
-  std::unique_ptr<const WhyIndex> index_;
+  std::shared_ptr<const WhyIndex> index_;
 };
 
 }  // namespace zksim

@@ -1,4 +1,4 @@
-#include "sim/course/dialogue.h"
+#include "sim/tutor/dialogue.h"
 
 #include <istream>
 #include <ostream>

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/course/played.h"
+#include "sim/course/course.h"
 #include "sim/report/story.h"
 
 namespace zksim {

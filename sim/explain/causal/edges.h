@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "sim/explain/causal/causal_graph.h"
+
+namespace zksim {
+
+/// The edges of a causal graph, as the parallel arrays that Boost.Graph is built from.
+struct CausalLinks {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> ends;  // cause and effect
+  std::vector<Tie> ties;
+};
+
+[[nodiscard]] CausalLinks find_edges(std::span<const Record> records, const Pool& pool);
+
+}  // namespace zksim
