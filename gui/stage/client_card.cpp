@@ -5,8 +5,8 @@
 #include "gui/draw/widgets.h"
 #include "gui/stage/cards.h"
 #include "gui/stage/names.h"
-#include "sim/explain/belief.h"
 #include "sim/explain/captions/labels.h"
+#include "sim/explain/stale_reads.h"
 
 namespace zksim::gui {
 namespace {

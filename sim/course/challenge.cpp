@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "sim/check/expectations.h"
-#include "sim/explain/belief.h"
+#include "sim/explain/stale_reads.h"
 #include "sim/explain/why/why.h"
 #include "sim/play/outcomes.h"
 #include "sim/sandbox/offers.h"

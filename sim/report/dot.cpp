@@ -39,7 +39,7 @@ class Digraph {
     for (std::size_t record = 0; record < records_.size(); ++record) nodes += is_shown(record) ? 1U : 0U;
     if (nodes > kMaxDotNodes) refuse_export(program_, "dot", kMaxDotNodes, "events at this --detail");
     write_head();
-    const CausalGraph graph{records_, program_.pool()};
+    const CausalGraph graph{records_, WatchLifetimes{records_, program_.pool()}};
     for (std::size_t record = 0; record < records_.size(); ++record) {
       sources_.push_back(shown_sources(graph, record));
       if (is_shown(record)) write_node(record);

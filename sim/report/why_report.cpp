@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "sim/explain/belief.h"
 #include "sim/explain/captions/caption.h"
 #include "sim/explain/captions/labels.h"
+#include "sim/explain/stale_reads.h"
 #include "sim/explain/why/overview.h"
 #include "sim/explain/why/text.h"
 #include "sim/platform/text.h"
@@ -172,7 +172,8 @@ class WhyReport {
 
   void tell_gaps() {
     std::vector<Text> lines;
-    for (const Unwatched& gap : unwatched(program_, history_.records().first(question_.moment + 1))) {
+    const auto records = history_.records().first(question_.moment + 1);
+    for (const CoverageGap& gap : coverage_gaps(records, inquiry_.watches(), program_.pool())) {
       if (gap.writes == 0 || !fits(gap.path)) continue;
       lines.push_back(
           say(gap.until ? "gap" : "openGap", {{"path", path_of(gap.path)},

@@ -1,6 +1,7 @@
+#include <bitset>
 #include <set>
 
-#include "sim/explain/belief.h"
+#include "sim/explain/stale_reads.h"
 #include "sim/explain/why/text.h"
 #include "tests/catch.h"
 #include "tests/generate/generate.h"
@@ -80,7 +81,8 @@ TEST_CASE("each record follows from at most one earlier one, and only what nothi
   constexpr EventKinds kUncaused = event_kinds({StepStarted, Settled, OrderForced, Pinged});
   for (std::uint64_t seed = 1; seed <= seeds(30); ++seed) {
     const auto history = played(seed);
-    const CausalGraph graph{history->records(), history->program().pool()};
+    const CausalGraph graph{history->records(),
+                            WatchLifetimes{history->records(), history->program().pool()}};
     for (std::size_t place = 0; place < graph.size(); ++place) {
       const Record& record = history->records()[place];
       const std::vector<CausalEdge> edges = graph.edges_to(place);
@@ -102,7 +104,8 @@ class Truth : public Observer {
   explicit Truth(const History& history)
       : program_{history.program()},
         records_{history.records()},
-        gaps_{unwatched(program_, history.records())} {}
+        watches_{records_, program_.pool()},
+        gaps_{coverage_gaps(records_, watches_, program_.pool())} {}
 
   void on(const Event& event, const World& world) override {
     const std::size_t now = next_++;
@@ -116,7 +119,8 @@ class Truth : public Observer {
         stale += is_stale(program_, world, client, read.first) ? 1 : 0;
     }
     REQUIRE(stale == std::ssize(stale_reads(program_, records_.first(now + 1))));
-    for (const Unwatched& gap : gaps_) {
+    check_lifetimes(world, now);
+    for (const CoverageGap& gap : gaps_) {
       const auto watches = [&](const Server& server) {
         return server.watches(gap.manager).is_watched(gap.path);
       };
@@ -125,13 +129,42 @@ class Truth : public Observer {
   }
 
  private:
+  /// The lifetimes that span `now` are just the watches in the servers' and the handles' tables.
+  void check_lifetimes(const World& world, std::size_t now) const {
+    std::size_t live = 0;
+    for (const WatchLifetime& watch : watches_.all()) {
+      if (watch.from.index > now || watch.until.index <= now) continue;
+      ++live;
+      const Event& set = records_[watch.from.index].event;
+      if (set.kind == EventKind::WatchAdded) {
+        REQUIRE(
+            world.servers[set.server].watches(set.manager).modes(set.path, set.connection).has(watch.mode));
+      } else {
+        REQUIRE(world.handles[set.handle].watches.contains(
+            {.path = set.path, .watcher = set.watcher, .table = set.table}));
+      }
+    }
+    std::size_t held = 0;
+    for (const Handle& handle : world.handles) held += handle.watches.size();
+    for (const Server& server : world.servers) {
+      for (const WatchManager& manager : server.managers) {
+        for (const PathId path : manager.paths()) {
+          for (const ServerWatch& entry : manager.watch_table(path))
+            held += std::bitset<8>{entry.modes.bits}.count();
+        }
+      }
+    }
+    REQUIRE(live == held);
+  }
+
   const Program& program_;
   std::span<const Record> records_;
-  std::vector<Unwatched> gaps_;
+  WatchLifetimes watches_;
+  std::vector<CoverageGap> gaps_;
   std::size_t next_ = 0;
 };
 
-TEST_CASE("stale reads and gaps agree with the world") {
+TEST_CASE("stale reads, gaps and watch lifetimes agree with the world") {
   for (std::uint64_t seed = 1; seed <= seeds(20); ++seed) {
     CAPTURE(seed);
     const auto history = played(seed);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sim/explain/belief.h"
+#include "sim/explain/stale_reads.h"
 #include "sim/explain/why/text.h"
 #include "sim/sandbox/sandbox.h"
 #include "sim/scenario/reader.h"
@@ -217,7 +217,7 @@ TEST_CASE(
   REQUIRE(stale.size() == 1);
   CHECK(stale[0].from == lab.inquiry.writes()[0]);
   CHECK(stale_reads(lab.history.program(), lab.history.records().first(lab.last(CallReturned) + 1)).empty());
-  const auto gaps = unwatched(lab.history.program(), lab.history.records());
+  const auto gaps = coverage_gaps(lab.history.records(), lab.inquiry.watches(), lab.history.program().pool());
   REQUIRE(gaps.size() == 1);
   CHECK(gaps[0].from == lab.last(WatchRemoved));
   CHECK(gaps[0].until == lab.last(WatchAdded));
@@ -235,7 +235,7 @@ TEST_CASE("a read that was true again for a while is stale from the latest write
 TEST_CASE("a recursive watch above a path ends its gap") {
   const Lab lab{watch("getData", "/a/b") + set("/a/b") + add_watch("/a", "PERSISTENT_RECURSIVE") +
                 set("/a/b")};
-  const auto gaps = unwatched(lab.history.program(), lab.history.records());
+  const auto gaps = coverage_gaps(lab.history.records(), lab.inquiry.watches(), lab.history.program().pool());
   REQUIRE(gaps.size() == 1);
   CHECK(gaps[0].until == lab.last(WatchAdded));
   CHECK(gaps[0].writes == 0);

@@ -46,8 +46,8 @@ struct CausalGraph::Graph {
   Rows rows;
 };
 
-CausalGraph::CausalGraph(std::span<const Record> records, const Pool& pool) {
-  const CausalLinks links = find_edges(records, pool);
+CausalGraph::CausalGraph(std::span<const Record> records, const WatchLifetimes& watches) {
+  const CausalLinks links = find_edges(records, watches);
   graph_.reset(new Graph{{boost::edges_are_unsorted_multi_pass, links.ends.begin(), links.ends.end(),
                           links.ties.begin(), static_cast<std::uint32_t>(records.size())}});
 }

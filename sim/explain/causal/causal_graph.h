@@ -7,8 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/model/pool.h"
-#include "sim/play/record.h"
+#include "sim/explain/watch_lifetimes.h"
 
 namespace zksim {
 
@@ -40,7 +39,7 @@ struct CausalEdge {
 /// What led to what among a run's records. It is built in linear time, and keeps no reference to them.
 class CausalGraph {
  public:
-  CausalGraph(std::span<const Record> records, const Pool& pool);
+  CausalGraph(std::span<const Record> records, const WatchLifetimes& watches);
 
   [[nodiscard]] std::size_t size() const;
 

@@ -1,11 +1,7 @@
 #include "sim/explain/causal/edges.h"
 
-#include <tsl/robin_map.h>
-
 #include <algorithm>
 #include <array>
-#include <boost/container_hash/hash.hpp>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -14,46 +10,45 @@
 namespace zksim {
 namespace {
 
-using Mark = Id<struct RecordTag>;  // a record, or none
-
 // The records that later ones may follow from.
 
 struct ClientMarks {
-  Mark link;                  // what was last done to it
-  Mark fault;                 // the last that was no mending
-  Mark application;           // what that thread last did
-  Mark event_thread;          // likewise, while a callback runs
-  std::vector<Mark> running;  // an old handle may still be in a callback beside the new one
-  std::vector<Mark> unreturned;
+  RecordId link;                  // what was last done to it
+  RecordId fault;                 // the last that was no mending
+  RecordId application;           // what that thread last did
+  RecordId event_thread;          // likewise, while a callback runs
+  std::vector<RecordId> running;  // an old handle may still be in a callback beside the new one
+  std::vector<RecordId> unreturned;
 };
 
 struct HandleMarks {
-  Mark unconnected;  // why it has no connection
-  Mark attempt;
-  Mark news;  // what its SendThread last learned
-  Mark expiry;
-  Mark started;
-  Mark ended;
-  Fifo<Mark> outgoing;
-  Fifo<Mark> callbacks;
-  std::vector<Mark> calls;  // by xid: how far each has come
+  RecordId unconnected;  // why it has no connection
+  RecordId attempt;
+  RecordId news;  // what its SendThread last learned
+  RecordId expiry;
+  RecordId started;
+  RecordId ended;
+  Fifo<RecordId> outgoing;
+  Fifo<RecordId> callbacks;
+  std::vector<RecordId> calls;  // by xid: how far each has come
 };
 
 struct ConnectionMarks {
-  Mark handshake;
-  Mark closed;  // by the end that did so first
-  Mark fired;
+  RecordId handshake;
+  RecordId closed;  // by the end that did so first
+  RecordId fired;
   bool established = false;
-  Fifo<Mark> unanswered;
-  Fifo<Mark> notifications;
+  Fifo<RecordId> unanswered;
+  Fifo<RecordId> notifications;
 };
 
 /// Works out each record's causes from the records before it, in one pass.
 class Linker {
  public:
-  Linker(std::span<const Record> records, const Pool& pool) : records_{records}, pool_{pool} {}
+  Linker(std::span<const Record> records, const WatchLifetimes& watches)
+      : records_{records}, watches_{watches} {}
   CausalLinks links() && {
-    for (now_ = Mark::at(0); now_.index < records_.size(); ++now_.index) {
+    for (now_ = RecordId::at(0); now_.index < records_.size(); ++now_.index) {
       const Event& event = records_[now_.index].event;
       if (event.client) clients_.grow_to(event.client);
       if (event.handle) handles_.grow_to(event.handle);
@@ -67,32 +62,37 @@ class Linker {
  private:
   using enum EventKind;
 
-  /// Handle, path, watcher and table; or connection, path, mode and manager.
-  using WatchKey = std::tuple<std::uint32_t, std::uint32_t, std::uint32_t, int>;
-  using Registrations = tsl::robin_pg_map<WatchKey, Mark, boost::hash<WatchKey>>;
-
-  [[nodiscard]] const Event& at(Mark mark) const { return records_[mark.index].event; }
-  [[nodiscard]] bool is_in_action(Mark mark) const {
+  [[nodiscard]] const Event& at(RecordId mark) const { return records_[mark.index].event; }
+  [[nodiscard]] bool is_in_action(RecordId mark) const {
     return mark && records_[mark.index].action == records_[now_.index].action;
   }
-  [[nodiscard]] Mark last(EventKind kind) const { return last_[static_cast<std::size_t>(kind)]; }
-  [[nodiscard]] Mark in_action(EventKind kind) const {
-    return is_in_action(last(kind)) ? last(kind) : Mark{};
+  [[nodiscard]] RecordId last(EventKind kind) const { return last_[static_cast<std::size_t>(kind)]; }
+  [[nodiscard]] RecordId in_action(EventKind kind) const {
+    return is_in_action(last(kind)) ? last(kind) : RecordId{};
   }
-  [[nodiscard]] Mark previous() const { return Mark{now_.index - 1}; }
-  [[nodiscard]] static Mark either(Mark first, Mark second) { return first ? first : second; }
-  [[nodiscard]] static Mark take(Fifo<Mark>& queue) { return queue.empty() ? Mark{} : queue.pop(); }
+  [[nodiscard]] RecordId previous() const { return RecordId{now_.index - 1}; }
+  [[nodiscard]] static RecordId either(RecordId first, RecordId second) { return first ? first : second; }
+  [[nodiscard]] static RecordId take(Fifo<RecordId>& queue) {
+    return queue.empty() ? RecordId{} : queue.pop();
+  }
 
-  void link(Mark cause, Tie tie = Tie::Stage) {
+  void link(RecordId cause, Tie tie = Tie::Stage) {
     if (!cause) return;
     links_.ends.emplace_back(cause.index, now_.index);
     links_.ties.push_back(tie == Tie::Queue && is_in_action(cause) ? Tie::Stage : tie);
   }
+  /// Links the registrations of the watches that this record ends or uses. A one-shot watch is removed just
+  /// before it is used, so that removal, if there is one, stands for it.
+  void link_watches(RecordId one_shot_removal = {}) {
+    if (one_shot_removal) return link(one_shot_removal, Tie::Watch);
+    for (const RecordId registration : watches_.registrations(now_.index)) link(registration, Tie::Watch);
+  }
+
   /// This record is the next stop of whatever `mark` follows.
-  void move(Mark& mark, Tie tie = Tie::Stage) { link(std::exchange(mark, now_), tie); }
-  Mark& journey(const Event& event) {
+  void move(RecordId& mark, Tie tie = Tie::Stage) { link(std::exchange(mark, now_), tie); }
+  RecordId& journey(const Event& event) {
     if (event.xid == 0) return connections_[event.connection].handshake;
-    std::vector<Mark>& calls = handles_[event.handle].calls;
+    std::vector<RecordId>& calls = handles_[event.handle].calls;
     calls.resize(std::max(calls.size(), static_cast<std::size_t>(event.xid) + 1));
     return calls[static_cast<std::size_t>(event.xid)];
   }
@@ -133,7 +133,7 @@ class Linker {
     if (!event.client) return link(in_action(StepStarted));
     ClientMarks& client = clients_[event.client];
     if (on_event_thread) return link(client.event_thread);
-    const Mark before = std::exchange(client.application, now_);
+    const RecordId before = std::exchange(client.application, now_);
     link(either(in_action(StepStarted), before));
   }
 
@@ -148,7 +148,7 @@ class Linker {
   void link_return(const Event& event) {
     ClientMarks& client = clients_[event.client];
     (event.on_event_thread ? client.event_thread : client.application) = now_;
-    const auto finish = std::find_if(client.unreturned.begin(), client.unreturned.end(), [&](Mark mark) {
+    const auto finish = std::find_if(client.unreturned.begin(), client.unreturned.end(), [&](RecordId mark) {
       return at(mark).op == event.op && at(mark).path == event.path;
     });
     if (finish == client.unreturned.end()) return;
@@ -158,8 +158,8 @@ class Linker {
 
   void link_call(const Event& event) {
     HandleMarks& handle = handles_[event.handle];
-    Fifo<Mark>& unanswered = connections_[event.connection].unanswered;
-    Mark& call = journey(event);
+    Fifo<RecordId>& unanswered = connections_[event.connection].unanswered;
+    RecordId& call = journey(event);
     if (event.kind == RequestSent) call = event.op == Op::SetWatches ? handle.news : take(handle.outgoing);
     if (event.kind == RequestReceived) unanswered.push(now_);
     if (event.kind == ReplySent && take(unanswered) && is_write(event.op)) call = last(TxnApplied);
@@ -167,33 +167,15 @@ class Linker {
     move(call, event.kind == RequestReceived || event.kind == ReplyReceived ? Tie::Message : Tie::Queue);
   }
 
-  static WatchKey client_key(const Event& event, PathId path, Table table) {
-    return {event.handle.index, path.index, event.watcher.index, static_cast<int>(table)};
-  }
-  static Mark found(const Registrations& registrations, const WatchKey& key) {
-    const auto place = registrations.find(key);
-    return place == registrations.end() ? Mark{} : place->second;
-  }
-  /// The persistent watch on a path, or else the nearest recursive one. `Kind` is Table or WatcherMode.
-  template <class Kind>
-  Mark covering(const Registrations& registrations, const Event& event,
-                WatchKey (*key)(const Event&, PathId, Kind)) const {
-    Mark mark = found(registrations, key(event, event.path, Kind::Persistent));
-    for (PathId path = event.path; path && !mark; path = pool_.parent(path)) {
-      mark = found(registrations, key(event, path, Kind::PersistentRecursive));
-    }
-    return mark;
-  }
   void link_send_thread(const Event& event) {
     HandleMarks& handle = handles_[event.handle];
-    const Mark refused_at_once = in_action(CallMade);
+    const RecordId refused_at_once = in_action(CallMade);
     const bool is_own = refused_at_once && at(refused_at_once).handle == event.handle;
     link(is_own ? refused_at_once : handle.news,
          is_own || is_in_action(handle.news) ? Tie::Stage : Tie::Fault);
-    if (event.kind == WatcherStored) stored_.try_emplace(client_key(event, event.path, event.table), now_);
+
     if (event.kind == WatcherRemoved) {
-      link(found(stored_, client_key(event, event.path, event.table)), Tie::Watch);
-      stored_.erase(client_key(event, event.path, event.table));
+      link_watches();
       taken_.grow_to(event.watcher) = now_;
     }
     if (event.kind != CallFinished) return;
@@ -202,22 +184,17 @@ class Linker {
     if (event.xid != 0 && !is_in_action(journey(event))) link(journey(event), Tie::Setting);
   }
 
-  /// What put the watcher among those picked for a node's event.
-  Mark registration(const Event& queued) {
-    if (queued.type == EventType::None) return {};
-    if (const Mark taken = taken_.grow_to(queued.watcher); is_in_action(taken)) return taken;
-    return covering(stored_, queued, client_key);
-  }
-
   void link_callback(const Event& event) {
     HandleMarks& handle = handles_[event.handle];
     ClientMarks& client = clients_[event.client];
     if (event.kind == CallbackQueued || event.kind == ResultQueued) {
       handle.callbacks.push(now_);
       link(last(event.kind == CallbackQueued ? EventQueued : CallFinished));
-      link(registration(event), Tie::Watch);
+      if (event.type == EventType::None) return;
+      const RecordId removal = taken_.grow_to(event.watcher);
+      link_watches(is_in_action(removal) ? removal : RecordId{});
     } else if (event.kind == CallbackStarted) {
-      const Mark queued = take(handle.callbacks);
+      const RecordId queued = take(handle.callbacks);
       link(queued, Tie::Queue);
       if (handle.ended > queued) link(handle.ended, Tie::Turn);
       handle.started = client.event_thread = now_;
@@ -226,7 +203,7 @@ class Linker {
       link(handle.started);
       if (event.kind == CallbackEnded) handle.ended = now_;
       std::erase(client.running, handle.started);
-      client.event_thread = client.running.empty() ? Mark{} : client.running.back();
+      client.event_thread = client.running.empty() ? RecordId{} : client.running.back();
     }
   }
 
@@ -238,39 +215,15 @@ class Linker {
     } else if (!connection.unanswered.empty()) {
       link(connection.unanswered.front(), Tie::Queue);
     }
-    if (event.kind == WatchAdded || event.kind == WatchRemoved) return link_modes(event);
-    if (by_write) link(entry_found(event), Tie::Watch);
+    if (event.reason == Reason::Fired) connection.fired = now_;
+    if (event.kind == WatchAdded || event.kind == WatchRemoved) return link_watches();
+    if (by_write) link_watches(connection.fired > last(WatchersLookedUp) ? connection.fired : RecordId{});
     if (event.kind == NotificationSent && !is_lost_at_once(now_)) connection.notifications.push(now_);
   }
 
-  static WatchKey server_key(const Event& event, PathId path, WatcherMode mode) {
-    return {event.connection.index, path.index, static_cast<std::uint32_t>(mode),
-            static_cast<int>(event.manager)};
-  }
-  void link_modes(const Event& event) {
-    for (const WatcherMode mode :
-         {WatcherMode::Standard, WatcherMode::Persistent, WatcherMode::PersistentRecursive}) {
-      const WatchKey key = server_key(event, event.path, mode);
-      if (event.modes.has(mode)) {
-        added_.try_emplace(key, now_);
-      } else {
-        link(found(added_, key), Tie::Watch);
-        added_.erase(key);
-      }
-    }
-    if (event.reason == Reason::Fired) connections_[event.connection].fired = now_;
-  }
-
-  /// What put the connection among those that a write notifies (W3).
-  [[nodiscard]] Mark entry_found(const Event& sent) const {
-    if (const Mark fired = connections_[sent.connection].fired; fired && fired > last(WatchersLookedUp))
-      return fired;
-    return covering(added_, sent, server_key);
-  }
-
   /// Such a notification overtakes any that wait for a paused client.
-  [[nodiscard]] bool is_lost_at_once(Mark sent) const {
-    const Mark next{sent.index + 1};
+  [[nodiscard]] bool is_lost_at_once(RecordId sent) const {
+    const RecordId next{sent.index + 1};
     return at(sent).kind == NotificationSent && next.index < records_.size() &&
            at(next).kind == MessageLost && records_[next.index].action == records_[sent.index].action;
   }
@@ -304,14 +257,14 @@ class Linker {
     HandleMarks& handle = handles_[event.handle];
     ConnectionMarks none;
     ConnectionMarks& connection = event.connection ? connections_[event.connection] : none;
-    const Mark fault = either(clients_[event.client].fault, last(ServerFault));
+    const RecordId fault = either(clients_[event.client].fault, last(ServerFault));
     switch (event.reason) {  // clang-format off
       case Reason::PeerClosed: case Reason::ReplyLost: link(connection.closed, Tie::Message); break;
       case Reason::ToldExpired: link(connection.handshake, Tie::Message); break;
       case Reason::Closing: link(handle.news); break;
       case Reason::Cut: link(clients_[event.client].link, Tie::Fault); break;
       case Reason::Refused: case Reason::ConnectTimeout: link(handle.attempt); link(fault, Tie::Setting); break;
-      case Reason::TooLarge: link(handle.calls.empty() ? Mark{} : handle.calls.back(), Tie::Fault); break;
+      case Reason::TooLarge: link(handle.calls.empty() ? RecordId{} : handle.calls.back(), Tie::Fault); break;
       default: link(fault, Tie::Fault);
     }  // clang-format on
     if (connection.established) handle.unconnected = now_;
@@ -332,7 +285,7 @@ class Linker {
 
   void link_close(const Event& event) {
     ConnectionMarks& connection = connections_[event.connection];
-    const Mark request = connection.unanswered.empty() ? Mark{} : connection.unanswered.front();
+    const RecordId request = connection.unanswered.empty() ? RecordId{} : connection.unanswered.front();
     switch (event.reason) {  // clang-format off
       case Reason::Cut: link(clients_[event.client].link, Tie::Fault); break;
       case Reason::Idle: link(clients_[event.client].fault, Tie::Fault); break;
@@ -350,11 +303,11 @@ class Linker {
     if (event.kind == TxnOrdered) {
       txns_.resize(zxid + 1, now_);
       if (event.connection) return move(journey(event), event.xid == 0 ? Tie::Message : Tie::Stage);
-      return link(event.client ? last(SessionExpired) : Mark{});
+      return link(event.client ? last(SessionExpired) : RecordId{});
     }
     if (event.kind == ChangeOrdered) return link(txns_[zxid]);
     // A transaction's changes follow it directly, and are applied in that order.
-    change_ = event.kind == TxnApplied ? txns_[zxid] : Mark{change_.index + 1};
+    change_ = event.kind == TxnApplied ? txns_[zxid] : RecordId{change_.index + 1};
     link(change_, Tie::Log);
   }
 
@@ -371,24 +324,22 @@ class Linker {
   }
 
   std::span<const Record> records_;
-  const Pool& pool_;
+  const WatchLifetimes& watches_;
   CausalLinks links_;
-  Mark now_;
-  Mark change_;
-  std::array<Mark, kWords<EventKind>.size()> last_;
+  RecordId now_;
+  RecordId change_;
+  std::array<RecordId, kWords<EventKind>.size()> last_;
   IdVector<ClientId, ClientMarks> clients_;
   IdVector<HandleId, HandleMarks> handles_;
   IdVector<ConnectionId, ConnectionMarks> connections_;
-  IdVector<WatcherId, Mark> taken_;
-  std::vector<Mark> txns_;  // by zxid
-  Registrations stored_;
-  Registrations added_;
+  IdVector<WatcherId, RecordId> taken_;
+  std::vector<RecordId> txns_;  // by zxid
 };
 
 }  // namespace
 
-CausalLinks find_edges(std::span<const Record> records, const Pool& pool) {
-  return Linker{records, pool}.links();
+CausalLinks find_edges(std::span<const Record> records, const WatchLifetimes& watches) {
+  return Linker{records, watches}.links();
 }
 
 }  // namespace zksim

@@ -15,6 +15,6 @@ struct CausalLinks {
   std::vector<Tie> ties;
 };
 
-[[nodiscard]] CausalLinks find_edges(std::span<const Record> records, const Pool& pool);
+[[nodiscard]] CausalLinks find_edges(std::span<const Record> records, const WatchLifetimes& watches);
 
 }  // namespace zksim

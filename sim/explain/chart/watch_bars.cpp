@@ -1,7 +1,7 @@
 #include <tsl/robin_map.h>
-#include <tsl/robin_set.h>
 
 #include "sim/explain/chart/timeline.h"
+#include "sim/explain/watch_lifetimes.h"
 
 namespace zksim {
 namespace {
@@ -75,21 +75,16 @@ class WatchBars {
   }
 
   void at_server(const Event& event, std::uint32_t record) {
-    auto& entries = entries_[static_cast<std::size_t>(event.manager)];
-    const std::uint64_t key = pair_key(event.connection, event.path);
-    Bar& bar = servers_[event.server.index];
-    if (event.modes.empty()) {
-      if (entries.erase(key) > 0) bar.change(event.path, -1, record, timeline_);
-    } else if (entries.insert(key).second) {
-      bar.change(event.path, 1, record, timeline_);
-    }
+    const bool had_entry = !watches_.modes_before(record).empty();
+    if (had_entry == event.modes.empty())
+      servers_[event.server.index].change(event.path, had_entry ? -1 : 1, record, timeline_);
   }
 
   Timeline& timeline_;
+  WatchLifetimes watches_{timeline_.records, timeline_.program->pool()};
   std::vector<Bar> actors_;
   std::vector<Bar> servers_;
   IdVector<HandleId, Tables> handles_;
-  std::array<tsl::robin_set<std::uint64_t, Spread>, 2> entries_;  // by manager
 };
 
 }  // namespace

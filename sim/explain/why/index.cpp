@@ -11,22 +11,21 @@ std::uint64_t shelf_key(ClientId client, PathId path, Shelf shelf) {
   return pair_key(ClientId{client.index << 4U | shelf.number}, path);
 }
 
-std::uint64_t write_key(std::size_t write, ClientId client) { return write << 32U | client.index; }
-
 }  // namespace
 
 WhyIndex::WhyIndex(const History& source)
-    : history{source}, graph{source.records(), source.program().pool()} {
+    : history{source}, watches{source.records(), source.program().pool()}, graph{source.records(), watches} {
   const Setup& setup = history.program().setup();
   for (const ClientId client : setup.clients.ids()) clients.grow_to(client);
   lags.grow_to(ServerId{setup.servers - 1});
   joins_.grow_to(ServerId{setup.servers - 1});
   for (std::size_t place = 0; place < graph.size(); ++place) add(place);
+  for (const WatchLifetime& watch : watches.all()) add_watch(watch);
 }
 
 void WhyIndex::add(std::size_t place) {
   const Event& event = (*this)[place];
-  const Stint moment{.from = place, .record = place};
+  const Stint begun{.from = place, .record = place};
   switch (event.kind) {
     case TxnOrdered:
       if (is_write(event.op) && event.code != Code::Ok) writes.push_back(place);
@@ -39,19 +38,18 @@ void WhyIndex::add(std::size_t place) {
       return;
     case NotificationSent:
       if (event.reason != Reason::CatchUp)
-        return notifications_[write_key(applying_, event.client)].push_back(place);
-      return shelf_for(event, Shelf::catch_up(event.manager), false).push_back(moment);
-    case CallMade:
-      if (is_read(event.op) && !event.watcher) shelf_for(event, Shelf::plain_read(), true).push_back(moment);
+        return notifications_[pair_key(RecordId::at(applying_), event.client)].push_back(place);
+      return shelf_for(event, Shelf::catch_up(event.manager), false).push_back(begun);
+    case WatchAdded:
+      if (event.reason == Reason::CatchUp &&
+          (event.modes - watches.modes_before(place)).has(WatcherMode::Standard))
+        shelf_for(event, Shelf::catch_up(event.manager), false).push_back(begun);
       return;
-    case WatcherStored:
-    case WatcherRemoved:
-      return add_holding(place);
+    case CallMade:
+      if (is_read(event.op) && !event.watcher) shelf_for(event, Shelf::plain_read(), true).push_back(begun);
+      return;
     case WatcherNotStored:
       return add_failure(place);
-    case WatchAdded:
-    case WatchRemoved:
-      return add_entry(place);
     default:
       return add_life(place);
   }
@@ -84,34 +82,19 @@ void WhyIndex::add_life(std::size_t place) {
   }
 }
 
-// A watcher counts from its reply's sending, since nothing on the connection can overtake that.
-void WhyIndex::add_holding(std::size_t place) {
-  const Event& event = (*this)[place];
+void WhyIndex::add_watch(const WatchLifetime& watch) {
+  const std::size_t from = watch.from.index;
+  const std::size_t until = watch.until ? watch.until.index : kNotYet;
+  const Event& event = (*this)[from];
+  if (event.kind == WatchAdded)
+    return shelf_for(event, Shelf::entry(event.manager, watch.mode), false).push_back({from, from, until});
+  // A handle's watchers on one path and in one table count as one watch, for as long as any is left.
   std::vector<Stint>& stints = shelf_for(event, Shelf::held(event.table), true);
-  const bool is_open = !stints.empty() && stints.back().until == kNotYet &&
-                       (*this)[stints.back().record].handle == event.handle;
-  if (event.kind == WatcherRemoved) {
-    if (is_open && --stints.back().watchers == 0) stints.back().until = place;
-  } else if (!event.repeat) {
-    if (!is_open) stints.push_back({.from = cause(place, {ReplySent}), .record = place});
-    ++stints.back().watchers;
-  }
-}
-
-void WhyIndex::add_entry(std::size_t place) {
-  const Event& event = (*this)[place];
-  for (const WatcherMode mode :
-       {WatcherMode::Standard, WatcherMode::Persistent, WatcherMode::PersistentRecursive}) {
-    const Shelf shelf = Shelf::entry(event.manager, mode);
-    const auto known = stints(event.client, event.path, shelf);
-    const bool is_open = !known.empty() && known.back().until == kNotYet &&
-                         (*this)[known.back().record].connection == event.connection;
-    if (is_open && !event.modes.has(mode)) shelf_for(event, shelf, false).back().until = place;
-    if (is_open || !event.modes.has(mode) || event.kind != WatchAdded) continue;
-    shelf_for(event, shelf, false).push_back({.from = place, .record = place});
-    if (event.reason == Reason::CatchUp && mode == WatcherMode::Standard) {
-      shelf_for(event, Shelf::catch_up(event.manager), false).push_back({.from = place, .record = place});
-    }
+  if (!stints.empty() && stints.back().until > from && (*this)[stints.back().record].handle == event.handle) {
+    stints.back().until = std::max(stints.back().until, until);
+  } else {
+    // It counts from when its reply was sent, since no notification can overtake that reply.
+    stints.push_back({cause(from, {ReplySent}), from, until});
   }
 }
 
@@ -142,7 +125,7 @@ std::span<const Stint> WhyIndex::stints(ClientId client, PathId path, Shelf shel
 }
 
 std::span<const std::size_t> WhyIndex::notifications(std::size_t write, ClientId client) const {
-  const auto found = notifications_.find(write_key(write, client));
+  const auto found = notifications_.find(pair_key(RecordId::at(write), client));
   return found == notifications_.end() ? std::span<const std::size_t>{} : found->second;
 }
 

@@ -26,7 +26,6 @@ struct Stint {
   std::size_t from = 0;    // when it began at the server
   std::size_t record = 0;  // the record that says what it is
   std::size_t until = kNotYet;
-  std::uint32_t watchers = 0;
 };
 
 /// One of the lists that are kept for each client and server path.
@@ -83,6 +82,7 @@ class WhyIndex {
   [[nodiscard]] std::size_t effect(std::size_t place, std::initializer_list<EventKind> kinds) const;
 
   const History& history;
+  WatchLifetimes watches;
   CausalGraph graph;
   std::vector<std::size_t> writes;
   IdVector<ClientId, ClientLife> clients;
@@ -94,8 +94,7 @@ class WhyIndex {
  private:
   void add(std::size_t place);
   void add_life(std::size_t place);
-  void add_holding(std::size_t place);
-  void add_entry(std::size_t place);
+  void add_watch(const WatchLifetime& watch);
   void add_failure(std::size_t place);
   std::vector<Stint>& shelf_for(const Event& event, Shelf shelf, bool client_path);
 

@@ -343,6 +343,7 @@ Inquiry::Inquiry(const History& history) : index_{std::make_shared<const WhyInde
 
 const History& Inquiry::history() const { return index_->history; }
 const CausalGraph& Inquiry::graph() const { return index_->graph; }
+const WatchLifetimes& Inquiry::watches() const { return index_->watches; }
 std::span<const std::size_t> Inquiry::writes() const { return index_->writes; }
 
 std::optional<std::size_t> Inquiry::write_of(std::size_t record) const {

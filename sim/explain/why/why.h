@@ -96,6 +96,7 @@ class Inquiry {
 
   [[nodiscard]] const History& history() const;
   [[nodiscard]] const CausalGraph& graph() const;
+  [[nodiscard]] const WatchLifetimes& watches() const;
 
   /// The ChangeOrdered of each change to a node since the start-up, and the TxnOrdered of each failed write.
   [[nodiscard]] std::span<const std::size_t> writes() const;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,7 +8,7 @@
 #include "sim/play/record.h"
 #include "sim/program/program.h"
 
-// Belief beside truth. Intervals are places in a run's records; `until` is none if the run ends first.
+// Where what a client last read is no longer what the tree holds.
 namespace zksim {
 
 /// Whether the node is gone, or holds other data than the client last read. `path` is the client's own, a key
@@ -26,17 +25,5 @@ struct StaleRead {
 
 /// As they stand after the last record, in the order of `from`.
 [[nodiscard]] std::vector<StaleRead> stale_reads(const Program& program, std::span<const Record> records);
-
-/// A time in which no server held a watch that covers a path, after one had.
-struct Unwatched {
-  PathId path;  // a server path
-  Manager manager{};
-  std::size_t from = 0;  // the WatchRemoved of the last entry
-  std::optional<std::size_t> until;
-  std::size_t writes = 0;  // that found nobody to tell meanwhile
-};
-
-/// In the order of `from`.
-[[nodiscard]] std::vector<Unwatched> unwatched(const Program& program, std::span<const Record> records);
 
 }  // namespace zksim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/model/pool.h"
+#include "sim/play/record.h"
+
+namespace zksim {
+
+/// The index of one of a run's records, or none.
+using RecordId = Id<struct RecordTag>;
+
+/// One watch: a watcher in a client's table, or one mode of a connection's entry in a server's WatchManager.
+struct WatchLifetime {
+  RecordId from;  // the WatcherStored or WatchAdded that set it
+  RecordId
+      until;  // the record that took it out of its table; a dead handle's watchers are never taken out (X7)
+  WatcherMode mode{};  // of a server's watch
+};
+
+/// When each watch of a run began and ended, for the causal graph, `why` and the chart. It is built in one
+/// pass.
+class WatchLifetimes {
+ public:
+  WatchLifetimes(std::span<const Record> records, const Pool& pool);
+
+  /// In the order of `from`.
+  [[nodiscard]] std::span<const WatchLifetime> all() const { return all_; }
+  /// For a WatchAdded or WatchRemoved, the modes that its entry had until then.
+  [[nodiscard]] Modes modes_before(std::size_t record) const { return modes_before_[record]; }
+  /// Where the watches that a record ends were set. For a notification or a queued callback, where the
+  /// nearest persistent watch on its path was.
+  [[nodiscard]] std::span<const RecordId> registrations(std::size_t record) const {
+    return std::span{registrations_}.first(starts_[record + 1]).subspan(starts_[record]);
+  }
+
+ private:
+  class Builder;
+
+  std::vector<WatchLifetime> all_;
+  std::vector<Modes> modes_before_;  // by record
+  std::vector<RecordId> registrations_;
+  std::vector<std::uint32_t> starts_{0};  // where each record's registrations begin
+};
+
+/// A time in which no server held a watch that covers a path, after one had.
+struct CoverageGap {
+  PathId path;  // a server path
+  Manager manager{};
+  std::size_t from = 0;              // the WatchRemoved of the last entry
+  std::optional<std::size_t> until;  // none if the records end first
+  std::size_t writes = 0;            // those that found nobody to tell meanwhile
+};
+
+/// In the order of `from`. `records` may be only the first of those that `watches` was built from.
+[[nodiscard]] std::vector<CoverageGap> coverage_gaps(std::span<const Record> records,
+                                                     const WatchLifetimes& watches, const Pool& pool);
+
+}  // namespace zksim
