@@ -4,7 +4,7 @@
 #include <span>
 
 #include "gui/draw/geometry.h"
-#include "sim/text/palette.h"
+#include "sim/explain/palette.h"
 
 struct ImDrawList;
 

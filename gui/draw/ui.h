@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "gui/draw/geometry.h"
-#include "sim/text/catalogue.h"
+#include "sim/explain/palette.h"
 
 namespace zksim::gui {
 

@@ -19,9 +19,15 @@ constexpr float kLogoWidth = 66;
 constexpr float kNamedPhase = 108;
 constexpr float kBarePhase = 38;
 constexpr float kLeastTitle = 120;
-constexpr std::string_view kLanguages = "English · 中文";
 
-float languages_width() { return width_of(kLanguages, Face::Body) + 18; }
+/// "English · 中文"
+std::string language_names() {
+  std::string names;
+  for (const LanguageTraits& row : kLanguages) names.append(names.empty() ? "" : " · ").append(row.name);
+  return names;
+}
+
+float languages_width() { return width_of(language_names(), Face::Body) + 18; }
 
 float menus_width(Slot slot, const View& view) {
   float width = 0;
@@ -89,7 +95,7 @@ Intent draw_top_bar(const View& view) {
   Intent intent = draw_menus(Slot::LeftMenu, view, row.take_left(menus_width(Slot::LeftMenu, view)));
   const Box languages = row.take_right(languages_width());
   if (selectable(languages)) intent |= command("language").intent(view);
-  label(languages, kLanguages, {Face::Body, Ink::Muted, Align::Centre});
+  label(languages, language_names(), {Face::Body, Ink::Muted, Align::Centre});
   intent |= draw_menus(Slot::RightMenu, view, row.take_right(menus_width(Slot::RightMenu, view)));
   Box phases = view.regions.phases;
   label(row.take_left(phases.left - row.left).inset(kMargin, 0), scenario_title(view), {Face::Bold});

@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "sim/platform/file.h"
+#include "sim/text/language.h"
 
 namespace zksim::gui {
 namespace {
@@ -29,9 +30,9 @@ FontSet best_first(const std::string& description) {
 }
 
 std::string description(const FaceSpec& face) {
-  return fmt::format(
-      "{},Noto Sans CJK TC,{}:weight={}", face.mono ? "JetBrains Mono,Source Code Pro" : "Inter",
-      face.mono ? "monospace" : "sans\\-serif", face.bold ? FC_WEIGHT_DEMIBOLD : FC_WEIGHT_REGULAR);
+  return fmt::format("{},{}{}:weight={}", face.mono ? "JetBrains Mono,Source Code Pro" : "Inter",
+                     language_fonts("", ","), face.mono ? "monospace" : "sans\\-serif",
+                     face.bold ? FC_WEIGHT_DEMIBOLD : FC_WEIGHT_REGULAR);
 }
 
 std::string text_of(const FcPattern* font, const char* key) {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/text/palette.h"
+#include "sim/explain/palette.h"
 
 struct GifFileType;
 

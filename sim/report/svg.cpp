@@ -21,7 +21,7 @@ constexpr float kMargin = 12;
 constexpr float kTitleSize = 16;
 constexpr float kLegendSize = 12;
 constexpr float kLineHeight = 26;
-constexpr const char* kSans = "Inter, 'Noto Sans CJK TC', 'Helvetica Neue', Arial, sans-serif";
+
 constexpr const char* kMono = "'JetBrains Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
 /// The viewer picks the font, so this errs on the wide side.
@@ -163,10 +163,11 @@ pugi::xml_node start_svg(pugi::xml_document& document, float width, float height
   svg.append_attribute("viewBox") = fmt::format("0 0 {} {}", number(width), number(height)).c_str();
   svg.append_attribute("xml:lang") = std::string{word(language)}.c_str();
   if (!title.empty()) svg.append_child("title").text().set(title.c_str());
+  const std::string sans = "Inter, " + language_fonts("'", "', ") + "'Helvetica Neue', Arial, sans-serif";
   const std::string style = fmt::format(
       "text {{ font-family: {}; font-variant-ligatures: none; white-space: pre }} .code {{ font-family: {} "
       "}}",
-      kSans, kMono);
+      sans, kMono);
   svg.append_child("style").text().set(style.c_str());
   return svg;
 }

@@ -12,13 +12,11 @@
 #include "sim/platform/mistake.h"
 #include "sim/scenario/keys.h"
 #include "sim/scenario/outcome.h"
+#include "sim/text/language.h"
 
 // A scenario as typed data. Once read, all in it is valid: names exist, and paths are sound when their
 // placeholders ({client}, {i}) are filled.
 namespace zksim {
-
-/// Text by language tag ("en", "zh-Hant"). A plain string in the file has the tag "".
-using Narration = ByName<std::string>;
 
 struct Expectation {
   Outcome outcome;

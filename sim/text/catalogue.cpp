@@ -1,6 +1,7 @@
 #include "sim/text/catalogue.h"
 
 #include <algorithm>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/scenario/scenario.h"
-#include "sim/text/palette.h"
+#include "sim/text/language.h"
 
 // The message "why.spent" is the line `spent = …` of sim/text/messages/why.en.txt and why.zh-Hant.txt:
 //
@@ -21,17 +20,11 @@
 // An argument is never read as markup.
 namespace zksim {
 
-enum class Language : std::uint8_t { English, TraditionalChinese };
+/// The four phases of a watch's life, and the two other things that have a colour.
+enum class Phase : std::uint8_t { None, Register, Trigger, Remove, CallBack, Session, Fault };
 template <>
-inline constexpr auto kWords<Language> = words("en", "zh-Hant");
-
-/// For a tag or a locale's name: "zh-Hant", "zh_TW.UTF-8", "en-GB". Nothing if we do not speak it.
-[[nodiscard]] std::optional<Language> language_of(std::string_view tag);
-/// By LANGUAGE, LC_ALL, LC_MESSAGES and LANG; English if they name none of ours.
-[[nodiscard]] Language locale_language();
-
-/// A scenario's `title` or `say` in that language, or else in English or whatever it has. Not yet printable.
-[[nodiscard]] std::string_view narration(const Narration& texts, Language language);
+inline constexpr auto kWords<Phase> = words("none", "register", "trigger", "remove", "callback", "session",
+                                            "fault");
 
 /// Words, some of which take a phase's colour.
 struct Text {

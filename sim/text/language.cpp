@@ -1,10 +1,16 @@
-#include <algorithm>
+#include "sim/text/language.h"
 
 #include "sim/platform/environment.h"
-#include "sim/text/catalogue.h"
 
 namespace zksim {
 namespace {
+
+/// Removes the first item of a list, and gives it.
+std::string_view take_item(std::string_view& list, char separator) {
+  const std::string_view item = list.substr(0, list.find(separator));
+  list.remove_prefix(std::min(list.size(), item.size() + 1));
+  return item;
+}
 
 std::string_view message_locale() {
   for (const char* name : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
@@ -15,6 +21,14 @@ std::string_view message_locale() {
 
 }  // namespace
 
+std::string language_fonts(std::string_view before, std::string_view after) {
+  std::string fonts;
+  for (const LanguageTraits& row : kLanguages) {
+    if (!row.font.empty()) fonts.append(before).append(row.font).append(after);
+  }
+  return fonts;
+}
+
 std::optional<Language> language_of(std::string_view tag) {
   std::string name{tag.substr(0, tag.find_first_of(".@"))};
   for (char& letter : name) {
@@ -22,9 +36,10 @@ std::optional<Language> language_of(std::string_view tag) {
     if (letter == '_') letter = '-';
   }
   name += '-';
-  if (name.starts_with("en-")) return Language::English;
-  for (const std::string_view prefix : {"zh-hant-", "zh-tw-", "zh-hk-", "zh-mo-"}) {
-    if (name.starts_with(prefix)) return Language::TraditionalChinese;
+  for (const LanguageTraits& row : kLanguages) {
+    for (std::string_view locales = row.locales; !locales.empty();) {
+      if (name.starts_with(std::string{take_item(locales, ' ')} + '-')) return row.language;
+    }
   }
   return std::nullopt;
 }
@@ -34,9 +49,7 @@ Language locale_language() {
   // As in gettext, the plain C locale overrules LANGUAGE's list of wishes.
   std::string_view wishes = locale == "C" || locale == "POSIX" ? "" : environment("LANGUAGE");
   while (!wishes.empty()) {
-    const std::string_view wish = wishes.substr(0, wishes.find(':'));
-    if (const auto language = language_of(wish)) return *language;
-    wishes.remove_prefix(std::min(wishes.size(), wish.size() + 1));
+    if (const auto language = language_of(take_item(wishes, ':'))) return *language;
   }
   return language_of(locale).value_or(Language::English);
 }

@@ -78,6 +78,12 @@ Step 3 · bob: setData /a "v3"
         self.assertIn("監看。", story)
         self.assertIn("alice 的 watcher 'w' 收到 NodeDataChanged /a。", story)
 
+    def test_the_help_lists_every_language(self) -> None:
+        tags = [file.suffixes[0][1:] for file in (ROOT / "sim/text/messages").glob("story.*.txt")]
+        self.assertIn("en", tags)
+        for tag in tags:
+            self.assertRegex(self.zksim("--help").stdout, rf"--lang .*\b{tag}\b")
+
     def test_only_a_terminal_gets_colour(self) -> None:
         self.assertIn("\x1b[94m● Register\x1b[0m", self.on_terminal())
         self.assertNotIn("\x1b", self.on_terminal(NO_COLOR="1"))

@@ -99,8 +99,11 @@ TEST_CASE("nothing in the course lacks a translation") {
   for (const Unit* unit : units_in("")) {
     for (const Narration& texts : prose_of(*unit->scenario)) {
       INFO(unit->name() << ": " << texts.begin()->second);
-      REQUIRE((texts.contains("en") && texts.contains("zh-Hant")));
-      CHECK(!texts.at("en").empty());
+      for (const LanguageTraits& row : kLanguages) {
+        INFO(row.tag);
+        REQUIRE(texts.contains(row.tag));
+        CHECK(!texts.find(row.tag)->second.empty());
+      }
       CHECK(!has_chinese(texts.at("en")));
       CHECK(has_chinese(texts.at("zh-Hant")));
     }
@@ -109,7 +112,7 @@ TEST_CASE("nothing in the course lacks a translation") {
 
 TEST_CASE(
     "every lesson asks, the truth is among its options, and each wrong option gets a reason from the run") {
-  const Language language = GENERATE(Language::English, Language::TraditionalChinese);
+  const Language language = GENERATE(from_range(kLanguages)).language;
   const Text shrug = message(language, "course.not.happened");
   for (const Unit* unit : units_in("lessons")) {
     const Scenario& scenario = *unit->scenario;

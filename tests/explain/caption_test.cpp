@@ -8,8 +8,6 @@
 namespace zksim {
 namespace {
 
-constexpr std::array kLanguages{Language::English, Language::TraditionalChinese};
-
 /// What a placeholder leaves behind when its event lacks the field.
 bool has_hole(const Text& text) {
   const auto has = [&](std::string_view part) { return text.plain.find(part) != std::string::npos; };
@@ -27,8 +25,8 @@ TEST_CASE("every kind of event has a sentence and a lesson for every reason") {
   for (std::size_t kind = 0; kind < kWords<EventKind>.size(); ++kind) {
     for (std::size_t reason = 0; reason < kWords<Reason>.size(); ++reason) {
       const Event event{.kind = static_cast<EventKind>(kind), .reason = static_cast<Reason>(reason)};
-      for (const Language language : kLanguages)
-        CHECK(sentence_pattern(event, language) != lesson_pattern(event, language));
+      for (const LanguageTraits& row : kLanguages)
+        CHECK(sentence_pattern(event, row.language) != lesson_pattern(event, row.language));
     }
   }
 }
@@ -40,8 +38,8 @@ TEST_CASE("no caption of a generated run has a hole in it") {
     history.play();
     for (const Record& record : history.records()) {
       kinds.insert(record.event.kind);
-      for (const Language language : kLanguages) {
-        const Caption told = caption(record.event, history.program(), language);
+      for (const LanguageTraits& row : kLanguages) {
+        const Caption told = caption(record.event, history.program(), row.language);
         if (has_hole(told.sentence) || has_hole(told.lesson))
           FAIL("seed " << seed << ": " << told.sentence.plain << '\n' << told.lesson.plain);
       }

@@ -1,12 +1,13 @@
-#include "sim/text/catalogue.h"
-
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "sim/explain/captions/labels.h"
 #include "sim/platform/embedded.h"
 #include "sim/platform/text.h"
+#include "sim/text/catalogue.h"
 #include "sim/text/wrap.h"
 #include "tests/catch.h"
 
@@ -65,23 +66,37 @@ Language language_under(const char* wishes, const char* all, const char* lang) {
 
 }  // namespace
 
-TEST_CASE("every message is in both languages, with the same placeholders and colours") {
+TEST_CASE("every message is in every language, with the same placeholders and colours") {
   const auto english = messages(Language::English);
-  auto chinese = messages(Language::TraditionalChinese);
   REQUIRE(english.size() > 300);
-  for (const auto& [key, pattern] : english) {
-    INFO(key);
-    const auto translation = chinese.extract(key);
-    CHECK(translation);
-    if (translation) CHECK(shape(translation.mapped()) == shape(pattern));
+  for (const LanguageTraits& row : kLanguages) {
+    auto translated = messages(row.language);
+    for (const auto& [key, pattern] : english) {
+      INFO(row.tag << ' ' << key);
+      const auto translation = translated.extract(key);
+      CHECK(translation);
+      if (translation) CHECK(shape(translation.mapped()) == shape(pattern));
+    }
+    for (const auto& [key, pattern] : translated) FAIL_CHECK(row.tag << ' ' << key << " has no English");
   }
-  for (const auto& [key, pattern] : chinese) FAIL_CHECK(key << " has no English");
 }
 
 TEST_CASE("every file of the catalogue is named for a language that we speak") {
   for (const EmbeddedFile& file : embedded_files("sim/text/messages/")) {
     INFO(file.name);
-    CHECK((file.name.ends_with(".en.txt") || file.name.ends_with(".zh-Hant.txt")));
+    CHECK(std::ranges::any_of(kWords<Language>, [&](std::string_view tag) {
+      return file.name.ends_with('.' + std::string{tag} + ".txt");
+    }));
+  }
+}
+
+TEST_CASE("every language has a name, is found by its own tag, and names a font if its script is wide") {
+  for (const LanguageTraits& row : kLanguages) {
+    INFO(row.tag);
+    CHECK(language_of(row.tag) == row.language);
+    CHECK_FALSE(row.name.empty());
+    const auto characters = std::ranges::count_if(row.name, starts_character);
+    CHECK(row.font.empty() == std::cmp_equal(columns(row.name), characters));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "sim/text/palette.h"
+#include "sim/explain/palette.h"
 
 #include <algorithm>
 #include <array>

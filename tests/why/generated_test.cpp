@@ -59,7 +59,7 @@ TEST_CASE("the audit rejects another fate than the true one") {
   CHECK(accepted * 20 < swaps);
 }
 
-TEST_CASE("every answer can be put into words in both languages") {
+TEST_CASE("every answer can be put into words in every language") {
   for (std::uint64_t seed = 1; seed <= seeds(30); ++seed) {
     CAPTURE(seed);
     const auto history = played(seed);
@@ -67,8 +67,8 @@ TEST_CASE("every answer can be put into words in both languages") {
     for (const std::size_t write : inquiry.writes()) {
       for (const ClientId client : history->program().setup().clients.ids()) {
         const WhyAnswer answer = inquiry.ask(write, client);
-        for (const Language language : {Language::English, Language::TraditionalChinese}) {
-          REQUIRE(explain(inquiry, answer, history->state().world, language).chain.size() ==
+        for (const LanguageTraits& row : kLanguages) {
+          REQUIRE(explain(inquiry, answer, history->state().world, row.language).chain.size() ==
                   answer.chain.size());
         }
       }

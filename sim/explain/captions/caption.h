@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "sim/explain/palette.h"
 #include "sim/model/event.h"
 #include "sim/program/program.h"
-#include "sim/text/catalogue.h"
 
 namespace zksim {
 

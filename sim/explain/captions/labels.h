@@ -3,9 +3,10 @@
 #include <string>
 #include <string_view>
 
+#include "sim/explain/palette.h"
 #include "sim/model/packet.h"
 #include "sim/model/pool.h"
-#include "sim/text/catalogue.h"
+#include "sim/scenario/scenario.h"
 
 // Short names for things, in ZooKeeper's own words and so the same in every language. All are printable, and
 // long paths and data are shortened.

@@ -48,7 +48,8 @@ std::vector<std::size_t> ends_of_lines(Runs& all) {
   const boost::compressed_sparse_row_graph<> graph{boost::edges_are_unsorted_multi_pass, edges.begin(),
                                                    edges.end(), all.watchers};
   std::vector<std::size_t> components(all.watchers);
-  boost::strong_components(graph, components.data());
+  boost::strong_components(
+      graph, boost::make_iterator_property_map(components.begin(), get(boost::vertex_index, graph)));
   std::vector<std::size_t> ends(all.watchers, kNone);
   std::vector<std::size_t> depths(all.runs.size());
   for (std::size_t i = 0; i < all.runs.size(); ++i) {

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "sim/explain/chart/point.h"
+#include "sim/explain/palette.h"
 #include "sim/play/record.h"
 #include "sim/program/program.h"
-#include "sim/text/catalogue.h"
 
 // The sequence chart: index a run once, lay out what is in view, and paint the shapes.
 //

@@ -3,16 +3,10 @@
 #include <cstdint>
 #include <string_view>
 
-#include "sim/model/vocabulary.h"
+#include "sim/text/catalogue.h"
 
 // The colours that the window, the terminal and the exports share.
 namespace zksim {
-
-/// The four phases of a watch's life, and the two other things that have a colour.
-enum class Phase : std::uint8_t { None, Register, Trigger, Remove, CallBack, Session, Fault };
-template <>
-inline constexpr auto kWords<Phase> = words("none", "register", "trigger", "remove", "callback", "session",
-                                            "fault");
 
 /// What a thing is drawn with. The first ones are the phases, in their order.
 enum class Ink : std::uint8_t {
@@ -42,6 +36,7 @@ struct Rgb {
 };
 
 [[nodiscard]] constexpr Ink ink_of(Phase phase) { return static_cast<Ink>(phase); }
+static_assert(kWords<Phase>.size() == static_cast<std::size_t>(Ink::Muted), "each phase has an ink");
 [[nodiscard]] Rgb colour(Ink ink, Theme theme);
 [[nodiscard]] inline Rgb colour(Phase phase, Theme theme) { return colour(ink_of(phase), theme); }
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/model/vocabulary.h"
+
+namespace zksim {
+
+enum class Language : std::uint8_t { English, TraditionalChinese };
+
+struct LanguageTraits {
+  Language language;
+  std::string_view tag;      // in --lang, in scenarios and in the names of message files
+  std::string_view name;     // as the window offers it
+  std::string_view locales;  // how the names of its locales begin, in lower case and with spaces between
+  std::string_view font;     // the family to ask for, if a Latin font does not have its characters
+};
+
+/// Every language that zksim speaks. A new one needs a row here and its messages and lessons translated; the
+/// tests name what is missing.
+inline constexpr std::array kLanguages{
+    LanguageTraits{Language::English, "en", "English", "en", ""},
+    LanguageTraits{Language::TraditionalChinese, "zh-Hant", "中文", "zh-hant zh-tw zh-hk zh-mo",
+                   "Noto Sans CJK TC"},
+};
+
+template <>
+inline constexpr auto kWords<Language> = [] {
+  std::array<std::string_view, kLanguages.size()> tags{};
+  for (const LanguageTraits& row : kLanguages) tags.at(static_cast<std::size_t>(row.language)) = row.tag;
+  return tags;
+}();
+static_assert(std::ranges::none_of(kWords<Language>, &std::string_view::empty), "each language has one row");
+
+/// The font families that the languages need, each between `before` and `after`.
+[[nodiscard]] std::string language_fonts(std::string_view before, std::string_view after);
+
+/// Text by language tag. A plain string in a scenario has the tag "".
+using Narration = std::map<std::string, std::string, std::less<>>;
+
+/// For a tag or a locale's name: "zh-Hant", "zh_TW.UTF-8", "en-GB". Nothing if we do not speak it.
+[[nodiscard]] std::optional<Language> language_of(std::string_view tag);
+/// By LANGUAGE, LC_ALL, LC_MESSAGES and LANG; English if they name none of ours.
+[[nodiscard]] Language locale_language();
+
+/// A scenario's `title` or `say` in that language, or else in English or whatever it has. Not yet printable.
+[[nodiscard]] std::string_view narration(const Narration& texts, Language language);
+
+}  // namespace zksim
