@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "gui/draw/widgets.h"
-#include "gui/panels/top_bar.h"
+#include "gui/panels/panels.h"
 #include "sim/platform/file.h"
 #include "sim/platform/mistake.h"
 #include "sim/platform/text.h"

@@ -8,9 +8,7 @@
 #include "gui/app/commands.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/widgets.h"
-#include "gui/panels/notice.h"
-#include "gui/panels/side.h"
-#include "gui/panels/top_bar.h"
+#include "gui/panels/panels.h"
 
 namespace zksim::gui {
 namespace {

@@ -2,9 +2,184 @@
 
 #include "gui/course/classroom.h"
 #include "gui/course/parts.h"
+#include "gui/draw/menu.h"
+#include "sim/course/why_not.h"
 
 namespace zksim::gui {
 namespace {
+
+/// A step's narration, or else what it does.
+std::string step_words(const Step& step, Language language) {
+  return step.say.empty() ? step_label(step, language) : spoken(step.say, language);
+}
+
+constexpr float kKeyWidth = 26;
+constexpr float kOptionPadding = 5;
+
+bool option_button(std::size_t place, const std::string& text) {
+  const Text words = plain(text);
+  const float height =
+      paragraph_height(words, free_space().width() - 2 - kKeyWidth - kOptionPadding, Face::Body);
+  const Box box = next_row(height + 2 * kOptionPadding).inset(1, 0);
+  next_row(4);
+  fill(box, {Ink::Trigger, hovered(box) ? 0.26F : 0.1F}, 6);
+  outline(box, {Ink::Trigger, 0.55F}, 6);
+  Box inside = box.inset(0, kOptionPadding);
+  const std::string key = std::to_string(place + 1);
+  label(inside.take_left(kKeyWidth), key, {Face::Bold, Ink::Trigger, Align::Centre});
+  inside.take_right(kOptionPadding);
+  paragraph(inside, words);
+  return clicked(box) || ui().chord == key;
+}
+
+Intent answering(std::size_t step, std::size_t option) {
+  return [=](App& app) {
+    if (app.dialog() || app.view().classroom.touring) return;
+    app.steer([=](Study& study) { study.answer(option); }, {&App::play_step, step});
+  };
+}
+
+Intent detour(const Witness& run, std::size_t step) {
+  return [=](App& app) { app.steer([&](Study& study) { study.make_detour(run); }, {&App::play_step, step}); };
+}
+
+Intent draw_why_not(const Quiz& quiz, std::size_t guess, std::size_t step) {
+  Intent intent;
+  prose(course_words("whyNot", {{"guess", Text{quiz.label(guess, ui().language)}}}), {Face::Bold});
+  for (const Objection& objection : why_not(quiz, guess, ui().language)) {
+    prose(objection.text);
+    if (objection.record && link(course_words("showMe"))) intent |= {&App::select, *objection.record};
+    if (objection.run && link(course_words("showOrder"))) intent |= detour(objection.run, step);
+    next_row(4);
+  }
+  return intent;
+}
+
+/// For "sometimes": the clock's run shows only one of the two.
+Intent draw_both_orders(const HowOften& explored, std::size_t step) {
+  if (!explored.holds || !explored.fails) return {};
+  const bool holds = link(course_words("showTrue"));
+  const bool fails = link(course_words("showFalse"));
+  return holds || fails ? detour(holds ? explored.holds : explored.fails, step) : Intent{};
+}
+
+/// The open question, and a button for each option.
+Intent draw_question(const View& view) {
+  const std::size_t step = view.study->revealed();
+  const Step& asking = view.study->scenario().steps[step];
+  const Quiz& quiz = *view.study->quiz(step);
+  prose(course_words("comingUp", {{"n", step + 1}}), kMuted);
+  passage(step_words(asking, view.language));
+  passage(quiz.prompt(view.language), {Face::Bold, Ink::Trigger});
+  Intent intent;
+  for (std::size_t option = 0; option < quiz.options().size(); ++option) {
+    if (option_button(option, quiz.label(option, view.language))) intent = answering(step, option);
+  }
+  return intent;
+}
+
+/// How the step's question was answered, and why a wrong answer is wrong.
+Intent draw_verdict(const View& view, std::size_t step) {
+  const Quiz& quiz = *view.study->quiz(step);
+  const std::optional<std::size_t> guess = view.study->guess(step);
+  const bool right = guess == quiz.answer();
+  if (guess) {
+    passage(
+        course_words(right ? "right" : "wrong", {{"answer", Text{quiz.label(quiz.answer(), view.language)}}}),
+        {Face::Bold, right ? Ink::Session : Ink::Fault});
+  }
+  passage(spoken(quiz.question().then, view.language));
+  return guess && !right ? draw_why_not(quiz, *guess, step) : draw_both_orders(quiz.explored(), step);
+}
+
+constexpr float kMarkWidth = 24;
+
+void draw_goal(const Goal& goal, bool met) {
+  const Text words = plain(spoken(goal.say, ui().language));
+  Box row = next_row(paragraph_height(words, free_space().width() - kMarkWidth, Face::Body));
+  const Box mark = row.take_left(kMarkWidth).take_top(line_height(Face::Body)).take_left(16);
+  if (met) {
+    tick(mark.centre(), 11, Ink::Session);
+  } else {
+    arc(mark.centre(), 6, 1, Ink::Muted, 1.5F);
+  }
+  note_shown(course_words(met ? "met" : "unmet"), mark, false);
+  paragraph(row, words);
+  next_row(4);
+}
+
+Intent making(const Step& move) { return Intent{&App::seek, SIZE_MAX} |= {&App::act, move}; }
+
+Intent starting_again() {
+  return [](App& app) { app.steer([](Study&) {}, {&App::seek, SIZE_MAX}); };
+}
+
+/// Goals, hint and par. It works them out once for each run.
+class ChallengeView {
+ public:
+  [[nodiscard]] Intent update(const View& view) {
+    if (revision_ == view.revision || !view.run.is_over()) return {};
+    revision_ = view.revision;
+    if (std::exchange(name_, view.name) != view.name) helps_ = 0;
+    const Challenge& challenge = *view.study->lesson().challenge;
+    standing_ = assess(challenge, view.study->scenario(), view.run.history());
+    moves_ = open_moves(challenge, view.run.history());
+    return standing_.won() ? Intent{&App::finish_unit, Score{.moves = standing_.moves}} : Intent{};
+  }
+
+  [[nodiscard]] Intent draw_goals(const View& view) {
+    if (revision_ != view.revision) return {};
+    const Challenge& challenge = *view.study->lesson().challenge;
+    Box heading = next_row(line_height(Face::Bold) + 4);
+    take_label(heading, score_label(view.study->scenario(), {.moves = standing_.moves}, view.language),
+               {Face::Small, Ink::Muted, Align::Right});
+    label(heading, course_words(standing_.won() ? "won" : "goal"),
+          {Face::Bold, standing_.won() ? Ink::Session : Ink::Trigger});
+    for (std::size_t i = 0; i < challenge.goals.size(); ++i) draw_goal(challenge.goals[i], standing_.met[i]);
+    if (standing_.foul) {
+      passage(course_words("foul", {{"move", Text{step_label(*standing_.foul, view.language)}}}),
+              {Face::Body, Ink::Fault});
+    }
+    return standing_.won() ? Intent{} : draw_help(challenge);
+  }
+
+  [[nodiscard]] Intent draw_buttons(const View& view, Box row) const {
+    Intent intent;
+    const Box anchor = row;
+    const bool won = standing_.won();
+    const bool pressed = take_button(row, course_words(won ? "toRule" : "makeMove"), true);
+    if (won && pressed) intent |= {&App::show_dialog, rule_dialog({.moves = standing_.moves})};
+    if (const Menu menu{"moves", pressed && !won, anchor}) {
+      for (const Step& move : moves_) {
+        if (menu_item(step_label(move, view.language))) intent |= making(move);
+      }
+      menu_heading(course_words("orOnStage"));
+    }
+    if (!view.sandbox.can_undo()) return intent;
+    if (take_button(row, course_words("undo"))) intent |= {&App::edit, &Sandbox::undo};
+    if (take_button(row, course_words("reset"))) intent |= starting_again();
+    return intent;
+  }
+
+ private:
+  [[nodiscard]] Intent draw_help(const Challenge& challenge) {
+    if (helps_ >= 1) prose(spoken(challenge.hint, ui().language), {Face::Body, Ink::Muted});
+    if (helps_ >= 2) {
+      for (const Step& move : challenge.solution) prose(step_label(move, ui().language), kMonoMuted);
+      return {};
+    }
+    const bool hint_is_next = helps_ == 0 && !challenge.hint.empty();
+    if (!link(course_words(hint_is_next ? "showHint" : "showSolution"))) return {};
+    helps_ = hint_is_next ? 1 : 2;
+    return [](App&) {};  // so that the frame is drawn again
+  }
+
+  std::uint64_t revision_ = 0;
+  std::string name_;
+  Standing standing_;
+  std::vector<Step> moves_;
+  int helps_ = 0;  // 1: the hint is shown; 2: the solution too
+};
 
 /// Where the playhead stands in a lesson, which decides what the tab says and what its button does.
 enum class Beat : std::uint8_t {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "gui/draw/widgets.h"
-#include "gui/panels/top_bar.h"
+#include "gui/panels/panels.h"
 #include "gui/shell/fonts.h"
 
 namespace zksim::gui {

@@ -1,4 +1,4 @@
-#include "gui/panels/notice.h"
+#include "gui/panels/panels.h"
 
 #include "gui/draw/widgets.h"
 

@@ -1,4 +1,4 @@
-#include "gui/panels/side.h"
+#include "gui/panels/panels.h"
 
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"

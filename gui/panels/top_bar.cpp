@@ -1,4 +1,4 @@
-#include "gui/panels/top_bar.h"
+#include "gui/panels/panels.h"
 
 #include <array>
 #include <cmath>

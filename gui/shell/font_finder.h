@@ -22,8 +22,6 @@ class FontFinder {
  public:
   FontFinder();
   ~FontFinder();
-  FontFinder(const FontFinder&) = delete;
-  FontFinder& operator=(const FontFinder&) = delete;
 
   /// Null if none does.
   [[nodiscard]] const FontFile* find(const FaceSpec& face, char32_t character);

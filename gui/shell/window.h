@@ -16,8 +16,6 @@ class Window {
   /// Without a size it fits the screen. Throws BadInput if there is no display.
   Window(std::optional<Size> size, bool visible);
   ~Window();
-  Window(const Window&) = delete;
-  Window& operator=(const Window&) = delete;
 
   [[nodiscard]] Fonts& fonts() { return fonts_; }
   [[nodiscard]] bool has_input() const { return input_.waiting(); }

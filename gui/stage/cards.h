@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "gui/stage/scene.h"
 #include "gui/stage/thing_menu.h"
@@ -36,8 +37,6 @@ void draw_group(const StageView& stage, ClientRange clients, const Box& box, boo
 void draw_server(const StageView& stage, ServerId server, const Box& box);
 /// One of an ensemble, in brief.
 void draw_server_tile(const StageView& stage, ServerId server, const Box& box);
-void draw_znodes(const StageView& stage, ServerId server, const Box& box);
-void draw_sessions(const StageView& stage, ServerId server, const Box& box, std::size_t columns);
 
 /// The link runs level across `band`, where its packets are, and then bends to `end`.
 void draw_link(const StageView& stage, ClientId client, const Box& band, Point end);
@@ -48,5 +47,10 @@ void draw_group_link(const StageView& stage, ClientRange clients, const Box& ban
 /// Null before the client's first handle is opened.
 [[nodiscard]] const Handle* handle_of(const World& world, ClientId client);
 [[nodiscard]] bool is_connected(const World& world, ClientId client);
+
+/// "s2", or just "server" if there is only one.
+[[nodiscard]] std::string server_title(const View& view, ServerId server);
+[[nodiscard]] std::string thing_name(const View& view, const Thing& thing);
+[[nodiscard]] std::string callback_name(const View& view, const Callback& callback);
 
 }  // namespace zksim::gui

@@ -4,7 +4,6 @@
 
 #include "gui/draw/widgets.h"
 #include "gui/stage/cards.h"
-#include "gui/stage/names.h"
 #include "sim/explain/captions/labels.h"
 #include "sim/explain/stale_reads.h"
 
@@ -268,24 +267,6 @@ Counts count(const World& world, ClientRange clients) {
 float full_card_height(const StageView& stage, ClientId client) {
   return kCardHeader + 2 * kThreadRow + watchers_height(stage, client, 3) +
          event_thread_height(stage.view.world(), client);
-}
-
-const Handle* handle_of(const World& world, ClientId client) {
-  return world.clients[client].handle ? &world.handles[world.clients[client].handle] : nullptr;
-}
-
-bool is_connected(const World& world, ClientId client) {
-  const Handle* handle = handle_of(world, client);
-  return handle != nullptr && handle->phase == SendPhase::Connected && !world.clients[client].killed;
-}
-
-void draw_card(const Box& box, Glow glow) {
-  fill(box, Ink::Card, kRadius);
-  outline(box, glow == Glow::Lit ? Colour{Ink::Text, 0.7F} : Colour{Ink::Rule}, kRadius);
-}
-
-void dim_card(const Box& box, Glow glow) {
-  if (glow == Glow::Dimmed) fill(box, {Ink::Panel, 0.55F}, kRadius);
 }
 
 void draw_client(const StageView& stage, ClientId client, const Box& box) {

@@ -6,7 +6,6 @@
 
 #include "gui/draw/widgets.h"
 #include "gui/stage/cards.h"
-#include "gui/stage/names.h"
 #include "sim/explain/captions/labels.h"
 #include "sim/model/sink.h"
 

@@ -6,7 +6,7 @@
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/menu.h"
 #include "gui/draw/widgets.h"
-#include "gui/stage/names.h"
+#include "gui/stage/cards.h"
 #include "sim/explain/captions/labels.h"
 
 namespace zksim::gui {

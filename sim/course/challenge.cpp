@@ -38,8 +38,7 @@ std::vector<const Step*> moves_in(const Scenario& attempt, const Scenario& scene
     return std::tie(step->op, step->client, step->server, step->path);
   };
   for (const Step* given : deeds_of(scene)) {
-    const auto same =
-        std::find_if(moves.begin(), moves.end(), [&](const Step* each) { return key(each) == key(given); });
+    const auto same = std::ranges::find(moves, key(given), key);
     if (same != moves.end()) moves.erase(same);
   }
   return moves;
@@ -48,17 +47,15 @@ std::vector<const Step*> moves_in(const Scenario& attempt, const Scenario& scene
 bool is_allowed(const Challenge& challenge, const Step& move) {
   if (challenge.allowed.empty()) return true;
   const auto ops = challenge.allowed.find(names_server(move.op) ? move.server : move.client);
-  return ops != challenge.allowed.end() &&
-         std::find(ops->second.begin(), ops->second.end(), move.op) != ops->second.end();
+  return ops != challenge.allowed.end() && std::ranges::find(ops->second, move.op) != ops->second.end();
 }
 
 bool hears(const Goal& goal, ClientId client, const History& history) {
-  const auto times =
-      std::count_if(history.records().begin(), history.records().end(), [&](const Record& record) {
-        return record.step >= 0 && record.event.kind == EventKind::CallbackStarted &&
-               record.event.client == client &&
-               callback_text(record.event, history.program().pool()) == goal.subject;
-      });
+  const auto times = std::ranges::count_if(history.records(), [&](const Record& record) {
+    return record.step >= 0 && record.event.kind == EventKind::CallbackStarted &&
+           record.event.client == client &&
+           callback_text(record.event, history.program().pool()) == goal.subject;
+  });
   return goal.times ? times == *goal.times : times > 0;
 }
 
@@ -70,7 +67,7 @@ bool is_lost(const WhyAnswer& answer) {
 
 bool misses(const Goal& goal, ClientId client, const History& history) {
   const Inquiry inquiry{history};
-  return std::any_of(inquiry.writes().begin(), inquiry.writes().end(), [&](std::size_t write) {
+  return std::ranges::any_of(inquiry.writes(), [&](std::size_t write) {
     const PathId path = history.records()[write].event.path;
     return path && history.program().pool()[path] == goal.subject && is_lost(inquiry.ask(write, client));
   });
@@ -122,7 +119,7 @@ std::vector<Thing> things_in_play(const Program& program) {
 
 }  // namespace
 
-bool Standing::won() const { return !foul && std::find(met.begin(), met.end(), false) == met.end(); }
+bool Standing::won() const { return !foul && std::ranges::find(met, false) == met.end(); }
 
 Standing assess(const Challenge& challenge, const Scenario& scene, const History& history) {
   const std::vector<const Step*> moves = moves_in(history.program().scenario(), scene);

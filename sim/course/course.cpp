@@ -23,7 +23,7 @@ std::vector<std::string> scenario_files(const std::string& folder) {
   }
   if (error) throw BadInput{folder, {}, "cannot read the folder: " + error.message()};
   if (files.empty()) throw BadInput{folder, {}, "there is no lesson in this folder: no file ends in .json"};
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files);
   return files;
 }
 
@@ -54,8 +54,7 @@ Course Course::in_folder(const std::string& folder) {
 }
 
 Course::Course(Scenarios scenarios) {
-  std::stable_sort(scenarios.begin(), scenarios.end(),
-                   [](const auto& a, const auto& b) { return lesson_of(*a).order < lesson_of(*b).order; });
+  std::ranges::stable_sort(scenarios, {}, [](const auto& scenario) { return lesson_of(*scenario).order; });
   for (auto& scenario : scenarios) {
     const Narration& title = lesson_of(*scenario).chapter;
     if (chapters_.empty() || (!title.empty() && title != chapters_.back().title)) {
@@ -84,7 +83,7 @@ const Unit* Course::find(const std::string& typed) const {
 
 const Unit* Course::after(const Unit& unit) const {
   const std::vector<const Unit*> all = units();
-  const auto place = std::find(all.begin(), all.end(), &unit);
+  const auto place = std::ranges::find(all, &unit);
   return all.end() - place > 1 ? *(place + 1) : nullptr;
 }
 

@@ -68,14 +68,12 @@ std::optional<Score> Gradebook::score(const std::string& name) const {
 
 std::size_t Gradebook::done_in(const Chapter& chapter) const {
   return static_cast<std::size_t>(
-      std::count_if(chapter.units.begin(), chapter.units.end(),
-                    [&](const Unit& unit) { return score(unit.name()).has_value(); }));
+      std::ranges::count_if(chapter.units, [&](const Unit& unit) { return score(unit.name()).has_value(); }));
 }
 
 const Unit& Gradebook::next_in(const Course& course) const {
   const std::vector<const Unit*> units = course.units();
-  const auto open =
-      std::find_if(units.begin(), units.end(), [&](const Unit* unit) { return !score(unit->name()); });
+  const auto open = std::ranges::find_if(units, [&](const Unit* unit) { return !score(unit->name()); });
   const Unit* next = open == units.end() ? units.front() : *open;
   return *next;
 }

@@ -44,4 +44,7 @@ class Quiz {
   HowOften explored_;
 };
 
+/// How an option of Topic::First names an event: "w NodeDeleted /a" or "getData /a". Empty for other events.
+[[nodiscard]] std::string happening(const Event& event, const Pool& pool);
+
 }  // namespace zksim

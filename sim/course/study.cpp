@@ -24,7 +24,7 @@ std::optional<std::size_t> Study::guess(std::size_t step) const {
 
 Score Study::score() const {
   const auto is_right = [&](const auto& guess) { return quiz(guess.first)->answer() == guess.second; };
-  return {.right = static_cast<std::size_t>(std::count_if(guesses_.begin(), guesses_.end(), is_right))};
+  return {.right = static_cast<std::size_t>(std::ranges::count_if(guesses_, is_right))};
 }
 
 void Study::answer(std::size_t option) {

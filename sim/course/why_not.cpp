@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "sim/course/truth.h"
 #include "sim/explain/captions/caption.h"
 #include "sim/explain/why/text.h"
 
@@ -14,15 +13,15 @@ constexpr std::size_t kMostObjections = 3;
 
 /// What `a` has more often than `b`.
 Names surplus(Names a, Names b) {
-  std::sort(a.begin(), a.end());
-  std::sort(b.begin(), b.end());
+  std::ranges::sort(a);
+  std::ranges::sort(b);
   Names more;
-  std::set_difference(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(more));
+  std::ranges::set_difference(a, b, std::back_inserter(more));
   return more;
 }
 
 bool contains(const Names& names, std::string_view name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
+  return std::ranges::find(names, name) != names.end();
 }
 
 Objection against_frequency(const Quiz& quiz, std::size_t option, Language language) {
@@ -74,7 +73,7 @@ class Rebuttal {
       return callback.find(" Node") != std::string::npos;
     };
     if (question_.about == Topic::Who && question_.client.empty()) return imagined_;
-    if (question_.about == Topic::Hears && std::any_of(imagined_.begin(), imagined_.end(), is_news)) {
+    if (question_.about == Topic::Hears && std::ranges::any_of(imagined_, is_news)) {
       return {question_.client};
     }
     return {};
@@ -90,7 +89,7 @@ class Rebuttal {
     }
     const Inquiry inquiry{history_};
     const auto writes = inquiry.writes();
-    auto write = std::lower_bound(writes.begin(), writes.end(), place_of(step_.front()));
+    auto write = std::ranges::lower_bound(writes, place_of(step_.front()));
     if (write == writes.end() && write != writes.begin()) --write;
     for (; write != writes.end(); ++write) {
       const WhyAnswer answer = inquiry.ask(*write, client);
@@ -144,7 +143,7 @@ class Rebuttal {
   /// The first and the last of the step's events that bear on the question.
   void add_events() {
     const auto bears = [&](const Record& record) { return bears_on(record.event); };
-    const auto first = std::find_if(step_.begin(), step_.end(), bears);
+    const auto first = std::ranges::find_if(step_, bears);
     if (first == step_.end()) return;
     const Record& last = *std::find_if(step_.rbegin(), step_.rend(), bears);
     const Topic topic = question_.about;
@@ -162,8 +161,7 @@ class Rebuttal {
     Text text = told.sentence;
     if (with == With::Lesson)
       text = message(language_, "course.sentences", {{"a", text}, {"b", told.lesson}});
-    const auto same = [&](const Objection& each) { return each.text == text; };
-    if (std::none_of(found_.begin(), found_.end(), same)) found_.push_back({text, place_of(*record)});
+    if (std::ranges::count(found_, text, &Objection::text) == 0) found_.push_back({text, place_of(*record)});
   }
 
   /// The last record of that kind that fits, between the start-up and `until`.

@@ -9,7 +9,7 @@ namespace zksim {
 
 std::string spoken(const Narration& say, Language language) {
   std::string text{narration(say, language)};
-  std::replace(text.begin(), text.end(), '\n', ' ');
+  std::ranges::replace(text, '\n', ' ');
   return printable(text);
 }
 
@@ -32,8 +32,8 @@ std::string score_label(const Scenario& scenario, Score score, Language language
   if (const auto& challenge = lesson_of(scenario).challenge) {
     return phrase(language, "course.moves", {{"n", score.moves}, {"par", challenge->par}});
   }
-  const auto asked = std::count_if(scenario.steps.begin(), scenario.steps.end(),
-                                   [](const Step& step) { return step.ask != nullptr; });
+  const auto asked =
+      std::ranges::count_if(scenario.steps, [](const Step& step) { return step.ask != nullptr; });
   return asked == 0 ? "" : phrase(language, "course.score", {{"n", score.right}, {"of", asked}});
 }
 

@@ -59,8 +59,7 @@ class Digraph {
   [[nodiscard]] std::vector<Cause> shown_sources(const CausalGraph& graph, std::size_t record) const {
     std::vector<Cause> found;
     const auto add = [&](Cause source) {
-      const auto known = std::find_if(found.begin(), found.end(),
-                                      [&](Cause other) { return other.record == source.record; });
+      const auto known = std::ranges::find(found, source.record, &Cause::record);
       if (known == found.end()) return found.push_back(source);
       known->sets_off = known->sets_off || source.sets_off;
     };

@@ -40,8 +40,7 @@ class Diagram {
   }
 
   [[nodiscard]] std::string text() {
-    std::stable_sort(lines_.begin(), lines_.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::ranges::stable_sort(lines_, {}, [](const auto& line) { return line.first; });
     std::string all = head_;
     for (const auto& line : lines_) all += line.second;
     return all;

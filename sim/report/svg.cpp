@@ -44,9 +44,8 @@ std::vector<double> strip_edges(const Timeline& timeline) {
   std::vector<double> edges{0};
   while (timeline.length - edges.back() > kStripLength + kLeastStrip) {
     const auto last_of = [&](const Track& track, double lead) {
-      const auto after = std::partition_point(track.begin(), track.end(), [&](const Mark& mark) {
-        return mark.from <= edges.back() + kStripLength;
-      });
+      const auto after = std::ranges::partition_point(
+          track, [&](const Mark& mark) { return mark.from <= edges.back() + kStripLength; });
       const bool usable = after != track.begin() && (after - 1)->from > edges.back() + kLeastWidth;
       return usable ? std::optional{(after - 1)->from - lead} : std::nullopt;
     };

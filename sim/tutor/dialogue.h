@@ -3,12 +3,10 @@
 #include <cstddef>
 #include <iosfwd>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <string_view>
 
-#include "sim/course/course.h"
-#include "sim/report/story.h"
+#include "sim/report/terminal.h"
 
 namespace zksim {
 
@@ -41,26 +39,6 @@ class Dialogue {
   std::ostream& out_;
   Language language_;
   Terminal terminal_;
-};
-
-/// Gives a run's story in pieces, in order. The middle of a crowded step is left out.
-class Teller {
- public:
-  Teller(const History& history, Detail detail, const Dialogue& dialogue);
-
-  /// The step's heading and narration, which give nothing away.
-  [[nodiscard]] std::string opening(std::size_t step);
-  [[nodiscard]] std::string rest(std::size_t step);
-  /// Both, for the run's last step alone.
-  [[nodiscard]] std::string last_step();
-
- private:
-  [[nodiscard]] std::string tell(std::span<const Record> records);
-
-  const History& history_;
-  Language language_;
-  std::ostringstream text_;
-  Story story_;
 };
 
 }  // namespace zksim

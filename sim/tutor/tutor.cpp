@@ -2,11 +2,72 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+#include <tuple>
+
 #include "sim/course/why_not.h"
 #include "sim/course/wording.h"
+#include "sim/report/story.h"
 
 namespace zksim {
 namespace {
+
+constexpr std::size_t kMostLines = 60;
+constexpr std::size_t kLinesAtEachEnd = 12;
+
+/// An event's further lines are indented past its time, and stay with it.
+std::string abridged(const std::string& text, Language language) {
+  std::vector<std::size_t> starts;
+  for (std::size_t at = 0; at < text.size(); at = text.find('\n', at) + 1) {
+    if (text.compare(at, 10, "          ") != 0) starts.push_back(at);
+  }
+  if (starts.size() <= kMostLines) return text;
+  return text.substr(0, starts[kLinesAtEachEnd]) + "  " +
+         phrase(language, "course.leftOut", {{"n", starts.size() - 2 * kLinesAtEachEnd}}) + '\n' +
+         text.substr(starts[starts.size() - kLinesAtEachEnd]);
+}
+
+/// Gives a run's story in pieces, in order. The middle of a crowded step is left out.
+class Teller {
+ public:
+  Teller(const History& history, Detail detail, const Dialogue& dialogue)
+      : history_{history},
+        language_{dialogue.language()},
+        story_{history.program(),
+               text_,
+               {.language = language_, .detail = detail, .terminal = dialogue.terminal(), .heading = false}} {
+  }
+
+  /// The step's heading and narration, which give nothing away.
+  [[nodiscard]] std::string opening(std::size_t step) {
+    return tell(records_of_step(history_, step).first(1));
+  }
+
+  [[nodiscard]] std::string rest(std::size_t step) {
+    return abridged(tell(records_of_step(history_, step).subspan(1)), language_);
+  }
+
+  /// Both, for the run's last step alone.
+  [[nodiscard]] std::string last_step() {
+    const std::size_t last = history_.program().scenario().steps.size() - 1;
+    for (std::size_t step = 0; step < last; ++step) std::ignore = tell(records_of_step(history_, step));
+    const std::string heading = opening(last);
+    return heading + rest(last);
+  }
+
+ private:
+  [[nodiscard]] std::string tell(std::span<const Record> records) {
+    text_.str("");
+    for (const Record& record : records) story_.tell(record.event, record.time);
+    story_.flush();
+    return text_.str();
+  }
+
+  const History& history_;
+  Language language_;
+  std::ostringstream text_;
+  Story story_;
+};
 
 /// Lets the learner make moves until the challenge is won or given up.
 class Referee {

@@ -7,6 +7,10 @@
 namespace zksim {
 namespace {
 
+bool overlap(const Rect& a, const Rect& b) {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
 const std::string kOneShot = R"({"tree": {"/a": "v1"}, "clients": {"alice": {}, "bob": {}}, "steps": [
   {"client": "alice", "op": "getData", "path": "/a", "watch": "w"},
   {"op": "wait", "for": "24s"},
@@ -67,7 +71,7 @@ std::string flaw(const Chart& chart, const Viewport& view) {
     if (!holds(one.rect) || one.rect.right - one.rect.left + 0.01F < measure(one.text, one.face, one.size))
       return one.text + " is clipped";
     for (const auto& other : chart.labels) {
-      if (&one < &other && one.rect.overlaps(other.rect)) return one.text + " overlaps " + other.text;
+      if (&one < &other && overlap(one.rect, other.rect)) return one.text + " overlaps " + other.text;
     }
   }
   return "";

@@ -176,10 +176,13 @@ TEST_CASE(
     "a callback's chain of causes goes back to the writer's step, and its causes include the registration") {
   const Lab lab{watch("getData", "/a") + set("/a")};
   const std::size_t callback = lab.last(CallbackStarted);
-  CHECK(lab.kinds(lab.inquiry.graph().chain(callback)) ==
-        Names{"StepStarted", "CallMade", "PacketQueued", "RequestSent", "RequestReceived", "TxnOrdered",
-              "ChangeOrdered", "NodeChanged", "WatchTriggered", "WatchersLookedUp", "NotificationSent",
-              "NotificationReceived", "EventQueued", "CallbackQueued"});
+  std::vector<std::size_t> chain;
+  for (auto at = lab.inquiry.graph().trigger(callback); at; at = lab.inquiry.graph().trigger(*at))
+    chain.insert(chain.begin(), *at);
+  CHECK(lab.kinds(chain) == Names{"StepStarted", "CallMade", "PacketQueued", "RequestSent", "RequestReceived",
+                                  "TxnOrdered", "ChangeOrdered", "NodeChanged", "WatchTriggered",
+                                  "WatchersLookedUp", "NotificationSent", "NotificationReceived",
+                                  "EventQueued", "CallbackQueued"});
   CHECK_THAT(lab.inquiry.graph().causes(callback), Catch::VectorContains(lab.last(WatchWrapped)));
   CHECK_THAT(lab.inquiry.graph().effects(lab.last(WatchWrapped)), Catch::VectorContains(callback));
   CHECK(lab.inquiry.graph().causes(callback, 2).size() == 2);

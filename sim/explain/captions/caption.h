@@ -41,6 +41,9 @@ void append_caption(std::string_view pattern, const Event& event, const Program&
 [[nodiscard]] Detail detail_of(const Event& event);
 [[nodiscard]] inline bool is_told_at(Detail detail, const Event& event) { return detail_of(event) <= detail; }
 
+/// "server s2", or the message `key_if_alone` if there is only one server.
+[[nodiscard]] std::string server_phrase(ServerId server, const Program& program,
+                                        std::string_view key_if_alone, Language language);
 /// A step in a few words: `alice: getData /config +watch`, "cut alice's link", "wait 5 s".
 [[nodiscard]] std::string step_label(const Step& step, Language language);
 

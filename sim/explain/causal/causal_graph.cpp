@@ -36,7 +36,7 @@ std::vector<std::size_t> nearest(std::size_t record, std::size_t most, std::size
     }
   }
   found.erase(found.begin());
-  std::sort(found.begin(), found.end());
+  std::ranges::sort(found);
   return found;
 }
 
@@ -69,15 +69,6 @@ std::optional<std::size_t> CausalGraph::trigger(std::size_t record) const {
     if (sets_off(rows[edge])) return boost::source(edge, rows);
   }
   return std::nullopt;
-}
-
-std::vector<std::size_t> CausalGraph::chain(std::size_t record, std::size_t most) const {
-  std::vector<std::size_t> found;
-  for (auto cause = trigger(record); cause && found.size() < most; cause = trigger(*cause)) {
-    found.push_back(*cause);
-  }
-  std::reverse(found.begin(), found.end());
-  return found;
 }
 
 std::vector<std::size_t> CausalGraph::causes(std::size_t record, std::size_t most) const {

@@ -51,9 +51,7 @@ class CausalGraph {
 
   // Each of these gives the nearest `most` records, in the run's order and without `record` itself.
 
-  /// What set the record off, what set that off, and so on back to a step.
-  [[nodiscard]] std::vector<std::size_t> chain(std::size_t record, std::size_t most = SIZE_MAX) const;
-  /// The chain, and with it the registrations and callbacks that made it possible, with their own causes.
+  /// What set the record off or made it possible, and their causes in turn.
   [[nodiscard]] std::vector<std::size_t> causes(std::size_t record, std::size_t most = SIZE_MAX) const;
   /// All that the record set off or made possible.
   [[nodiscard]] std::vector<std::size_t> effects(std::size_t record, std::size_t most = SIZE_MAX) const;

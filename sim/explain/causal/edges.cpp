@@ -148,7 +148,7 @@ class Linker {
   void link_return(const Event& event) {
     ClientMarks& client = clients_[event.client];
     (event.on_event_thread ? client.event_thread : client.application) = now_;
-    const auto finish = std::find_if(client.unreturned.begin(), client.unreturned.end(), [&](RecordId mark) {
+    const auto finish = std::ranges::find_if(client.unreturned, [&](RecordId mark) {
       return at(mark).op == event.op && at(mark).path == event.path;
     });
     if (finish == client.unreturned.end()) return;

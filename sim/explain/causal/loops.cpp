@@ -68,7 +68,7 @@ std::vector<std::size_t> ends_of_lines(Runs& all) {
 Loop loop_of(const std::vector<Run>& runs, std::size_t end) {
   std::vector<Run> line;
   for (std::size_t i = end; i != kNone; i = runs[i].parent) line.push_back(runs[i]);
-  std::reverse(line.begin(), line.end());
+  std::ranges::reverse(line);
   tsl::robin_map<std::size_t, std::size_t, Spread> places;
   Loop loop;
   for (std::size_t i = 0; i < line.size() && loop.callbacks.empty(); ++i) {
@@ -89,7 +89,7 @@ std::vector<Loop> find_loops(std::span<const Record> records, const CausalGraph&
   for (const std::size_t end : ends_of_lines(all)) {
     if (Loop loop = loop_of(all.runs, end); loop.laps >= kLeastLaps) loops.push_back(std::move(loop));
   }
-  std::stable_sort(loops.begin(), loops.end(), [](const Loop& a, const Loop& b) { return a.laps > b.laps; });
+  std::ranges::stable_sort(loops, std::greater{}, &Loop::laps);
   return loops;
 }
 

@@ -1,5 +1,8 @@
 #include "sim/explain/chart/canvas.h"
 
+#include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "sim/platform/text.h"
@@ -15,11 +18,48 @@ constexpr float kShortestLabel = 14;
 constexpr std::size_t kMostAvoided = 400;  // lines; among more there is no clear place anyway
 constexpr float kOffPlot = 10'000;
 
-bool is_lit(const Viewport& view, std::size_t record) {
-  return std::binary_search(view.lit.begin(), view.lit.end(), record);
-}
+bool is_lit(const Viewport& view, std::size_t record) { return std::ranges::binary_search(view.lit, record); }
 
 }  // namespace
+
+SquareGrid::SquareGrid(const Viewport& view)
+    : corner_{view.width, view.height},
+      side_{2 * view.scale},
+      columns_{column(view.width) + 1},
+      taken_(columns_ * (row(view.height) + 1)) {}
+
+bool SquareGrid::is_free(const Rect& rect) const {
+  const std::size_t left = column(rect.left);
+  const std::size_t width = column(rect.right) - left + 1;
+  for (std::size_t y = row(rect.top), last = row(rect.bottom); y <= last; ++y) {
+    if (std::memchr(&taken_[y * columns_ + left], 1, width) != nullptr) return false;
+  }
+  return true;
+}
+
+void SquareGrid::take(const Rect& rect) {
+  const std::size_t left = column(rect.left);
+  const std::size_t width = column(rect.right) - left + 1;
+  for (std::size_t y = row(rect.top), last = row(rect.bottom); y <= last; ++y)
+    std::memset(&taken_[y * columns_ + left], 1, width);
+}
+
+void SquareGrid::take(Point from, Point to) {
+  // A label is several squares high and wide, so every other square of the line is enough to meet it.
+  const int steps = static_cast<int>(std::hypot(to.x - from.x, to.y - from.y) / (2 * side_)) + 1;
+  for (int step = 0; step <= steps; ++step) {
+    const float part = static_cast<float>(step) / static_cast<float>(steps);
+    taken_[row(from.y + (to.y - from.y) * part) * columns_ + column(from.x + (to.x - from.x) * part)] = 1;
+  }
+}
+
+std::size_t SquareGrid::column(float x) const {
+  return static_cast<std::size_t>(std::clamp(x, 0.0F, corner_.x) / side_);
+}
+
+std::size_t SquareGrid::row(float y) const {
+  return static_cast<std::size_t>(std::clamp(y, 0.0F, corner_.y) / side_);
+}
 
 Canvas::Canvas(Chart& chart, const Viewport& view, const Measure& measure, const Timeline& timeline)
     : chart_{chart},

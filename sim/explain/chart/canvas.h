@@ -6,10 +6,29 @@
 #include <string>
 #include <vector>
 
-#include "sim/explain/chart/grid.h"
+#include "sim/explain/chart/chart.h"
 #include "sim/explain/chart/timeline.h"
 
 namespace zksim {
+
+/// Which parts of a viewport are taken, in small squares. It errs towards taken.
+class SquareGrid {
+ public:
+  explicit SquareGrid(const Viewport& view);
+
+  [[nodiscard]] bool is_free(const Rect& rect) const;
+  void take(const Rect& rect);
+  void take(Point from, Point to);
+
+ private:
+  [[nodiscard]] std::size_t column(float x) const;
+  [[nodiscard]] std::size_t row(float y) const;
+
+  Point corner_;
+  float side_;
+  std::size_t columns_;
+  std::vector<std::uint8_t> taken_;
+};
 
 /// How a mark's shapes are drawn.
 struct Pen {
@@ -88,7 +107,7 @@ void Canvas::for_each_in_view(const Track& track, float y, Visit visit) {
     return std::partition_point(begin, track.end(), [&](const Mark& mark) { return mark.from < position; });
   };
   const auto reaching =
-      std::partition_point(track.begin(), track.end(), [&](const Mark& mark) { return mark.reach < left_; });
+      std::ranges::partition_point(track, [&](const Mark& mark) { return mark.reach < left_; });
   auto next = starting_at(reaching, left_);
   const auto end = starting_at(next, right_);
   // Of those that begin left of the view: the earliest that reaches into it, and the latest few.

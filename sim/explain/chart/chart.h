@@ -76,9 +76,6 @@ struct Rect {
   [[nodiscard]] bool contains(Point p) const {
     return p.x >= left && p.x <= right && p.y >= top && p.y <= bottom;
   }
-  [[nodiscard]] bool overlaps(const Rect& other) const {
-    return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
-  }
 };
 
 /// Paint on Ink::Panel: boxes, lines, polygons, then labels. Nothing reaches out of the viewport.

@@ -26,8 +26,7 @@ void add_actors(Timeline& timeline, const ChartOptions& options) {
     const std::uint32_t group = program.setup().clients[client].group;
     const ClientSpec& spec = program.scenario().clients[group];
     const std::uint32_t count = spec.count.value_or(1);
-    if (count > 1 && count >= options.fold_from &&
-        std::count(options.unfolded.begin(), options.unfolded.end(), group) == 0) {
+    if (count > 1 && count >= options.fold_from && std::ranges::count(options.unfolded, group) == 0) {
       add({client, count, true}, name_label(spec.name) + " ×" + std::to_string(count));
     } else {
       add({client, 1}, name_label(program.name(client)));
@@ -37,7 +36,7 @@ void add_actors(Timeline& timeline, const ChartOptions& options) {
 
 std::size_t first_step(std::span<const Record> records) {
   const auto is_step = [](const Record& record) { return record.event.kind == EventKind::StepStarted; };
-  const auto found = std::find_if(records.begin(), records.end(), is_step);
+  const auto found = std::ranges::find_if(records, is_step);
   return found == records.end() ? 0 : static_cast<std::size_t>(found - records.begin());
 }
 
@@ -66,9 +65,7 @@ class Finisher {
   void finish(Track& track, void (Finisher::*placer)(Mark&) const) const {
     std::erase_if(track, [&](const Mark& mark) { return mark.last < timeline_.first_drawn; });
     for (Mark& mark : track) (this->*placer)(mark);
-    const auto before = [](const Mark& a, const Mark& b) { return a.from < b.from; };
-    if (!std::is_sorted(track.begin(), track.end(), before))
-      std::stable_sort(track.begin(), track.end(), before);
+    if (!std::ranges::is_sorted(track, {}, &Mark::from)) std::ranges::stable_sort(track, {}, &Mark::from);
     merge_likes(track);
     if (placer == &Finisher::place_box) give_way(track);
     double reach = 0;
@@ -109,9 +106,9 @@ class Finisher {
     place(mark);
     const Event& event = timeline_.event(mark.first);
     if (event.kind != EventKind::Pinged) return;
-    const auto gap = std::partition_point(
-        timeline_.gaps.begin(), timeline_.gaps.end(),
-        [&](const Mark& earlier) { return timeline_.records[earlier.last].time < event.amount; });
+    const auto gap = std::ranges::partition_point(timeline_.gaps, [&](const Mark& earlier) {
+      return timeline_.records[earlier.last].time < event.amount;
+    });
     if (gap != timeline_.gaps.end() && timeline_.records[gap->first].time <= event.amount)
       mark.from = mark.to = (gap->from + gap->to) / 2;
   }
@@ -166,9 +163,7 @@ Timeline build(const Program& program, std::span<const Record> records, const Ch
   timeline.servers.resize(program.setup().servers);
   add_actors(timeline, options);
   lay_axis(timeline);
-  collect_arrows(timeline);
   collect_marks(timeline);
-  collect_watch_bars(timeline);
   const Finisher finisher{timeline};
   for (LaneTracks& server : timeline.servers) finisher.finish(server);
   for (Actor& actor : timeline.actors) {
@@ -190,7 +185,7 @@ double ChartIndex::position(std::size_t record) const { return timeline_->positi
 
 std::size_t ChartIndex::record_at(double position) const {
   const std::vector<double>& positions = timeline_->positions;
-  const auto after = std::upper_bound(positions.begin(), positions.end(), position) - positions.begin();
+  const auto after = std::ranges::upper_bound(positions, position) - positions.begin();
   return static_cast<std::size_t>(std::max<std::ptrdiff_t>(after - 1, 0));
 }
 

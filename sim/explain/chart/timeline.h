@@ -117,8 +117,7 @@ struct Timeline {
 
 /// The passes that fill a timeline with its actors, in their order.
 void lay_axis(Timeline& timeline);
-void collect_arrows(Timeline& timeline);
+
 void collect_marks(Timeline& timeline);
-void collect_watch_bars(Timeline& timeline);
 
 }  // namespace zksim

@@ -114,8 +114,8 @@ std::vector<Stint>& WhyIndex::shelf_for(const Event& event, Shelf shelf, bool cl
 
 std::size_t WhyIndex::end_of_action(std::size_t place) const {
   const auto rest = history.records().subspan(place, graph.size() - place);
-  const auto next = std::partition_point(
-      rest.begin(), rest.end(), [&](const Record& other) { return other.action == rest.front().action; });
+  const auto next = std::ranges::partition_point(
+      rest, [&](const Record& other) { return other.action == rest.front().action; });
   return place + static_cast<std::size_t>(next - rest.begin()) - 1;
 }
 
@@ -133,7 +133,7 @@ std::size_t WhyIndex::applied(std::size_t write, ServerId server) const {
   for (const CausalEdge& edge : graph.edges_from(write)) {
     if ((*this)[edge.effect].server == server) return edge.effect;
   }
-  const auto join = std::upper_bound(joins_[server].begin(), joins_[server].end(), write);
+  const auto join = std::ranges::upper_bound(joins_[server], write);
   return join == joins_[server].end() ? kNotYet : *join;
 }
 
@@ -152,8 +152,7 @@ std::size_t WhyIndex::effect(std::size_t place, std::initializer_list<EventKind>
 }
 
 std::span<const Stint> after(std::span<const Stint> stints, std::size_t place) {
-  return {std::partition_point(stints.begin(), stints.end(),
-                               [&](const Stint& stint) { return stint.from <= place; }),
+  return {std::ranges::partition_point(stints, [&](const Stint& stint) { return stint.from <= place; }),
           stints.end()};
 }
 
@@ -163,7 +162,7 @@ const Stint* latest(std::span<const Stint> stints, std::size_t place) {
 }
 
 std::size_t latest(std::span<const std::size_t> records, std::size_t place) {
-  const auto next = std::upper_bound(records.begin(), records.end(), place);
+  const auto next = std::ranges::upper_bound(records, place);
   return next == records.begin() ? kNotYet : *(next - 1);
 }
 

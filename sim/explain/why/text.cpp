@@ -12,101 +12,6 @@ namespace {
 
 using enum EventKind;
 
-/// Puts one record of an answer's chain into a few words.
-class LinkWriter {
- public:
-  LinkWriter(const Inquiry& inquiry, const WhyAnswer& answer, std::size_t record, Language language)
-      : inquiry_{inquiry},
-        program_{inquiry.history().program()},
-        records_{inquiry.history().records()},
-        answer_{answer},
-        record_{record},
-        event_{records_[record].event},
-        language_{language} {}
-
-  [[nodiscard]] ChainLink link() const {
-    const std::string time = time_label(records_[record_].time);
-    const std::string fact = detail();
-    const bool is_write = event_.kind == NodeChanged || event_.kind == ChangeOrdered;
-    return {record_, event_.kind == NodeChanged ? whom_it_found() : sentence(),
-            fact.empty() ? time : fact + " · " + time, is_write ? Phase::Trigger : phase_of(event_)};
-  }
-
- private:
-  /// A message's key is the event's kind, and what tells its cases apart.
-  [[nodiscard]] std::string_view which() const {
-    switch (event_.kind) {  // clang-format off
-      case ClientFault: case ServerFault: return word(event_.op);
-      case WatchAdded: case WatchRemoved: case WatcherRemoved: case NotificationSent: case HandleEnded:
-        return word(event_.reason);
-      case WatcherStored:
-        if (record_ < answer_.write) return "before";
-        return answer_.fate == Fate::TooLate ? "after" : answer_.fate == Fate::Spent ? "again" : "before";
-      case ChangeOrdered: return record_ == answer_.write ? "this" : "earlier";
-      case CallbackStarted: return record_ == answer_.responsible && (answer_.fate == Fate::ToldLate || answer_.fate == Fate::Queued) ? "slow" : "own";
-      default: return "";
-    }  // clang-format on
-  }
-
-  [[nodiscard]] std::string sentence() const {
-    const std::string general = fmt::format("why.link.{}", word(event_.kind));
-    const std::string special = fmt::format("{}.{}", general, which());
-    return phrase(language_, find_pattern(language_, special) ? special : general,
-                  {{"client", event_.client ? program_.name(event_.client) : ""},
-                   {"path", event_.path ? path_label(program_.pool()[event_.path]) : ""},
-                   {"Server", server()},
-                   {"watcher", event_.watcher ? program_.pool()[event_.watcher] : "async"},
-                   {"type", word(event_.type)},
-                   {"code", word(event_.code)}});
-  }
-
-  [[nodiscard]] std::string server() const {
-    if (program_.setup().servers == 1 || !event_.server) return phrase(language_, "why.theServer");
-    return phrase(language_, "event.server.named", {{"name", server_name(event_.server)}});
-  }
-
-  [[nodiscard]] std::string detail() const {
-    switch (event_.kind) {
-      case WatcherStored:
-        return std::string{word(records_[inquiry_.graph().trigger(record_).value_or(record_)].event.op)};
-      case WatcherNotStored:
-      case CallMade:
-        return std::string{word(event_.op)};
-      case ChangeOrdered:
-      case NodeChanged:
-        return fmt::format("{} {}", word(event_.op), zxid_label(event_.zxid));
-      case CallbackQueued:
-      case CallbackStarted:
-      case MessageLost:
-        return event_.async ? "" : std::string{word(event_.type)};
-      default:
-        return "";
-    }
-  }
-
-  [[nodiscard]] std::string whom_it_found() const {
-    ClientId first;
-    std::size_t others = 0;
-    for (const Record& later : records_.subspan(record_ + 1)) {
-      if (later.action != records_[record_].action || later.event.kind == NodeChanged) break;
-      if (later.event.kind != NotificationSent || later.event.reason == Reason::CatchUp) continue;
-      if (!first) first = later.event.client;
-      if (later.event.client != first) ++others;
-    }
-    if (!first) return phrase(language_, "why.foundNobody");
-    return phrase(language_, others == 0 ? "why.foundOne" : "why.foundSome",
-                  {{"client", program_.name(first)}, {"n", others}});
-  }
-
-  const Inquiry& inquiry_;
-  const Program& program_;
-  std::span<const Record> records_;
-  const WhyAnswer& answer_;
-  std::size_t record_;
-  const Event& event_;
-  Language language_;
-};
-
 /// Puts a whole answer into words, with advice and a remedy to try.
 class Explainer {
  public:
@@ -127,8 +32,7 @@ class Explainer {
         .about = phrase(language_, "why.about",
                         {{"write", write_label(inquiry_.history(), answer_.write, language_)}}),
         .answer = say("answer." + variant())};
-    for (const std::size_t record : answer_.chain)
-      result.chain.push_back(LinkWriter{inquiry_, answer_, record, language_}.link());
+    for (const std::size_t record : answer_.chain) result.chain.push_back(link(record));
     if (find_pattern(language_, "why.advice." + advice())) result.advice = say("advice." + advice()).plain;
     result.remedy = remedy();
     return result;
@@ -252,6 +156,76 @@ class Explainer {
     step.client = name();
     step.watch = "default";
     return Remedy{say("try." + key).plain, settled, std::move(step)};
+  }
+
+  /// One record of the answer's chain, in a few words.
+  [[nodiscard]] ChainLink link(std::size_t record) const {
+    const Event& event = records_[record].event;
+    const std::string time = time_label(records_[record].time);
+    const std::string fact = link_detail(event, record);
+    const bool is_write = event.kind == NodeChanged || event.kind == ChangeOrdered;
+    return {record, event.kind == NodeChanged ? whom_it_found(record) : link_sentence(event, record),
+            fact.empty() ? time : fact + " · " + time, is_write ? Phase::Trigger : phase_of(event)};
+  }
+
+  /// A message's key is the event's kind, and what tells its cases apart.
+  [[nodiscard]] std::string_view link_variant(const Event& event, std::size_t record) const {
+    switch (event.kind) {  // clang-format off
+      case ClientFault: case ServerFault: return word(event.op);
+      case WatchAdded: case WatchRemoved: case WatcherRemoved: case NotificationSent: case HandleEnded:
+        return word(event.reason);
+      case WatcherStored:
+        if (record < answer_.write) return "before";
+        return answer_.fate == Fate::TooLate ? "after" : answer_.fate == Fate::Spent ? "again" : "before";
+      case ChangeOrdered: return record == answer_.write ? "this" : "earlier";
+      case CallbackStarted: return record == answer_.responsible && (answer_.fate == Fate::ToldLate || answer_.fate == Fate::Queued) ? "slow" : "own";
+      default: return "";
+    }  // clang-format on
+  }
+
+  [[nodiscard]] std::string link_sentence(const Event& event, std::size_t record) const {
+    const std::string general = fmt::format("why.link.{}", word(event.kind));
+    const std::string special = fmt::format("{}.{}", general, link_variant(event, record));
+    return phrase(language_, find_pattern(language_, special) ? special : general,
+                  {{"client", event.client ? program_.name(event.client) : ""},
+                   {"path", event.path ? path_label(program_.pool()[event.path]) : ""},
+                   {"Server", server_phrase(event.server, program_, "why.theServer", language_)},
+                   {"watcher", event.watcher ? program_.pool()[event.watcher] : "async"},
+                   {"type", word(event.type)},
+                   {"code", word(event.code)}});
+  }
+
+  [[nodiscard]] std::string link_detail(const Event& event, std::size_t record) const {
+    switch (event.kind) {
+      case WatcherStored:
+        return std::string{word(records_[inquiry_.graph().trigger(record).value_or(record)].event.op)};
+      case WatcherNotStored:
+      case CallMade:
+        return std::string{word(event.op)};
+      case ChangeOrdered:
+      case NodeChanged:
+        return fmt::format("{} {}", word(event.op), zxid_label(event.zxid));
+      case CallbackQueued:
+      case CallbackStarted:
+      case MessageLost:
+        return event.async ? "" : std::string{word(event.type)};
+      default:
+        return "";
+    }
+  }
+
+  [[nodiscard]] std::string whom_it_found(std::size_t record) const {
+    ClientId first;
+    std::size_t others = 0;
+    for (const Record& later : records_.subspan(record + 1)) {
+      if (later.action != records_[record].action || later.event.kind == NodeChanged) break;
+      if (later.event.kind != NotificationSent || later.event.reason == Reason::CatchUp) continue;
+      if (!first) first = later.event.client;
+      if (later.event.client != first) ++others;
+    }
+    if (!first) return phrase(language_, "why.foundNobody");
+    return phrase(language_, others == 0 ? "why.foundOne" : "why.foundSome",
+                  {{"client", program_.name(first)}, {"n", others}});
   }
 
   const Inquiry& inquiry_;

@@ -215,7 +215,7 @@ class WhyCase {
   /// The NotificationSent for an entry that fired. For a child watch it may be the data manager's (W4).
   [[nodiscard]] std::size_t notification_for(std::size_t fired) const {
     const auto all = index_.notifications(index_.cause(fired, {ChangeOrdered}), client_);
-    return *std::find_if(all.begin(), all.end(), [&](std::size_t sent) {
+    return *std::ranges::find_if(all, [&](std::size_t sent) {
       return index_[sent].connection == index_[fired].connection && index_[sent].path == index_[fired].path;
     });
   }
@@ -305,9 +305,8 @@ class WhyCase {
     for (const Table table : {Table::Child, Table::Persistent, Table::Data, Table::Exist}) {
       const Stint* held = holding({path, table});
       if (!is_held(held)) continue;
-      const bool fits = std::any_of(slots_.begin(), slots_.end(), [&](const WatchSlot& slot) {
-        return slot.path == path && slot.table == table;
-      });
+      const bool fits = std::ranges::any_of(
+          slots_, [&](const WatchSlot& slot) { return slot.path == path && slot.table == table; });
       if (!fits) return Account{fate, held->record};
     }
     return std::nullopt;
@@ -350,7 +349,7 @@ std::optional<std::size_t> Inquiry::write_of(std::size_t record) const {
   const WhyIndex& index = *index_;
   std::size_t at = index.cause(record, {ChangeOrdered, TxnOrdered, CallMade, StepStarted});
   // From a step or a call, on to its transaction.
-  while (at != kNotYet && !std::binary_search(index.writes.begin(), index.writes.end(), at)) {
+  while (at != kNotYet && !std::ranges::binary_search(index.writes, at)) {
     at = index.effect(at, {CallMade, PacketQueued, RequestSent, RequestReceived, SessionExpired, TxnOrdered,
                            ChangeOrdered});
   }
@@ -369,7 +368,7 @@ WhyAnswer Inquiry::ask(std::size_t write, ClientId client, std::size_t moment) c
   std::vector<std::size_t>& chain = account.chain;
   chain.push_back(account.responsible);
   std::erase_if(chain, [&](std::size_t record) { return record > moment; });
-  std::sort(chain.begin(), chain.end());
+  std::ranges::sort(chain);
   chain.erase(std::unique(chain.begin(), chain.end()), chain.end());
   return {write, client, moment, account.fate, account.catch_up, account.responsible, std::move(chain)};
 }

@@ -1,9 +1,28 @@
-#include "gui/stage/names.h"
+#include "gui/stage/cards.h"
 
 #include "gui/draw/ui.h"
+#include "gui/draw/widgets.h"
 #include "sim/explain/captions/labels.h"
 
 namespace zksim::gui {
+
+const Handle* handle_of(const World& world, ClientId client) {
+  return world.clients[client].handle ? &world.handles[world.clients[client].handle] : nullptr;
+}
+
+bool is_connected(const World& world, ClientId client) {
+  const Handle* handle = handle_of(world, client);
+  return handle != nullptr && handle->phase == SendPhase::Connected && !world.clients[client].killed;
+}
+
+void draw_card(const Box& box, Glow glow) {
+  fill(box, Ink::Card, kRadius);
+  outline(box, glow == Glow::Lit ? Colour{Ink::Text, 0.7F} : Colour{Ink::Rule}, kRadius);
+}
+
+void dim_card(const Box& box, Glow glow) {
+  if (glow == Glow::Dimmed) fill(box, {Ink::Panel, 0.55F}, kRadius);
+}
 
 std::string server_title(const View& view, ServerId server) {
   return view.world().servers.size() == 1 ? tr("server") : server_name(server);

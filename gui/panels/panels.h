@@ -2,9 +2,11 @@
 
 #include <string>
 
+#include "gui/app/app.h"
 #include "gui/app/intent.h"
 #include "gui/app/view.h"
 
+// The window's fixed parts that keep no state between frames.
 namespace zksim::gui {
 
 /// Its `title`, or else its file's name.
@@ -13,5 +15,10 @@ namespace zksim::gui {
 [[nodiscard]] Box phases_box(const View& view, const Box& bar);
 /// The menus, the title and the four phases.
 [[nodiscard]] Intent draw_top_bar(const View& view);
+
+[[nodiscard]] Intent draw_notice(const Notice& notice, const View& view);
+
+/// The tabs beside the stage, and the one that is chosen.
+[[nodiscard]] Intent draw_side(const View& view);
 
 }  // namespace zksim::gui
