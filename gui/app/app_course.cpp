@@ -45,9 +45,9 @@ void App::set_touring(bool touring) {
 }
 
 void App::tell_trouble() {
-  const std::string& trouble = classroom_.gradebook.trouble();
-  if (trouble.empty()) return;
-  notify({.text = phrase(view().language, "course.trouble", {{"trouble", trouble}}), .error = true});
+  const std::string& error = classroom_.gradebook.error();
+  if (error.empty()) return;
+  notify({.text = phrase(view().language, "course.trouble", {{"trouble", error}}), .error = true});
 }
 
 }  // namespace zksim::gui

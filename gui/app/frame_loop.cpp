@@ -116,7 +116,7 @@ void FrameLoop::film(const std::string& path) {
   }
   settled_frame();
   const Picture first = window_.picture();
-  Film film{first.size, ui().theme};
+  GifWriter film{first.size, ui().theme};
   film.add(first, kFilmRestSeconds);
   app_.set_playing(app_.view().now < app_.view().stops().last());
   for (bool more = app_.view().playhead.playing; more;) {

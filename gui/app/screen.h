@@ -22,7 +22,7 @@ class Screen {
   [[nodiscard]] Intent draw_dividers(const View& view);
 
   CaptionPanel caption_;
-  Stage stage_;
+  StagePanel stage_;
   ChartPanel chart_;
   Transport transport_;
   ThingMenu thing_menu_;

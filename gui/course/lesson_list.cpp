@@ -70,7 +70,7 @@ class CourseDialog : public Dialog {
   std::size_t chapter_;
 };
 
-Intent choosing_a_folder(const View& view) {
+Intent choose_folder(const View& view) {
   const auto open_folder = [](const std::string& lesson) {
     return Intent{&App::open, std::filesystem::absolute(lesson).parent_path().string()};
   };
@@ -91,7 +91,7 @@ class LessonsMenu : public Panel {
     menu_rule();
     intent |= draw_chapters(view);
     menu_rule();
-    if (menu_item(course_words("openFolder"))) intent |= choosing_a_folder(view);
+    if (menu_item(course_words("openFolder"))) intent |= choose_folder(view);
     if (!classroom.is_bundled && menu_item(course_words("bundled")))
       intent |= {&App::open_course, std::string{}};
     if (menu_item(course_words("takeTour"))) intent |= {&App::set_touring, true};

@@ -10,7 +10,7 @@ namespace {
 
 /// A step's narration, or else what it does.
 std::string step_words(const Step& step, Language language) {
-  return step.say.empty() ? step_label(step, language) : spoken(step.say, language);
+  return step.say.empty() ? step_label(step, language) : narration_line(step.say, language);
 }
 
 constexpr float kKeyWidth = 26;
@@ -32,7 +32,7 @@ bool option_button(std::size_t place, const std::string& text) {
   return clicked(box) || ui().chord == key;
 }
 
-Intent answering(std::size_t step, std::size_t option) {
+Intent give_answer(std::size_t step, std::size_t option) {
   return [=](App& app) {
     if (app.dialog() || app.view().classroom.touring) return;
     app.steer([=](Study& study) { study.answer(option); }, {&App::play_step, step});
@@ -55,7 +55,7 @@ Intent draw_why_not(const Quiz& quiz, std::size_t guess, std::size_t step) {
   return intent;
 }
 
-/// For "sometimes": the clock's run shows only one of the two.
+/// For the answer "sometimes", offers both orders, since the lesson's own run shows only one.
 Intent draw_both_orders(const HowOften& explored, std::size_t step) {
   if (!explored.holds || !explored.fails) return {};
   const bool holds = link(course_words("showTrue"));
@@ -73,7 +73,7 @@ Intent draw_question(const View& view) {
   passage(quiz.prompt(view.language), {Face::Bold, Ink::Trigger});
   Intent intent;
   for (std::size_t option = 0; option < quiz.options().size(); ++option) {
-    if (option_button(option, quiz.label(option, view.language))) intent = answering(step, option);
+    if (option_button(option, quiz.label(option, view.language))) intent = give_answer(step, option);
   }
   return intent;
 }
@@ -88,14 +88,14 @@ Intent draw_verdict(const View& view, std::size_t step) {
         course_words(right ? "right" : "wrong", {{"answer", Text{quiz.label(quiz.answer(), view.language)}}}),
         {Face::Bold, right ? Ink::Session : Ink::Fault});
   }
-  passage(spoken(quiz.question().then, view.language));
+  passage(narration_line(quiz.question().then, view.language));
   return guess && !right ? draw_why_not(quiz, *guess, step) : draw_both_orders(quiz.explored(), step);
 }
 
 constexpr float kMarkWidth = 24;
 
 void draw_goal(const Goal& goal, bool met) {
-  const Text words = plain(spoken(goal.say, ui().language));
+  const Text words = plain(narration_line(goal.say, ui().language));
   Box row = next_row(paragraph_height(words, free_space().width() - kMarkWidth, Face::Body));
   const Box mark = row.take_left(kMarkWidth).take_top(line_height(Face::Body)).take_left(16);
   if (met) {
@@ -108,90 +108,90 @@ void draw_goal(const Goal& goal, bool met) {
   next_row(4);
 }
 
-Intent making(const Step& move) { return Intent{&App::seek, SIZE_MAX} |= {&App::act, move}; }
+Intent make_move(const Step& move) { return Intent{&App::seek, SIZE_MAX} |= {&App::act, move}; }
 
-Intent starting_again() {
+Intent restart() {
   return [](App& app) { app.steer([](Study&) {}, {&App::seek, SIZE_MAX}); };
 }
 
-/// Goals, hint and par. It works them out once for each run.
+/// A challenge's goals, hint and buttons. It judges each run once.
 class ChallengeView {
  public:
   [[nodiscard]] Intent update(const View& view) {
     if (revision_ == view.revision || !view.run.is_over()) return {};
     revision_ = view.revision;
-    if (std::exchange(name_, view.name) != view.name) helps_ = 0;
+    if (std::exchange(name_, view.name) != view.name) help_level_ = 0;
     const Challenge& challenge = *view.study->lesson().challenge;
-    standing_ = assess(challenge, view.study->scenario(), view.run.history());
+    status_ = assess(challenge, view.study->scenario(), view.run.history());
     moves_ = open_moves(challenge, view.run.history());
-    return standing_.won() ? Intent{&App::finish_unit, Score{.moves = standing_.moves}} : Intent{};
+    return status_.won() ? Intent{&App::finish_unit, Score{.moves = status_.moves}} : Intent{};
   }
 
   [[nodiscard]] Intent draw_goals(const View& view) {
     if (revision_ != view.revision) return {};
     const Challenge& challenge = *view.study->lesson().challenge;
     Box heading = next_row(line_height(Face::Bold) + 4);
-    take_label(heading, score_label(view.study->scenario(), {.moves = standing_.moves}, view.language),
+    take_label(heading, score_label(view.study->scenario(), {.moves = status_.moves}, view.language),
                {Face::Small, Ink::Muted, Align::Right});
-    label(heading, course_words(standing_.won() ? "won" : "goal"),
-          {Face::Bold, standing_.won() ? Ink::Session : Ink::Trigger});
-    for (std::size_t i = 0; i < challenge.goals.size(); ++i) draw_goal(challenge.goals[i], standing_.met[i]);
-    if (standing_.foul) {
-      passage(course_words("foul", {{"move", Text{step_label(*standing_.foul, view.language)}}}),
+    label(heading, course_words(status_.won() ? "won" : "goal"),
+          {Face::Bold, status_.won() ? Ink::Session : Ink::Trigger});
+    for (std::size_t i = 0; i < challenge.goals.size(); ++i) draw_goal(challenge.goals[i], status_.met[i]);
+    if (status_.forbidden_move) {
+      passage(course_words("foul", {{"move", Text{step_label(*status_.forbidden_move, view.language)}}}),
               {Face::Body, Ink::Fault});
     }
-    return standing_.won() ? Intent{} : draw_help(challenge);
+    return status_.won() ? Intent{} : draw_help(challenge);
   }
 
   [[nodiscard]] Intent draw_buttons(const View& view, Box row) const {
     Intent intent;
     const Box anchor = row;
-    const bool won = standing_.won();
+    const bool won = status_.won();
     const bool pressed = take_button(row, course_words(won ? "toRule" : "makeMove"), true);
-    if (won && pressed) intent |= {&App::show_dialog, rule_dialog({.moves = standing_.moves})};
-    if (const Menu menu{"moves", pressed && !won, anchor}) {
+    if (won && pressed) intent |= {&App::show_dialog, rule_dialog({.moves = status_.moves})};
+    if (const PopupMenu menu{"moves", pressed && !won, anchor}) {
       for (const Step& move : moves_) {
-        if (menu_item(step_label(move, view.language))) intent |= making(move);
+        if (menu_item(step_label(move, view.language))) intent |= make_move(move);
       }
       menu_heading(course_words("orOnStage"));
     }
     if (!view.sandbox.can_undo()) return intent;
     if (take_button(row, course_words("undo"))) intent |= {&App::edit, &Sandbox::undo};
-    if (take_button(row, course_words("reset"))) intent |= starting_again();
+    if (take_button(row, course_words("reset"))) intent |= restart();
     return intent;
   }
 
  private:
   [[nodiscard]] Intent draw_help(const Challenge& challenge) {
-    if (helps_ >= 1) prose(spoken(challenge.hint, ui().language), {Face::Body, Ink::Muted});
-    if (helps_ >= 2) {
+    if (help_level_ >= 1) prose(narration_line(challenge.hint, ui().language), {Face::Body, Ink::Muted});
+    if (help_level_ >= 2) {
       for (const Step& move : challenge.solution) prose(step_label(move, ui().language), kMonoMuted);
       return {};
     }
-    const bool hint_is_next = helps_ == 0 && !challenge.hint.empty();
+    const bool hint_is_next = help_level_ == 0 && !challenge.hint.empty();
     if (!link(course_words(hint_is_next ? "showHint" : "showSolution"))) return {};
-    helps_ = hint_is_next ? 1 : 2;
+    help_level_ = hint_is_next ? 1 : 2;
     return [](App&) {};  // so that the frame is drawn again
   }
 
   std::uint64_t revision_ = 0;
   std::string name_;
-  Standing standing_;
+  ChallengeStatus status_;
   std::vector<Step> moves_;
-  int helps_ = 0;  // 1: the hint is shown; 2: the solution too
+  int help_level_ = 0;  // 1: the hint is shown; 2: the solution too
 };
 
 /// Where the playhead stands in a lesson, which decides what the tab says and what its button does.
-enum class Beat : std::uint8_t {
+enum class LessonState : std::uint8_t {
   Opening,
   Playing,  // inside a step
-  Settled,  // at the end of one
+  Settled,  // at the end of a step
   Asking,
   Challenge,
-  Astray,  // the user has changed the run, or is looking at another order
+  OffScript,  // the user has changed the run, or is looking at another order
 };
 
-/// The key is also meant for a dialog or the tour, if one is open.
+/// Ignores the key while a dialog or the tour is open, since it is meant for them.
 Intent on_key(const Intent& intent) {
   return [=](App& app) {
     if (!app.dialog() && !app.view().classroom.touring) intent.carry_out(app);
@@ -204,7 +204,7 @@ std::size_t step_on_show(const View& view) {
   return static_cast<std::size_t>(std::max(view.record().step, 0));
 }
 
-Intent going_back(const View& view) {
+Intent back_to_lesson(const View& view) {
   const std::size_t step = std::min(step_on_show(view), view.study->revealed());
   return [step](App& app) {
     app.steer([](Study& study) { study.make_detour(nullptr); },
@@ -212,7 +212,7 @@ Intent going_back(const View& view) {
   };
 }
 
-/// In large type, if that leaves `spare` for what follows.
+/// Draws the text in large type, if that leaves `spare` points for what follows.
 void narrate(const std::string& text, float spare) {
   const Box room = free_space();
   const bool fits =
@@ -229,11 +229,11 @@ class LessonTab : public Panel {
   Intent update(const View& view) override {
     if (view.study == nullptr) return {};
     if (!is_at_end(view) || std::exchange(revision_, view.revision) != view.revision) words_read_ = false;
-    const Beat now = beat(view);
-    const bool arrived = std::exchange(beat_, now) != now;
-    if (now == Beat::Challenge) return challenge_.update(view);
-    if (arrived && now == Beat::Asking) return {&App::show_tab, std::string{"lesson"}};
-    const bool finished = now == Beat::Settled && is_at_end(view) && view.study->is_revealed();
+    const LessonState now = state(view);
+    const bool arrived = std::exchange(state_, now) != now;
+    if (now == LessonState::Challenge) return challenge_.update(view);
+    if (arrived && now == LessonState::Asking) return {&App::show_tab, std::string{"lesson"}};
+    const bool finished = now == LessonState::Settled && is_at_end(view) && view.study->is_revealed();
     const bool first_time = std::exchange(finished_, finished) != finished;
     return finished && first_time ? Intent{&App::finish_unit, view.study->score()} : Intent{};
   }
@@ -241,38 +241,39 @@ class LessonTab : public Panel {
   Intent draw(const View& view) override {
     Box box = free_space();
     Intent intent;
-    if (beat_ != Beat::Asking) {
+    if (state_ != LessonState::Asking) {
       intent = draw_buttons(view, box.take_bottom(kControlHeight));
       box.take_bottom(6);
     }
-    // A pane for each beat, so that each starts at its top.
-    const std::string id = std::to_string(static_cast<int>(beat_)) + "." + std::to_string(view.record().step);
+    // Each state and step gets a pane of its own, so that it starts scrolled to the top.
+    const std::string id =
+        std::to_string(static_cast<int>(state_)) + "." + std::to_string(view.record().step);
     const Pane pane{id.c_str(), box};
     return intent |= draw_words(view);
   }
 
  private:
-  [[nodiscard]] Beat beat(const View& view) const {
+  [[nodiscard]] LessonState state(const View& view) const {
     const Study& study = *view.study;
     const int step = view.record().step;
     const bool settled = view.now == step_last(view.records, step);
     const bool is_last = step + 1 >= static_cast<int>(study.revealed());
     const bool changed = view.sandbox.can_undo();
     if (study.lesson().challenge && study.is_revealed() && (changed || (is_last && settled)))
-      return Beat::Challenge;
-    if (changed || study.is_on_detour()) return Beat::Astray;
+      return LessonState::Challenge;
+    if (changed || study.is_on_detour()) return LessonState::OffScript;
     const bool has_words = step < 0 || study.quiz(step_on_show(view)) != nullptr;
-    if (is_at_end(view) && !study.is_revealed() && (words_read_ || !has_words)) return Beat::Asking;
-    if (step < 0) return Beat::Opening;
-    return settled ? Beat::Settled : Beat::Playing;
+    if (is_at_end(view) && !study.is_revealed() && (words_read_ || !has_words)) return LessonState::Asking;
+    if (step < 0) return LessonState::Opening;
+    return settled ? LessonState::Settled : LessonState::Playing;
   }
 
   Intent draw_words(const View& view) {
-    switch (beat_) {  // clang-format off
-      case Beat::Opening: return draw_opening(view);
-      case Beat::Asking: return draw_question(view);
-      case Beat::Challenge: return challenge_.draw_goals(view);
-      case Beat::Astray: passage(course_words(view.study->is_on_detour() ? "detour" : "astray")); return {};
+    switch (state_) {  // clang-format off
+      case LessonState::Opening: return draw_opening(view);
+      case LessonState::Asking: return draw_question(view);
+      case LessonState::Challenge: return challenge_.draw_goals(view);
+      case LessonState::OffScript: passage(course_words(view.study->is_on_detour() ? "detour" : "astray")); return {};
       default: return draw_step(view);
     }  // clang-format on
   }
@@ -282,7 +283,7 @@ class LessonTab : public Panel {
     const Unit* unit = view.classroom.course.find(view.name);
     passage(unit != nullptr ? unit_label(*unit, view.language) : title_of(scenario, view.language),
             {Face::Title});
-    narrate(spoken(scenario.say, view.language), line_height(Face::Body) + kParagraphGap);
+    narrate(narration_line(scenario.say, view.language), line_height(Face::Body) + kParagraphGap);
     if (view.study->is_revealed() || !link(course_words("skipQuestions"))) return {};
     return [](App& app) { app.steer([](Study& study) { study.reveal(SIZE_MAX); }, {&App::play_step, 0}); };
   }
@@ -290,7 +291,7 @@ class LessonTab : public Panel {
   [[nodiscard]] Intent draw_step(const View& view) const {
     const std::size_t step = step_on_show(view);
     const Quiz* quiz = view.study->quiz(step);
-    if (quiz != nullptr && beat_ == Beat::Settled) return draw_verdict(view, step);
+    if (quiz != nullptr && state_ == LessonState::Settled) return draw_verdict(view, step);
     const Step& shown = view.study->scenario().steps[step];
     narrate(step_words(shown, view.language),
             view.study->guess(step) ? 2 * line_height(Face::Body) + kParagraphGap : 0);
@@ -302,16 +303,17 @@ class LessonTab : public Panel {
   }
 
   Intent draw_buttons(const View& view, Box row) {
-    if (beat_ == Beat::Challenge) return challenge_.draw_buttons(view, row);
-    const auto [name, onward] = way_on(view);
+    if (state_ == LessonState::Challenge) return challenge_.draw_buttons(view, row);
+    const auto [name, onward] = next_button(view);
     const bool pressed = take_button(row, course_words(name), true);
-    if (beat_ != Beat::Astray && beat_ != Beat::Opening) {
+    if (state_ != LessonState::OffScript && state_ != LessonState::Opening) {
       label(row,
             course_words("stepOf",
                          {{"n", view.record().step + 1}, {"of", view.study->scenario().steps.size()}}),
             kMuted);
     }
-    // A presenter's remote control goes on where the run ends. No key drops the user's changes.
+    // At the end of the run, a presenter's remote (Right, PageDown) also goes on. No key drops the user's
+    // changes.
     const bool keyed =
         ui().chord == "Enter" || (is_at_end(view) && (ui().chord == "Right" || ui().chord == "PageDown"));
     if (pressed) return onward;
@@ -319,10 +321,11 @@ class LessonTab : public Panel {
   }
 
   /// The button's message and its intent.
-  std::pair<std::string_view, Intent> way_on(const View& view) {
+  std::pair<std::string_view, Intent> next_button(const View& view) {
     const int step = view.record().step;
-    if (beat_ == Beat::Astray) return {view.sandbox.can_undo() ? "dropChanges" : "back", going_back(view)};
-    if (beat_ == Beat::Playing) return {"skipAhead", {&App::seek, step_last(view.records, step)}};
+    if (state_ == LessonState::OffScript)
+      return {view.sandbox.can_undo() ? "dropChanges" : "back", back_to_lesson(view)};
+    if (state_ == LessonState::Playing) return {"skipAhead", {&App::seek, step_last(view.records, step)}};
     if (!is_at_end(view))
       return {step < 0 ? "start" : "goOn", {&App::play_step, static_cast<std::size_t>(step + 1)}};
     if (!view.study->is_revealed())
@@ -331,8 +334,9 @@ class LessonTab : public Panel {
   }
 
   std::uint64_t revision_ = 0;
-  Beat beat_{};
-  bool words_read_ = false;  // the opening or a verdict, so that the next question may take their place
+  LessonState state_{};
+  bool words_read_ =
+      false;  // the user has read the opening or the verdict, so the next question may replace it
   bool finished_ = false;
   ChallengeView challenge_;
 };

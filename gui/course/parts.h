@@ -18,14 +18,14 @@ inline constexpr float kParagraphGap = 8;
   return phrase(ui().language, "course." + std::string{key}, arguments);
 }
 
-/// A paragraph with room after it; nothing for no text.
+/// Draws a paragraph with a gap after it, or nothing if the text is empty.
 inline void passage(std::string_view text, const Pen& pen = {}) {
   if (text.empty()) return;
   prose(text, pen);
   next_row(kParagraphGap);
 }
 
-/// The lesson's rule and Java, and the way on.
+/// The dialog that ends a lesson, with its rule, its Java and a button for the next lesson.
 [[nodiscard]] std::shared_ptr<Panel> rule_dialog(Score score);
 [[nodiscard]] std::shared_ptr<Panel> course_dialog(std::size_t chapter);
 

@@ -16,7 +16,7 @@ constexpr float kColumnGap = 16;
 
 std::string java_text(const Listing& java) {
   std::string text;
-  for (const Narration& line : java) text += spoken(line, ui().language) + '\n';
+  for (const Narration& line : java) text += narration_line(line, ui().language) + '\n';
   return text;
 }
 
@@ -30,7 +30,7 @@ void draw_code(const Listing& java, Box box, Ink ink) {
   outline(box, {ink, 0.5F}, 6);
   box = box.inset(kCodePadding, kCodePadding);
   for (const Narration& each : java) {
-    const std::string text = spoken(each, ui().language);
+    const std::string text = narration_line(each, ui().language);
     const std::size_t comment = std::min(text.find("// "), text.size());
     Box row = box.take_top(line_height(Face::Mono));
     take_label(row, text.substr(0, comment), kMono, 0);
@@ -63,7 +63,7 @@ class RuleDialog : public Dialog {
 
  private:
   static const Lesson& lesson(const View& view) { return lesson_of(view.scenario()); }
-  static Text rule(const View& view) { return plain(spoken(lesson(view).rule, view.language)); }
+  static Text rule(const View& view) { return plain(narration_line(lesson(view).rule, view.language)); }
 
   static float tallest_code(const Lesson& lesson) {
     return std::max(code_height(lesson.right.java), code_height(lesson.wrong.java));
@@ -111,7 +111,7 @@ class RuleDialog : public Dialog {
     label(row, score_label(view.study->scenario(), score_, view.language), {Face::Body, Ink::Muted});
     if (!go_on) return {};
     if (next == nullptr) return {&App::show_dialog, course_dialog(0)};
-    // A challenge's moves have done their work, and are not worth a question about saving.
+    // Drops a challenge's moves, so that opening the next lesson does not ask about saving them.
     const Intent tidy = [](App& app) { app.steer([](Study&) {}, {}); };
     return closing(Intent{lesson(view).challenge ? tidy : Intent{}} |= {&App::open, next->name()});
   }

@@ -13,14 +13,14 @@ constexpr float kCardWidth = 420;
 constexpr float kPadding = 18;
 constexpr float kDistance = 14;
 
-struct Sight {
+struct TourStop {
   std::string_view name;  // its words are the message "course.tour.NAME"
   Box Regions::*region;
 };
 
-constexpr std::array kSights{Sight{"stage", &Regions::stage}, Sight{"caption", &Regions::caption},
-                             Sight{"chart", &Regions::chart}, Sight{"transport", &Regions::transport},
-                             Sight{"side", &Regions::side}};
+constexpr std::array kTourStops{TourStop{"stage", &Regions::stage}, TourStop{"caption", &Regions::caption},
+                                TourStop{"chart", &Regions::chart},
+                                TourStop{"transport", &Regions::transport}, TourStop{"side", &Regions::side}};
 
 void dim_all_but(const Box& lit, Box window) {
   const Colour shade{Ink::Ground, 0.78F};
@@ -31,7 +31,7 @@ void dim_all_but(const Box& lit, Box window) {
   outline(lit, Ink::Register, kRadius, 2);
 }
 
-/// Under the region or over it, wherever there is more room.
+/// Places the card under the region or over it, wherever there is more room.
 Box card_beside(const Box& lit, const Box& window, float height) {
   const float top =
       window.bottom - lit.bottom >= lit.top ? lit.bottom + kDistance : lit.top - kDistance - height;
@@ -47,10 +47,10 @@ class Tour : public Panel {
   [[nodiscard]] bool is_shown(const View& view) const override { return view.classroom.touring; }
 
   Intent draw(const View& view) override {
-    const Box& lit = view.regions.*kSights[place_].region;
+    const Box& lit = view.regions.*kTourStops[place_].region;
     const Layer layer{"tour", view.regions.window};
     dim_all_but(lit, view.regions.window);
-    const Text words = plain(course_words("tour." + std::string{kSights[place_].name}));
+    const Text words = plain(course_words("tour." + std::string{kTourStops[place_].name}));
     const float height = std::ceil(paragraph_height(words, kCardWidth - 2 * kPadding, Face::Body));
     const Box card = card_beside(lit, view.regions.window, height + kControlHeight + 3 * kPadding);
     fill(card, Ink::Card, kRadius);
@@ -62,11 +62,11 @@ class Tour : public Panel {
 
  private:
   Intent draw_buttons(Box row) {
-    const bool is_last = place_ + 1 == kSights.size();
+    const bool is_last = place_ + 1 == kTourStops.size();
     const bool onward =
         take_button(row, course_words(is_last ? "tour.done" : "tour.next"), true) || ui().chord == "Enter";
     const bool skipped = (!is_last && take_button(row, course_words("tour.skip"))) || ui().chord == "Esc";
-    label(row, fmt::format("{} / {}", place_ + 1, kSights.size()), kMuted);
+    label(row, fmt::format("{} / {}", place_ + 1, kTourStops.size()), kMuted);
     if (!onward && !skipped) return {};
     place_ = skipped || is_last ? 0 : place_ + 1;
     return {&App::set_touring, place_ > 0};

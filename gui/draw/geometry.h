@@ -42,7 +42,7 @@ struct Box {
     bottom -= height;
     return {left, bottom, right, bottom + height};
   }
-  /// Gives no more than there is.
+  /// Like take_right, it never takes more than the box has.
   Box take_left(float wanted) {
     const float start = left;
     left = std::max(left, std::min(left + wanted, right));

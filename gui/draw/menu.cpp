@@ -10,7 +10,7 @@ namespace {
 constexpr float kWidest = 560;
 constexpr float kIndent = 26;
 
-/// Towards the middle of the window, where there is room.
+/// Opens the menu towards the middle of the window, where there is room.
 void place_beside(const Box& anchor) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const bool leftwards = anchor.left > screen.x / 2;
@@ -22,7 +22,7 @@ void place_beside(const Box& anchor) {
 
 }  // namespace
 
-Menu::Menu(const char* id, bool open_now, std::optional<Box> anchor) {
+PopupMenu::PopupMenu(const char* id, bool open_now, std::optional<Box> anchor) {
   if (open_now) ImGui::OpenPopup(id);
   if (anchor) place_beside(*anchor);
   ImGui::SetNextWindowSizeConstraints({120, 0}, {kWidest + 30, ImGui::GetIO().DisplaySize.y - 64});
@@ -30,11 +30,11 @@ Menu::Menu(const char* id, bool open_now, std::optional<Box> anchor) {
   if (ui().chord == "Esc") close();
 }
 
-void Menu::close() const {
+void PopupMenu::close() const {
   if (open_) ImGui::CloseCurrentPopup();
 }
 
-Menu::~Menu() {
+PopupMenu::~PopupMenu() {
   if (open_) ImGui::EndPopup();
 }
 
@@ -72,7 +72,7 @@ float menu_button_width(std::string_view text) { return width_of(text, Face::Bod
 bool menu_button(const Box& box, std::string_view text) {
   const bool pressed = selectable(box);
   Box inside = box.inset(8, 0);
-  arrowhead(inside.take_right(8).centre() + Point{0, 1}, 7, Towards::Down, Ink::Muted);
+  arrowhead(inside.take_right(8).centre() + Point{0, 1}, 7, Direction::Down, Ink::Muted);
   label(inside, text, {Face::Body, hovered(box) ? Ink::Text : Ink::Muted});
   return pressed;
 }

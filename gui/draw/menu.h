@@ -8,13 +8,13 @@
 namespace zksim::gui {
 
 /// A pop-up menu: `if (const Menu menu{"id", just_clicked}) { if (menu_item("Cut")) ... }`.
-class Menu {
+class PopupMenu {
  public:
   /// It opens beside `anchor`, or else at the mouse.
-  Menu(const char* id, bool open_now, std::optional<Box> anchor = std::nullopt);
-  ~Menu();
-  Menu(const Menu&) = delete;
-  Menu& operator=(const Menu&) = delete;
+  PopupMenu(const char* id, bool open_now, std::optional<Box> anchor = std::nullopt);
+  ~PopupMenu();
+  PopupMenu(const PopupMenu&) = delete;
+  PopupMenu& operator=(const PopupMenu&) = delete;
 
   explicit operator bool() const { return open_; }
   void close() const;

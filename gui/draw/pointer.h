@@ -9,17 +9,17 @@ namespace zksim::gui {
 
 [[nodiscard]] Point mouse();
 [[nodiscard]] bool hovered(const Box& box);
-/// With the left button. The mouse becomes a hand over the box.
+/// Whether the left button was clicked in the box. The mouse becomes a hand over it.
 [[nodiscard]] bool clicked(const Box& box);
 [[nodiscard]] bool right_clicked(const Box& box);
 /// Whether the left button is held since it went down in the box. `id` tells it from others in the pane.
 [[nodiscard]] bool dragged(const char* id, const Box& box);
 
-/// Shown once the mouse rests on the box. The last one of a frame wins.
+/// Shows the text once the mouse rests on the box. Of several tooltips in a frame, the last wins.
 void tooltip(const Box& box, std::string_view text);
-/// The same with the explanation of a ZooKeeper term: the message "terms.TERM".
+/// A tooltip that explains a ZooKeeper term, with the message "terms.TERM".
 void explain_term(const Box& box, std::string_view term);
-/// Last in a frame.
+/// Call this last in a frame, so that the tooltip is on top.
 void draw_tooltip();
 
 }  // namespace zksim::gui

@@ -33,7 +33,7 @@ void dash_path(Colour colour, float width, float dash) {
   const std::vector<ImVec2> path{path_of(list).begin(), path_of(list).end()};
   list.PathClear();
   bool inked = true;
-  float left = dash;  // of this dash or gap
+  float left = dash;  // how much of this dash or gap is left
   for (std::size_t i = 1; i < path.size(); ++i) {
     Point at{path[i - 1].x, path[i - 1].y};
     const Point end{path[i].x, path[i].y};
@@ -135,7 +135,7 @@ void tick(Point centre, float size, Colour colour) {
   draw_path(colour, size / 5.5F, 0);
 }
 
-void arrowhead(Point centre, float size, Towards direction, Colour colour) {
+void arrowhead(Point centre, float size, Direction direction, Colour colour) {
   static constexpr std::array<Point, 4> kAhead{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
   const Point ahead = kAhead[static_cast<std::size_t>(direction)];
   const Point side = Point{-ahead.y, ahead.x} * (size / 2);
@@ -151,9 +151,9 @@ void phase_mark(Point centre, float size, Phase phase, Colour colour) {
     case Phase::Register:
       return disc(centre, size / 2, colour);
     case Phase::Trigger:
-      return arrowhead(centre, size * 1.1F, Towards::Up, colour);
+      return arrowhead(centre, size * 1.1F, Direction::Up, colour);
     case Phase::Remove:
-      return arrowhead(centre, size * 1.1F, Towards::Down, colour);
+      return arrowhead(centre, size * 1.1F, Direction::Down, colour);
     case Phase::CallBack:
       return fill(Box::around(centre, size * 0.9F, size * 0.9F), colour);
     case Phase::Session:

@@ -27,9 +27,9 @@ void outline(const Box& box, Colour colour, float radius = 0, float width = 1);
 void dashed_outline(const Box& box, Colour colour, float radius);
 /// `dash` is the length of each dash and gap, or 0 for a solid line.
 void line(Point from, Point to, Colour colour, float width = 1, float dash = 0);
-/// Leaves and arrives level.
+/// An S-curve that is horizontal at both ends.
 void curve(Point from, Point to, Colour colour, float width, float dash = 0);
-/// Convex and clockwise.
+/// The corners must be convex and in clockwise order.
 void polygon(std::span<const Point> corners, Colour colour);
 void disc(Point centre, float radius, Colour colour);
 /// `part` of a ring, clockwise from the top.
@@ -37,8 +37,8 @@ void arc(Point centre, float radius, float part, Colour colour, float width);
 void cross(Point centre, float size, Colour colour);
 void tick(Point centre, float size, Colour colour);
 
-enum class Towards : std::uint8_t { Left, Right, Up, Down };
-void arrowhead(Point centre, float size, Towards direction, Colour colour);
+enum class Direction : std::uint8_t { Left, Right, Up, Down };
+void arrowhead(Point centre, float size, Direction direction, Colour colour);
 
 /// The shape that backs a phase's colour.
 void phase_mark(Point centre, float size, Phase phase, Colour colour);

@@ -29,14 +29,16 @@ inline const Pen kMonoMuted{Face::MonoSmall, Ink::Muted};
 /// One line, centred between the box's top and bottom; returns where it went. Text that is too wide ends in
 /// "…" (a path loses its middle), and is whole in a tooltip.
 Box label(const Box& box, std::string_view text, const Pen& pen = {});
-/// The same, cut from the left of `row` with `gap` after it, or from the right if the pen aligns there.
+/// Like `label`, and cuts the text's width and `gap` from the left of `row`, or from the right if the pen
+/// aligns there.
 Box take_label(Box& row, std::string_view text, const Pen& pen = {}, float gap = 10);
 
 /// Text of no colour, with its line ends kept.
 [[nodiscard]] Text plain(std::string_view text);
 
 [[nodiscard]] float paragraph_height(const Text& text, float width, Face face);
-/// Wrapped from the top of the box, spans in their phases' colours. What does not fit is in a tooltip.
+/// Wraps the text from the top of the box, with spans in their phases' colours. What does not fit is in a
+/// tooltip.
 void paragraph(const Box& box, const Text& text, const Pen& pen = {});
 
 }  // namespace zksim::gui

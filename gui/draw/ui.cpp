@@ -59,21 +59,21 @@ std::string tr(std::string_view key, std::initializer_list<Argument> arguments) 
 
 void note_shown(std::string_view text, const Box& box, bool is_text) {
   if (!ui().inspecting || text.empty()) return;
-  const WindowFacts window = window_facts();
+  const CurrentWindow window = current_window();
   const ImVec2 least = ImGui::GetWindowDrawList()->GetClipRectMin();
   const ImVec2 most = ImGui::GetWindowDrawList()->GetClipRectMax();
   const Box clip{least.x, least.y, most.x, most.y};
   if (!clip.meets(box)) return;
   const Box slack = clip.inset(-1, -1);
-  const bool cut_across = box.left < slack.left || box.right > slack.right;
-  const bool cut_along = box.top < slack.top || box.bottom > slack.bottom;
-  ui().shown.push_back(
-      {.text = std::string{text},
-       .box = {std::max(box.left, clip.left), std::max(box.top, clip.top), std::min(box.right, clip.right),
-               std::min(box.bottom, clip.bottom)},
-       .layer = window.layer,
-       .is_text = is_text,
-       .clipped = (cut_across && !window.scrolls_across) || (cut_along && !window.scrolls_along)});
+  const bool cut_horizontally = box.left < slack.left || box.right > slack.right;
+  const bool cut_vertically = box.top < slack.top || box.bottom > slack.bottom;
+  ui().shown.push_back({.text = std::string{text},
+                        .box = {std::max(box.left, clip.left), std::max(box.top, clip.top),
+                                std::min(box.right, clip.right), std::min(box.bottom, clip.bottom)},
+                        .layer = window.layer,
+                        .is_text = is_text,
+                        .clipped = (cut_horizontally && !window.scrolls_horizontally) ||
+                                   (cut_vertically && !window.scrolls_vertically)});
 }
 
 }  // namespace zksim::gui

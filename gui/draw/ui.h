@@ -31,10 +31,10 @@ struct Ui {
   std::string chord;  // the key pressed in this frame: "Space", "Ctrl+S"
 
   double now = 0;            // in seconds
-  double wake = kNotSoon;    // when another frame is wanted, input aside
+  double wake = kNotSoon;    // when to draw again even without input
   bool motionless = false;   // every motion is at its end at once, as for a screenshot
-  bool moving = false;       // something is, in this frame
-  bool inspecting = false;   // `shown` is kept
+  bool moving = false;       // an animation is under way in this frame
+  bool inspecting = false;   // `shown` is filled in, for tests to read
   std::vector<Shown> shown;  // in this frame
   std::string tooltip;
 };

@@ -32,7 +32,7 @@ void set_colours() {
   set_colour(Ink::Register, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
 }
 
-/// ImGui has its own only at the right.
+/// Draws a scroll bar at the left, since ImGui's own is always at the right.
 void draw_scroll_bar(const Box& track) {
   const float most = ImGui::GetScrollMaxY();
   if (most <= 0) return;
@@ -46,7 +46,7 @@ void draw_scroll_bar(const Box& track) {
   fill({track.left + 3, top, track.right - 2, top + length}, {Ink::Muted, hovered(track) ? 1 : 0.45F}, 2.5F);
 }
 
-/// The content reaches at least to there.
+/// Moves the cursor, and makes the pane's content reach at least that far.
 void move_cursor(ImVec2 place) {
   ImGui::SetCursorScreenPos(place);
   ImGui::Dummy({0, 0});

@@ -28,7 +28,7 @@ class Layer {
     Ground,  // under all others
     Sheet,   // what it covers cannot be clicked
     Toast,   // over all others, without taking the keyboard
-    Tip,     // likewise, and the mouse goes through it
+    Tip,     // like a toast, and the mouse goes through it
   };
 
   Layer(const char* name, const Box& box, Kind kind = Kind::Sheet);
@@ -71,11 +71,11 @@ enum class Look : std::uint8_t { Tinted, Solid, Faint, Gone };
 void chip(const Box& box, std::string_view text, Ink ink, Look look = Look::Tinted,
           Face face = Face::MonoSmall);
 [[nodiscard]] float chip_width(std::string_view text, Face face = Face::MonoSmall);
-/// Cuts it from the left of the row.
+/// Draws a chip at the left of the row, and cuts it from the row.
 Box take_chip(Box& row, std::string_view text, Ink ink, Look look = Look::Tinted);
 
 [[nodiscard]] bool button(const Box& box, std::string_view text, bool primary = false);
-/// Cuts it from the right of the row.
+/// Draws a button at the right of the row, and cuts it from the row.
 [[nodiscard]] bool take_button(Box& row, std::string_view text, bool primary = false);
 /// A box that lights up under the mouse, for a picture that `name` describes.
 [[nodiscard]] bool hot_spot(const Box& box, std::string_view name);

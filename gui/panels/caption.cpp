@@ -28,7 +28,7 @@ float tallest_narration(const std::vector<Step>& steps, Language language, float
   return tallest;
 }
 
-/// That of the latest step to start which has any, within the top-level step.
+/// The narration of the latest step that has any, within the current top-level step.
 const Narration& narration_now(const View& view) {
   const int top = view.record().step;
 

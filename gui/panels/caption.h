@@ -10,13 +10,13 @@ namespace zksim::gui {
 /// What has just happened, what follows from it, and what the scenario has to say.
 class CaptionPanel {
  public:
-  /// The same throughout a run, so that the stage stays still.
+  /// The height is the same throughout a run, so that the stage below does not jump.
   [[nodiscard]] float height(const View& view, float width);
   void draw(const View& view) const;
 
  private:
   std::tuple<std::uint64_t, Language, float> measured_for_;
-  float narration_height_ = 0;  // of the steps
+  float narration_height_ = 0;  // of the tallest step's narration
   float opening_height_ = 0;
 };
 

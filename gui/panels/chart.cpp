@@ -16,13 +16,13 @@
 namespace zksim::gui {
 namespace {
 
-/// The nearest that the window has loaded.
+/// The loaded face that is nearest to what the chart asks for.
 Face face_for(Typeface face, float size) {
   if (face == Typeface::Mono) return Face::MonoSmall;
   return size > spec(Face::Small).em ? Face::Body : Face::Small;
 }
 
-/// The chart's Measure.
+/// Measures the chart's labels in the window's fonts.
 float chart_text_width(std::string_view text, Typeface face, float size) {
   return width_of(text, face_for(face, size));
 }
@@ -56,7 +56,7 @@ constexpr Point kChartPadding{6, 3};
 constexpr double kZoomStep = 1.3;
 constexpr double kMostZoom = 4;
 constexpr float kWheelPoints = 60;
-constexpr float kNamesWidth = 160;  // about
+constexpr float kNamesWidth = 160;  // a rough width for the lanes' names
 
 Intent use_lanes(const Chart& chart, Point origin, const View& view, ThingMenu& menu) {
   for (const Chart::Row& row : chart.rows) {
@@ -85,7 +85,7 @@ void ChartPanel::index(const View& view) {
 }
 
 float ChartPanel::wanted_height(const View& view) {
-  constexpr float kSnug = 0.83F;  // its lanes can close up this far
+  constexpr float kSnug = 0.83F;  // the lanes can be squeezed to this share of their height
   if (!view.run.is_over()) return 0;
   index(view);
   return index_->height() * kSnug + 2 * kChartPadding.y + 2;

@@ -11,7 +11,7 @@ namespace zksim::gui {
 /// The sequence chart. It follows the playhead, and can be dragged, scrolled and zoomed.
 class ChartPanel {
  public:
-  /// The least that shows all lanes.
+  /// The least height that shows all lanes.
   [[nodiscard]] float wanted_height(const View& view);
   [[nodiscard]] Intent draw(const View& view, ThingMenu& menu);
 
@@ -32,7 +32,7 @@ class ChartPanel {
   double from_ = 0;
   float scroll_ = 0;
   std::size_t followed_ = kNoRecord;
-  double glide_ = 0;  // how far the view last jumped to follow, which it is seen to slide
+  double glide_ = 0;  // how far the view last jumped to follow the playhead; the jump is animated
   int jumps_ = 0;
   bool held_ = false;
   bool moved_ = false;

@@ -22,7 +22,8 @@ constexpr float kRowHeight = 21;
 constexpr std::size_t kTooltipCharacters = 400;
 constexpr auto kStages = words("", "calling", "running", "sleeping", "waiting", "choosing");
 
-// The changes of one transaction are told one by one, but no property ever sees a part of them.
+// A transaction's changes are separate records, but a property sees them only together, so this skips to the
+// last.
 std::size_t end_of_changes(const View& view) {
   std::size_t last = view.now;
   const auto is_change = [&](std::size_t at) {
@@ -36,7 +37,7 @@ std::size_t end_of_changes(const View& view) {
 class ScriptStatus {
  public:
   /// The threads that stand at one line.
-  struct Mark {
+  struct LineMarker {
     Ink ink{};
     std::string threads;
   };
@@ -66,7 +67,7 @@ class ScriptStatus {
     most_rows_ = std::max(most_rows_, rows_.size());
   }
 
-  /// It only grows during a run, so that what is below does not jump about.
+  /// The height only grows during a run, so that the script below does not jump about.
   [[nodiscard]] float height(float most) const {
     return kRowHeight * std::min(static_cast<float>(most_rows_), std::floor(most / kRowHeight));
   }
@@ -77,8 +78,8 @@ class ScriptStatus {
            [&](std::size_t place, Box row) { draw_row(rows_[place], row); });
   }
 
-  /// Null if no thread is there.
-  [[nodiscard]] const Mark* mark(std::uint32_t line) const {
+  /// The threads at a line of the script, or null if there are none.
+  [[nodiscard]] const LineMarker* mark(std::uint32_t line) const {
     const auto found = marks_.find(line);
     return found != marks_.end() ? &found->second : nullptr;
   }
@@ -86,9 +87,9 @@ class ScriptStatus {
   [[nodiscard]] std::uint32_t focus() const { return focus_; }
 
  private:
-  enum class Sign : std::uint8_t { None, Holds, Broken, Open, Thread };
+  enum class StatusIcon : std::uint8_t { None, Holds, Broken, Open, Thread };
   struct Row {
-    Sign sign{};
+    StatusIcon sign{};
     Ink ink = Ink::Text;
     std::string name;
     std::string detail;
@@ -98,21 +99,23 @@ class ScriptStatus {
 
   void add_property(const View& view, std::size_t index, const State& state) {
     const Property& property = view.scenario().properties[index];
-    Row row{.sign = Sign::Open, .ink = Ink::Muted, .name = std::string{narration(property.name, language_)}};
+    Row row{.sign = StatusIcon::Open,
+            .ink = Ink::Muted,
+            .name = std::string{narration(property.name, language_)}};
     std::string status = "notYet";
     try {
       const bool binds = property.quantifier != Quantifier::Sometimes && properties_->applies(index, state);
       if (state.top_level_step() >= 0 || state.finished) {
         const bool holds = properties_->holds(index, state);
         status = holds ? binds ? "holds" : "soNow" : binds ? "broken" : "notNow";
-        row.sign = holds ? Sign::Holds : binds ? Sign::Broken : Sign::Open;
+        row.sign = holds ? StatusIcon::Holds : binds ? StatusIcon::Broken : StatusIcon::Open;
         if (binds) row.ink = holds ? Ink::Session : Ink::Fault;
         row.tooltip = "\n" + properties_->evidence(index, state);
       }
     } catch (const PlayError& error) {
       // A `finally` may well read what is not there yet.
       if (properties_->applies(index, state))
-        row = {.sign = Sign::Broken, .ink = Ink::Fault, .name = row.name};
+        row = {.sign = StatusIcon::Broken, .ink = Ink::Fault, .name = row.name};
       status = "faulty";
       row.tooltip = std::string{"\n"} + error.what();
     }
@@ -130,10 +133,10 @@ class ScriptStatus {
                                       {{"client", view.program.name(client)}});
       const std::string_view stage =
           view.world().clients[client].paused ? "paused" : kStages[static_cast<std::size_t>(thread.stage)];
-      rows_.push_back({Sign::Thread, ink, name,
+      rows_.push_back({StatusIcon::Thread, ink, name,
                        phrase(language_, "code." + std::string{stage}, {{"line", thread.line}}), "",
                        thread.line});
-      Mark& mark = marks_.try_emplace(thread.line, Mark{.ink = ink}).first->second;
+      LineMarker& mark = marks_.try_emplace(thread.line, LineMarker{.ink = ink}).first->second;
       if (mark.threads.size() < kTooltipCharacters) mark.threads += (mark.threads.empty() ? "" : "\n") + name;
       if (event.client == client &&
           (event.on_event_thread == static_cast<bool>(thread.handle) || !marks_.contains(focus_)))
@@ -151,18 +154,18 @@ class ScriptStatus {
   }
 
   void draw_row(const Row& row, Box box) {
-    if (row.sign == Sign::Thread && selectable(box)) focus_ = row.line;
+    if (row.sign == StatusIcon::Thread && selectable(box)) focus_ = row.line;
     const Box whole = box;
     const Point sign = box.take_left(18).centre() - Point{2, 0};
-    if (row.sign == Sign::Holds) tick(sign, 10, row.ink);
-    if (row.sign == Sign::Broken) cross(sign, 9, row.ink);
-    if (row.sign == Sign::Open) arc(sign, 4, 1, row.ink, 1.5F);
-    if (row.sign == Sign::Thread) arrowhead(sign, 8, Towards::Right, row.ink);
+    if (row.sign == StatusIcon::Holds) tick(sign, 10, row.ink);
+    if (row.sign == StatusIcon::Broken) cross(sign, 9, row.ink);
+    if (row.sign == StatusIcon::Open) arc(sign, 4, 1, row.ink, 1.5F);
+    if (row.sign == StatusIcon::Thread) arrowhead(sign, 8, Direction::Right, row.ink);
     label(box.take_right(std::min(box.width() / 2, width_of(row.detail, Face::Small) + 8)), row.detail,
           {Face::Small, Ink::Muted, Align::Right});
     label(box, row.name,
-          {row.sign == Sign::None ? Face::MonoSmall : Face::Small,
-           row.sign == Sign::Broken ? Ink::Fault : Ink::Text});
+          {row.sign == StatusIcon::None ? Face::MonoSmall : Face::Small,
+           row.sign == StatusIcon::Broken ? Ink::Fault : Ink::Text});
     if (!row.tooltip.empty()) tooltip(whole, row.tooltip);
   }
 
@@ -172,7 +175,7 @@ class ScriptStatus {
   std::unique_ptr<Properties> properties_;
   std::vector<Row> rows_;
   std::size_t most_rows_ = 0;
-  std::map<std::uint32_t, Mark> marks_;
+  std::map<std::uint32_t, LineMarker> marks_;
   std::uint32_t focus_ = 0;
 };
 
@@ -254,13 +257,13 @@ class CodeTab : public Panel {
   }
 
   void draw_row(const Row& row, Box box) const {
-    const ScriptStatus::Mark* mark = status_.mark(row.line);
+    const ScriptStatus::LineMarker* mark = status_.mark(row.line);
     if (mark != nullptr) fill(box, {mark->ink, row.line == status_.focus() ? 0.2F : 0.08F});
     Box gutter = box.take_left(kGutter);
     const Box arrow = gutter.take_left(12);
     if (row.first)
       label(gutter.take_left(24), std::to_string(row.line), {Face::MonoSmall, Ink::Muted, Align::Right});
-    if (row.first && mark != nullptr) arrowhead(arrow.centre(), 8, Towards::Right, mark->ink);
+    if (row.first && mark != nullptr) arrowhead(arrow.centre(), 8, Direction::Right, mark->ink);
     if (mark != nullptr) tooltip(box, mark->threads);
     box.take_left(row.indent);
     if (!row.text.empty()) label(box, row.text, {Face::MonoSmall, row.comment ? Ink::Muted : Ink::Text});

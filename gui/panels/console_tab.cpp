@@ -26,7 +26,7 @@ class ConsoleTab : public Panel {
     return phrase(view.language, "console.tab");
   }
 
-  /// Whoever turns to the tab wants to type, and the letters would otherwise be the window's shortcuts.
+  /// Takes the keyboard when the tab is opened, or typed letters would act as the window's shortcuts.
   Intent update(const View& view) override {
     if (view.selection.tab != "console") focus_ = true;
     return {};
@@ -101,7 +101,7 @@ class ConsoleTab : public Panel {
     if (rows_.empty())
       prose(phrase(view.language, "console.welcome", {{"release", word(view.scenario().release)}}), kMuted);
     const float width = free_space().width();
-    bool measured = false;  // for a new row, or anew when the scroll bar has come
+    bool measured = false;  // a row is new, or the scroll bar has changed the width
     for (Row& row : rows_) {
       if (std::exchange(row.width, width) != width) {
         row.height = paragraph_height(row.text, width, row.pen.face);
@@ -115,7 +115,7 @@ class ConsoleTab : public Panel {
     }
   }
 
-  /// True once there is something to do in `typed_`.
+  /// Returns true once `typed_` holds a command to run.
   bool draw_field(const View& view, const Box& box) {
     constexpr ImGuiInputTextFlags kFlags =
         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackCompletion |
@@ -142,7 +142,7 @@ class ConsoleTab : public Panel {
     return 0;
   }
 
-  /// The field would run them together into one.
+  /// Takes pasted lines from the clipboard, since the field would join them into one.
   void take_pasted_lines(ImGuiInputTextCallbackData& field) {
     const char* clipboard = ImGui::GetClipboardText();
     if (clipboard == nullptr || std::string_view{clipboard}.find('\n') == std::string_view::npos) return;

@@ -9,7 +9,7 @@
 // The window's fixed parts that keep no state between frames.
 namespace zksim::gui {
 
-/// Its `title`, or else its file's name.
+/// The scenario's title or else its file's name, with a dot if there is unsaved work.
 [[nodiscard]] std::string scenario_title(const View& view);
 
 [[nodiscard]] Box phases_box(const View& view, const Box& bar);

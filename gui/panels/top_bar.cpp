@@ -41,7 +41,7 @@ Intent draw_menus(Slot slot, const View& view, Box row) {
   for (const PanelEntry* entry : shown_panels(slot, view)) {
     const std::string title = entry->panel->title(view);
     const Box box = row.take_left(menu_button_width(title));
-    if (const Menu menu{std::string{entry->name}.c_str(), menu_button(box, title), box}) {
+    if (const PopupMenu menu{std::string{entry->name}.c_str(), menu_button(box, title), box}) {
       intent |= entry->panel->draw(view);
     }
   }

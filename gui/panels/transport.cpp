@@ -20,12 +20,12 @@ Intent press(const Command& button, const View& view, const Box& box) {
   return pressed ? button.intent(view) : Intent{};
 }
 
-Intent step_button(std::string_view name, Towards direction, bool whole_step, const View& view, Box& row) {
+Intent step_button(std::string_view name, Direction direction, bool whole_step, const View& view, Box& row) {
   const Box box = row.take_left(36).with_height(32);
   const Command& button = command(name);
   const Colour colour{Ink::Text, button.intent(view).empty() ? 0.3F : 1};
   Intent intent = press(button, view, box);
-  const float ahead = direction == Towards::Right ? 1 : -1;
+  const float ahead = direction == Direction::Right ? 1 : -1;
   arrowhead(box.centre() - Point{whole_step ? 2 * ahead : 0, 0}, 14, direction, colour);
   if (whole_step) fill(Box::around(box.centre() + Point{7 * ahead, 0}, 2, 15), colour);
   return intent;
@@ -36,7 +36,7 @@ Intent play_button(const View& view, Box& row) {
   Intent intent = press(command("play"), view, box);
   disc(box.centre(), 16, Ink::Register);
   if (!view.playhead.playing) {
-    arrowhead(box.centre() + Point{2, 0}, 14, Towards::Right, Ink::Panel);
+    arrowhead(box.centre() + Point{2, 0}, 14, Direction::Right, Ink::Panel);
   } else {
     for (const float side : {-4.F, 4.F}) fill(Box::around(box.centre() + Point{side, 0}, 4, 14), Ink::Panel);
   }
@@ -47,7 +47,7 @@ Intent speed_menu(const View& view, Box& row) {
   const auto name = [](float speed) { return fmt::format("{:g}×", speed); };
   const Box box = row.take_left(menu_button_width(name(view.settings.speed))).with_height(kControlHeight);
   Intent intent;
-  if (const Menu menu{"speed", menu_button(box, name(view.settings.speed)), box}) {
+  if (const PopupMenu menu{"speed", menu_button(box, name(view.settings.speed)), box}) {
     for (const float speed : {0.25F, 0.5F, 1.F, 2.F, 4.F, 8.F, 16.F}) {
       if (menu_item(name(speed), {.checked = speed == view.settings.speed}))
         intent = setting(&Settings::speed, speed);
@@ -63,7 +63,7 @@ Intent detail_menu(const View& view, Box& row) {
   const std::string title = text(view.settings.detail, "");
   const Box box = row.take_left(menu_button_width(title)).with_height(kControlHeight);
   Intent intent;
-  if (const Menu menu{"detail", menu_button(box, title), box}) {
+  if (const PopupMenu menu{"detail", menu_button(box, title), box}) {
     for (const Detail detail : {Detail::Brief, Detail::Normal, Detail::Full}) {
       if (menu_item(text(detail, ""),
                     {.note = text(detail, ".note"), .checked = detail == view.settings.detail})) {
@@ -79,7 +79,7 @@ std::string readout(const View& view, std::size_t record) {
 }
 
 /// The scrubber's line, from the first stop to the last.
-struct Track {
+struct ScrubberTrack {
   Box box;
   std::size_t first;
   std::size_t last;
@@ -115,7 +115,7 @@ void Transport::find_landmarks(const View& view) {
 
 Intent Transport::draw_scrubber(const View& view, const Box& box) {
   find_landmarks(view);
-  const Track track{box, view.stops().first(), view.stops().last()};
+  const ScrubberTrack track{box, view.stops().first(), view.stops().last()};
   const Point knob = track.at(view.now);
   fill(box.with_height(5), Ink::Rule, 2.5F);
   fill(Box{box.left, box.top, knob.x, box.bottom}.with_height(5), Ink::Muted, 2.5F);
@@ -134,11 +134,11 @@ Intent Transport::draw_scrubber(const View& view, const Box& box) {
 
 Intent Transport::draw(const View& view) {
   Box row = view.regions.transport.inset(10, 0);
-  Intent intent = step_button("previousStep", Towards::Left, true, view, row);
-  intent |= step_button("previousEvent", Towards::Left, false, view, row);
+  Intent intent = step_button("previousStep", Direction::Left, true, view, row);
+  intent |= step_button("previousEvent", Direction::Left, false, view, row);
   intent |= play_button(view, row);
-  intent |= step_button("nextEvent", Towards::Right, false, view, row);
-  intent |= step_button("nextStep", Towards::Right, true, view, row);
+  intent |= step_button("nextEvent", Direction::Right, false, view, row);
+  intent |= step_button("nextStep", Direction::Right, true, view, row);
   row.take_left(10);
   intent |= speed_menu(view, row);
   intent |= detail_menu(view, row);

@@ -60,12 +60,13 @@ std::vector<Chip> chips_that_fit(const View& view, float width, std::span<const 
   return chips;
 }
 
-bool draw_arrow(const Box& box, Towards direction, std::string_view name, bool enabled) {
+bool draw_arrow(const Box& box, Direction direction, std::string_view name, bool enabled) {
   arrowhead(box.centre(), 9, direction, {Ink::Muted, enabled ? 1 : 0.3F});
   return enabled && hot_spot(box, name);
 }
 
-/// As many as fit: the client in question, one of each other fate, then the rest.
+/// Draws as many clients as fit: the one asked about, one of each other fate, then the rest. Returns the one
+/// clicked.
 ClientId draw_client_chips(const View& view, Box row, std::span<const FateGroup> groups,
                            const WhyAnswer& answer) {
   ClientId chosen;
@@ -87,7 +88,7 @@ std::optional<std::size_t> draw_chain(std::span<const ChainLink> chain, std::siz
   return chosen;
 }
 
-/// Text in a frame, over a link if `action` is not empty.
+/// Draws text in a frame, over a link if `action` is not empty. Returns true if the link was clicked.
 bool draw_card(const Text& text, std::string_view action) {
   const float width = free_space().width() - 2 * kPadding;
   const float text_height = paragraph_height(text, width, Face::Small);
@@ -105,7 +106,7 @@ bool draw_card(const Text& text, std::string_view action) {
   return clicked(inside);
 }
 
-/// Records under the message `heading`.
+/// Lists records under the message `heading`.
 Intent draw_related(const View& view, std::string_view heading, std::span<const std::size_t> records) {
   Intent intent;
   if (!records.empty()) label(next_row(28), phrase(view.language, heading), {Face::Bold});
@@ -119,10 +120,10 @@ Intent draw_related(const View& view, std::string_view heading, std::span<const 
 
 constexpr std::uint32_t kMostClientsAsked = 2'000;  // the others are asked about from their menus
 
-/// Whom the user asked about. A name, so that it holds in other branches.
+/// The client that the user asked about. It is kept by name, so that it is valid in other branches.
 std::string asked_client;
 
-/// Goes on to the end of `step`, where the write now is.
+/// Applies a remedy before the write, and plays on to the end of `step`, where the write now is.
 void try_beforehand(App& app, const Remedy& remedy, int step) {
   app.edit([&](Sandbox& sandbox) {
     sandbox.act(remedy.record, remedy.step);
@@ -158,7 +159,7 @@ class WhyTab : public Panel {
   }
 
  private:
-  /// Following a link moves the playhead, which would otherwise change the question.
+  /// Holds the question fixed while the user follows a link, which moves the playhead.
   struct Pin {
     std::size_t write = 0;
     std::size_t moment = 0;
@@ -228,14 +229,14 @@ class WhyTab : public Panel {
     const auto place =
         static_cast<std::size_t>(std::ranges::lower_bound(writes, answer_->write) - writes.begin());
     std::optional<std::size_t> chosen;
-    if (draw_arrow(row.take_right(24), Towards::Right, phrase(view.language, "why.later"),
+    if (draw_arrow(row.take_right(24), Direction::Right, phrase(view.language, "why.later"),
                    place + 1 < writes.size()))
       chosen = writes[place + 1];
-    if (draw_arrow(row.take_right(24), Towards::Left, phrase(view.language, "why.earlier"), place > 0))
+    if (draw_arrow(row.take_right(24), Direction::Left, phrase(view.language, "why.earlier"), place > 0))
       chosen = writes[place - 1];
     if (const ClientId client = draw_client_chips(view, row, groups_, *answer_)) {
       asked_client = view.program.name(client);
-      return [](App&) {};  // for one more frame
+      return [](App&) {};  // an empty intent has the frame drawn again
     }
     next_row(6);
     if (!chosen) return {};

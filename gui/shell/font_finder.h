@@ -23,7 +23,7 @@ class FontFinder {
   FontFinder();
   ~FontFinder();
 
-  /// Null if none does.
+  /// The best font that draws the character, or null if none does.
   [[nodiscard]] const FontFile* find(const FaceSpec& face, char32_t character);
 
  private:

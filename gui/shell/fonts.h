@@ -28,7 +28,7 @@ class Fonts {
   [[nodiscard]] bool stale() const { return stale_; }
   /// The characters asked for so far that no installed font can draw.
   [[nodiscard]] const std::set<std::uint32_t>& missing() const { return missing_; }
-  /// Between frames.
+  /// Builds the atlas anew. Call it only between frames.
   void rebuild();
 
  private:

@@ -48,7 +48,8 @@ ImFont* AtlasBuilder::add(const FontPart& part, float points, ImFontConfig& conf
       atlas.AddFontFromMemoryTTF(part.file->bytes->data(), static_cast<int>(part.file->bytes->size()),
                                  points * scale_, &config, ranges.data());
   font->Scale = 1 / scale_;
-  atlas.ConfigData.back().FontDataOwnedByAtlas = false;  // said beforehand, ImGui would copy the whole file
+  atlas.ConfigData.back().FontDataOwnedByAtlas =
+      false;  // if this were set before adding the font, ImGui would copy the whole file
   return font;
 }
 
@@ -67,7 +68,7 @@ void AtlasBuilder::upload() {
 
 void set_mouse(Point place, bool left, bool right) {
   ImGuiIO& io = ImGui::GetIO();
-  io.ConfigInputTrickleEventQueue = false;  // Input has dealt out one frame's worth already
+  io.ConfigInputTrickleEventQueue = false;  // Input already passes on one frame's events at a time
   io.AddMousePosEvent(place.x, place.y);
   io.AddMouseButtonEvent(ImGuiMouseButton_Left, left);
   io.AddMouseButtonEvent(ImGuiMouseButton_Right, right);
@@ -150,7 +151,7 @@ ImWchar take_character(std::string_view& text) {
   return static_cast<ImWchar>(character);
 }
 
-WindowFacts window_facts() {
+CurrentWindow current_window() {
   const ImGuiWindow& window = *ImGui::GetCurrentWindowRead();
   return {window.RootWindow->Name, window.ScrollMax.x != 0, window.ScrollMax.y != 0};
 }

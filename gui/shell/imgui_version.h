@@ -42,18 +42,18 @@ void add_text(ImDrawList& list, ImFont& font, Point start, ImU32 colour, std::st
 /// Removes the text's first character, and gives it as ImGui will read it.
 [[nodiscard]] ImWchar take_character(std::string_view& text);
 
-/// After the back end's NewFrame, which would have ImGui see only the mouse's latest state.
+/// Call this after the back end's NewFrame, which would give ImGui only the mouse's latest state.
 void set_mouse(Point place, bool left, bool right);
-/// GLFW's report of a key, which may be some frames old.
+/// Passes ImGui a key event from GLFW, which may be some frames old.
 void tell_key(GLFWwindow* window, int key, int scancode, int action, int mods);
 
-/// Of the window that is being drawn.
-struct WindowFacts {
+/// Describes the ImGui window that is being drawn.
+struct CurrentWindow {
   const char* layer = nullptr;  // the name of its outermost parent
-  bool scrolls_across = false;
-  bool scrolls_along = false;
+  bool scrolls_horizontally = false;
+  bool scrolls_vertically = false;
 };
-[[nodiscard]] WindowFacts window_facts();
+[[nodiscard]] CurrentWindow current_window();
 void bring_window_to_front();
 /// Puts the cursor back at `cursor`, and lets nothing that was placed so far count as content to scroll.
 void restart_content(ImVec2 cursor);

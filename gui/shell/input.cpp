@@ -43,7 +43,7 @@ Input::Input(GLFWwindow* window) : window_{window} {
   listen_to_window();
 }
 
-FrameInput Input::deal(float points) {
+FrameInput Input::next_frame(float points) {
   for (bool more = waiting(); more;) {
     const Item item = std::move(queue_.front());
     queue_.pop_front();

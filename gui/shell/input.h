@@ -18,7 +18,7 @@ struct FrameInput {
   bool close = false;
 };
 
-/// Keeps input in order and deals it out a frame at a time, so that a slow frame loses no click or key.
+/// Queues input and hands it out a frame at a time, so that a slow frame loses no click or key.
 class Input {
  public:
   explicit Input(GLFWwindow* window);
@@ -26,12 +26,12 @@ class Input {
   Input& operator=(const Input&) = delete;
 
   [[nodiscard]] bool waiting() const { return !queue_.empty(); }
-  /// `points` converts the window's own coordinates.
-  [[nodiscard]] FrameInput deal(float points);
+  /// `points` is the factor from the window's own coordinates to points.
+  [[nodiscard]] FrameInput next_frame(float points);
 
  private:
   struct Item {
-    bool motion = false;  // those in a row share a frame
+    bool motion = false;  // consecutive motions are applied in one frame
     std::function<void(Input&)> apply;
   };
 

@@ -65,7 +65,7 @@ void put_duration(GifFileType* gif, double seconds) {
   require(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, bytes.size(), bytes.data()) == GIF_OK);
 }
 
-/// Only the rows from the first change to the last; a frame has at least one.
+/// Writes only the rows from the first change to the last, and always at least one.
 void put_changes(GifFileType* gif, std::span<std::uint8_t> changes) {
   const auto changed = [](std::uint8_t index) { return index != kUnchanged; };
   const auto width = static_cast<std::size_t>(gif->SWidth);
@@ -94,9 +94,9 @@ std::string to_png(const Picture& picture) {
   return png;
 }
 
-void Film::Closer::operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
+void GifWriter::Closer::operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
 
-Film::Film(Size size, Theme theme)
+GifWriter::GifWriter(Size size, Theme theme)
     : palette_{blends(theme)}, shown_(static_cast<std::size_t>(size.width * size.height), kUnchanged) {
   const auto append = [](GifFileType* gif, const GifByteType* bytes, int count) {
     static_cast<std::string*>(gif->UserData)->append(bytes, bytes + count);
@@ -114,7 +114,7 @@ Film::Film(Size size, Theme theme)
   loop_for_ever(gif_.get());
 }
 
-std::uint8_t Film::nearest(Rgb colour) {
+std::uint8_t GifWriter::nearest(Rgb colour) {
   const auto [entry, added] = nearest_.try_emplace(colour.red << 16 | colour.green << 8 | colour.blue);
   if (added) {
     const auto best =
@@ -124,7 +124,7 @@ std::uint8_t Film::nearest(Rgb colour) {
   return entry->second;
 }
 
-void Film::add(const Picture& picture, double seconds) {
+void GifWriter::add(const Picture& picture, double seconds) {
   std::vector<std::uint8_t> changes;
   changes.reserve(shown_.size());
   for (int y = picture.size.height - 1; y >= 0; --y) {
@@ -139,7 +139,7 @@ void Film::add(const Picture& picture, double seconds) {
   put_changes(gif_.get(), changes);
 }
 
-std::string Film::finish() {
+std::string GifWriter::finish() {
   gif_.reset();
   return std::move(bytes_);
 }

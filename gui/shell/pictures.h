@@ -25,11 +25,11 @@ struct Picture {
 [[nodiscard]] std::string to_png(const Picture& picture);
 
 /// An animated GIF, whose 256 colours are the theme's inks and their blends.
-class Film {
+class GifWriter {
  public:
-  Film(Size size, Theme theme);
-  Film(const Film&) = delete;
-  Film& operator=(const Film&) = delete;
+  GifWriter(Size size, Theme theme);
+  GifWriter(const GifWriter&) = delete;
+  GifWriter& operator=(const GifWriter&) = delete;
 
   void add(const Picture& picture, double seconds);
   [[nodiscard]] std::string finish();

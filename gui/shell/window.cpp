@@ -117,7 +117,7 @@ FrameInput Window::begin_frame(float zoom) {
   if (fonts_.stale()) fonts_.rebuild();
   ImGui_ImplGlfw_NewFrame();
   ImGuiIO& io = ImGui::GetIO();
-  FrameInput input = input_.deal(io.DisplayFramebufferScale.x / factor);
+  FrameInput input = input_.next_frame(io.DisplayFramebufferScale.x / factor);
   const auto points = [&](int length) { return (static_cast<float>(length) + 0.01F) / factor; };
   io.DisplaySize = {points(drawn_.width), points(drawn_.height)};
   io.DisplayFramebufferScale = {factor, factor};

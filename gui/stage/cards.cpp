@@ -15,13 +15,13 @@ bool is_connected(const World& world, ClientId client) {
   return handle != nullptr && handle->phase == SendPhase::Connected && !world.clients[client].killed;
 }
 
-void draw_card(const Box& box, Glow glow) {
+void draw_card(const Box& box, Highlight highlight) {
   fill(box, Ink::Card, kRadius);
-  outline(box, glow == Glow::Lit ? Colour{Ink::Text, 0.7F} : Colour{Ink::Rule}, kRadius);
+  outline(box, highlight == Highlight::Lit ? Colour{Ink::Text, 0.7F} : Colour{Ink::Rule}, kRadius);
 }
 
-void dim_card(const Box& box, Glow glow) {
-  if (glow == Glow::Dimmed) fill(box, {Ink::Panel, 0.55F}, kRadius);
+void dim_card(const Box& box, Highlight highlight) {
+  if (highlight == Highlight::Dimmed) fill(box, {Ink::Panel, 0.55F}, kRadius);
 }
 
 std::string server_title(const View& view, ServerId server) {

@@ -20,22 +20,22 @@ inline constexpr float kCardPadding = 14;
 inline constexpr float kCompactCard = 56;
 inline constexpr float kGroupCard = 76;
 
-/// While a selection is lit, how a card stands to it.
-enum class Glow : std::uint8_t { Plain, Lit, Dimmed };
-void draw_card(const Box& box, Glow glow);
-/// Over the finished card.
-void dim_card(const Box& box, Glow glow);
+/// Whether a card is lit or dimmed by the selection.
+enum class Highlight : std::uint8_t { Plain, Lit, Dimmed };
+void draw_card(const Box& box, Highlight highlight);
+/// Dims a card that has been drawn, if the selection does not concern it.
+void dim_card(const Box& box, Highlight highlight);
 
-/// The least that shows all of a client's threads and tables.
+/// The least height that shows all of a client's threads and tables.
 [[nodiscard]] float full_card_height(const StageView& stage, ClientId client);
-/// In full if the box is higher than a compact card.
+/// Draws a client in full if the box is higher than a compact card, and otherwise as a summary.
 void draw_client(const StageView& stage, ClientId client, const Box& box);
 
-/// Clients as counts.
+/// Draws a group of clients as counts of connections, watches, calls and callbacks.
 void draw_group(const StageView& stage, ClientRange clients, const Box& box, bool unfolded);
 
 void draw_server(const StageView& stage, ServerId server, const Box& box);
-/// One of an ensemble, in brief.
+/// Draws one server of an ensemble as a small tile.
 void draw_server_tile(const StageView& stage, ServerId server, const Box& box);
 
 /// The link runs level across `band`, where its packets are, and then bends to `end`.

@@ -11,7 +11,7 @@ namespace zksim::gui {
 namespace {
 
 constexpr float kThreadRow = 26;
-constexpr float kMostAir = 8;  // more for each part, when there is room
+constexpr float kMostPartPadding = 8;  // extra height for each part, when there is room
 constexpr float kTablePadding = 3;
 constexpr float kRunningRow = 30;
 constexpr float kQueuedRow = 25;
@@ -24,7 +24,7 @@ float watchers_height(const StageView& stage, ClientId client, std::size_t most_
   return kTableRow * static_cast<float>(std::clamp<std::size_t>(rows, 1, most_rows)) + 2 * kTablePadding;
 }
 
-/// That of an older handle, for as long as it has callbacks left.
+/// The EventThread to show: an older handle's, for as long as that has callbacks left.
 const EventThread& event_thread_of(const World& world, ClientId client) {
   for (const HandleId handle : world.clients[client].handles) {
     const EventThread& thread = world.handles[handle].event_thread;
@@ -33,21 +33,22 @@ const EventThread& event_thread_of(const World& world, ClientId client) {
   return handle_of(world, client)->event_thread;
 }
 
-/// The wash and the name of one part; returns the room for its contents.
-Box begin_part(const View& view, ClientId client, Part part, std::string_view name, Box box, float air) {
+/// Draws one part's highlight and name, and returns the room for its contents.
+Box begin_part(const View& view, ClientId client, ClientPart part, std::string_view name, Box box,
+               float padding) {
   const Event& event = view.record().event;
   if (event.client == client && part_of(event) == part) {
-    mark_changed(box.inset(-7, part == Part::EventThread ? 4 : 2), event);
+    mark_changed(box.inset(-7, part == ClientPart::EventThread ? 4 : 2), event);
   }
   mark_lit(view, box.inset(-kCardPadding, 0),
            [&](const Event& lit) { return lit.client == client && part_of(lit) == part; });
-  if (part != Part::Application) line({box.left, box.top}, {box.right, box.top}, Ink::Rule);
-  box = box.inset(0, air / 2);
+  if (part != ClientPart::Application) line({box.left, box.top}, {box.right, box.top}, Ink::Rule);
+  box = box.inset(0, padding / 2);
   Box heading = box.take_left(std::min(width_of("ZKWatchManager", Face::Small) + 9, box.width() * 0.4F));
   heading.take_right(6);
   explain_term(heading, name);
-  label(heading.take_top(kThreadRow + (part == Part::Watchers ? 4 : 0)), name, kMuted);
-  if (part == Part::EventThread)
+  label(heading.take_top(kThreadRow + (part == ClientPart::Watchers ? 4 : 0)), name, kMuted);
+  if (part == ClientPart::EventThread)
     label(heading.take_top(8), tr("oneAtATime"), {Face::Small, {Ink::Muted, 0.7F}});
   return box;
 }
@@ -57,7 +58,7 @@ void draw_application(const View& view, ClientId client, const Box& row) {
   const Event& event = view.record().event;
   if (event.client == client && event.kind == EventKind::CallReturned && !event.on_event_thread) {
     label(row, fmt::format("{} → {}", word(event.op), result_label(event, view.pool())), kMono);
-  } else if (event.client == client && part_of(event) == Part::Application) {
+  } else if (event.client == client && part_of(event) == ClientPart::Application) {
     label(row, call_label(event, view.pool()) + (event.async ? " async" : ""), kMono);
   } else if (thread.state == Thread::State::Blocked || thread.state == Thread::State::Returned) {
     tooltip(row, tr("waitsIn", {{"call", call_label(thread.call, view.pool())}}));
@@ -119,7 +120,7 @@ void draw_running(const View& view, const EventThread& thread, const Box& box) {
   }
   outline(box, Ink::CallBack, 6, 1.5F);
   Box inside = box.inset(6, 0);
-  arrowhead(inside.take_left(14).centre() - Point{1, 0}, 8, Towards::Right, Ink::CallBack);
+  arrowhead(inside.take_left(14).centre() - Point{1, 0}, 8, Direction::Right, Ink::CallBack);
   label(inside, callback_name(view, thread.running), {Face::MonoSmall});
 }
 
@@ -158,17 +159,17 @@ void draw_client_parts(const StageView& stage, ClientId client, Box box) {
   const Handle* handle = handle_of(view.world(), client);
   if (handle == nullptr) return;
   const float spare = std::max(0.F, box.height() + kCardHeader - full_card_height(stage, client));
-  const float air = std::min(kMostAir, 2 * std::floor(spare / 14));
-  const auto part = [&](Part which, std::string_view name, float height) {
-    return begin_part(view, client, which, name, box.take_top(height + air), air);
+  const float padding = std::min(kMostPartPadding, 2 * std::floor(spare / 14));
+  const auto part = [&](ClientPart which, std::string_view name, float height) {
+    return begin_part(view, client, which, name, box.take_top(height + padding), padding);
   };
-  draw_application(view, client, part(Part::Application, "Application", kThreadRow));
-  draw_send_thread(view, *handle, part(Part::SendThread, "SendThread", kThreadRow));
-  const auto rows = 3 + static_cast<std::size_t>((spare - 4 * air) / kTableRow);
+  draw_application(view, client, part(ClientPart::Application, "Application", kThreadRow));
+  draw_send_thread(view, *handle, part(ClientPart::SendThread, "SendThread", kThreadRow));
+  const auto rows = 3 + static_cast<std::size_t>((spare - 4 * padding) / kTableRow);
   draw_watchers(stage, view.world().clients[client].handle,
-                part(Part::Watchers, "ZKWatchManager", watchers_height(stage, client, rows)));
+                part(ClientPart::Watchers, "ZKWatchManager", watchers_height(stage, client, rows)));
   const Box callbacks =
-      part(Part::EventThread, "EventThread", std::max(box.height() - air, kLeastEventThread));
+      part(ClientPart::EventThread, "EventThread", std::max(box.height() - padding, kLeastEventThread));
   draw_event_thread(view, event_thread_of(view.world(), client), callbacks.inset(0, kEventThreadPadding));
 }
 
@@ -188,7 +189,7 @@ Status status_of(const World& world, ClientId client) {
 }
 
 /// The read most worth showing: one that is stale, or of the path in question.
-PathId telling_read(const View& view, ClientId client) {
+PathId read_to_show(const View& view, ClientId client) {
   constexpr int kMostLookedAt = 64;
   PathId best;
   int looked_at = 0;
@@ -202,7 +203,7 @@ PathId telling_read(const View& view, ClientId client) {
 
 void draw_last_read(const View& view, ClientId client, Box row) {
   constexpr float kLeastWidth = 70;
-  const PathId path = telling_read(view, client);
+  const PathId path = read_to_show(view, client);
   if (!path || row.width() < kLeastWidth) return;
   const bool stale = is_stale(view.program, view.world(), client, path);
   const std::string value = data_label(view.pool()[*view.world().clients[client].last_read.find(path)]);
@@ -242,15 +243,15 @@ void draw_summary(const View& view, ClientId client, const Box& row) {
   }
 }
 
-struct Counts {
+struct GroupCounts {
   std::size_t connected = 0;
   std::size_t watches = 0;
   std::size_t calls = 0;
   std::size_t callbacks = 0;
 };
 
-Counts count(const World& world, ClientRange clients) {
-  Counts counts;
+GroupCounts count(const World& world, ClientRange clients) {
+  GroupCounts counts;
   for (ClientId client = clients.first; client.index < clients.first.index + clients.count; ++client.index) {
     const Handle* handle = handle_of(world, client);
     if (handle == nullptr) continue;
@@ -289,10 +290,10 @@ void draw_client(const StageView& stage, ClientId client, const Box& box) {
 
 void draw_group(const StageView& stage, ClientRange clients, const Box& box, bool unfolded) {
   const View& view = stage.view;
-  const Counts counts = count(view.world(), clients);
+  const GroupCounts counts = count(view.world(), clients);
   Box body = box.inset(kCardPadding, 0);
   Box header = body.take_top(kCardHeader);
-  arrowhead(header.take_right(16).take_right(10).centre(), 9, unfolded ? Towards::Down : Towards::Right,
+  arrowhead(header.take_right(16).take_right(10).centre(), 9, unfolded ? Direction::Down : Direction::Right,
             Ink::Muted);
   take_label(header, tr(unfolded ? "fold" : "unfold"), {Face::Small, Ink::Muted, Align::Right});
   const std::string size = fmt::format("× {}", clients.count);

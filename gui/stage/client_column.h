@@ -9,8 +9,8 @@
 namespace zksim::gui {
 
 /// Whether the selection concerns a client or a server.
-[[nodiscard]] Glow glow_of(const View& view, ClientRange clients);
-[[nodiscard]] Glow glow_of(const View& view, ServerId server);
+[[nodiscard]] Highlight highlight_of(const View& view, ClientRange clients);
+[[nodiscard]] Highlight highlight_of(const View& view, ServerId server);
 
 /// The clients' cards, one under the other, with their links. It scrolls when they do not fit.
 class ClientColumn {
@@ -22,23 +22,23 @@ class ClientColumn {
     std::span<const Point> ends;  // where links meet each server
   };
 
-  /// When the moment on show has changed.
+  /// Lists the cards anew. Call it when the moment on show has changed.
   void arrange(const View& view);
   [[nodiscard]] Intent draw(const StageView& stage, const Layout& layout);
 
  private:
-  struct Place {
+  struct CardSlot {
     ClientRange clients;  // a group's card if `clients.group`
     float height = 0;
   };
 
   void choose_heights(const StageView& stage, float room);
-  [[nodiscard]] int urgency(const View& view, ClientId client) const;
-  [[nodiscard]] Intent draw_place(const StageView& stage, const Layout& layout, const Place& place, Box row);
+  [[nodiscard]] int priority(const View& view, ClientId client) const;
+  [[nodiscard]] Intent draw_slot(const StageView& stage, const Layout& layout, const CardSlot& slot, Box row);
 
-  std::vector<Place> places_;
+  std::vector<CardSlot> slots_;
   std::map<std::string, bool, std::less<>> pinned_;  // by name: the user has opened or shut the card
-  ClientId concerned_;                               // by the event on show
+  ClientId concerned_;                               // the client of the event on show
   bool follows_ = false;                             // it has yet to scroll to that client
 };
 

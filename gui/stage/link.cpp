@@ -13,7 +13,7 @@ namespace zksim::gui {
 namespace {
 
 /// A packet as it is drawn.
-struct Parcel {
+struct PacketBox {
   std::string key;  // the same from frame to frame
   std::string label;
   bool to_server = false;
@@ -23,8 +23,8 @@ struct Parcel {
 };
 
 struct Traffic {
-  std::vector<Parcel> parcels;  // the foremost few
-  std::size_t count = 0;        // of all
+  std::vector<PacketBox> packets;  // the first few in each direction
+  std::size_t count = 0;           // of all packets on the link
 };
 
 using enum EventKind;
@@ -32,32 +32,32 @@ using enum EventKind;
 constexpr std::size_t kMostEachWay = 3;
 
 template <class Message>
-Parcel parcel_of(const View& view, ConnectionId connection, const Message& message) {
+PacketBox packet_box(const View& view, ConnectionId connection, const Message& message) {
   const Millis latency = view.program.setup().clients[view.world().connections[connection].client].latency;
   const float elapsed =
       static_cast<float>(view.world().now - message.sent) / static_cast<float>(std::max<Millis>(latency, 1));
-  Parcel parcel{.label = packet_label(message, view.pool()),
-                .to_server = std::is_same_v<Message, Request>,
-                .phase = packet_phase(message),
-                .progress = 0.25F + 0.5F * std::min(elapsed, 1.F)};
+  PacketBox packet{.label = packet_label(message, view.pool()),
+                   .to_server = std::is_same_v<Message, Request>,
+                   .phase = packet_phase(message),
+                   .progress = 0.25F + 0.5F * std::min(elapsed, 1.F)};
   if constexpr (std::is_same_v<Message, Response>)
-    parcel.notification = message.kind == Response::Kind::Notification;
-  parcel.key = fmt::format("packet {} {} {} {}", connection.index, message.xid, message.sent, parcel.label);
-  return parcel;
+    packet.notification = message.kind == Response::Kind::Notification;
+  packet.key = fmt::format("packet {} {} {} {}", connection.index, message.xid, message.sent, packet.label);
+  return packet;
 }
 
 template <class Message>
 void add(Traffic& traffic, const View& view, ConnectionId connection, const Fifo<Message>& queue) {
   traffic.count += queue.size();
   for (std::size_t place = 0; place < std::min(queue.size(), kMostEachWay); ++place) {
-    traffic.parcels.push_back(parcel_of(view, connection, queue[place]));
+    traffic.packets.push_back(packet_box(view, connection, queue[place]));
   }
 }
 
-std::optional<Parcel> arrival(const StageView& stage, ClientId client) {
+std::optional<PacketBox> arrival(const StageView& stage, ClientId client) {
   const World* before = stage.scene.before();
-  std::optional<Parcel> parcel;
-  if (before == nullptr) return parcel;
+  std::optional<PacketBox> packet;
+  if (before == nullptr) return packet;
   for (const Record& record : stage.scene.recent(stage.view)) {
     const Event& event = record.event;
     if (event.client != client || !before->connections.has(event.connection)) continue;
@@ -65,14 +65,14 @@ std::optional<Parcel> arrival(const StageView& stage, ClientId client) {
     const EventKinds kind = event_kinds({event.kind});
     if (event.kind == ReplySent) return std::nullopt;  // the request has had its answer
     if (event.kind == RequestReceived && !connection.to_server.empty()) {
-      parcel = parcel_of(stage.view, event.connection, connection.to_server.front());
+      packet = packet_box(stage.view, event.connection, connection.to_server.front());
     } else if ((kind & event_kinds({ReplyReceived, NotificationReceived, Connected})) != 0 &&
                !connection.to_client.empty()) {
-      parcel = parcel_of(stage.view, event.connection, connection.to_client.front());
+      packet = packet_box(stage.view, event.connection, connection.to_client.front());
     }
   }
-  if (parcel) parcel->progress = 1;
-  return parcel;
+  if (packet) packet->progress = 1;
+  return packet;
 }
 
 template <class Message>
@@ -87,23 +87,23 @@ void add_together(Traffic& traffic, const View& view, ClientRange clients, Fifo<
     }
   }
   if (!first) return;
-  Parcel parcel = parcel_of(view, first, (view.world().connections[first].*way).front());
-  parcel.key = fmt::format("group {} {}", clients.first.index, parcel.to_server);
-  parcel.label = fmt::format("{} × {}", parcel.label.substr(0, parcel.label.find(' ')), count);
-  parcel.notification = false;
-  traffic.parcels.push_back(parcel);
+  PacketBox packet = packet_box(view, first, (view.world().connections[first].*way).front());
+  packet.key = fmt::format("group {} {}", clients.first.index, packet.to_server);
+  packet.label = fmt::format("{} × {}", packet.label.substr(0, packet.label.find(' ')), count);
+  packet.notification = false;
+  traffic.packets.push_back(packet);
   ++traffic.count;
 }
 
 /// The packets on a client's link, and the one whose arrival is the action on show.
 Traffic traffic_of(const StageView& stage, ClientId client) {
   Traffic traffic;
-  const std::optional<Parcel> arrived = arrival(stage, client);
+  const std::optional<PacketBox> arrived = arrival(stage, client);
   if (arrived) traffic = {{*arrived}, 1};
   for (const ConnectionId id : stage.view.world().clients[client].connections) {
     const Fifo<Request>& waiting = stage.view.world().connections[id].waiting;
     if (!arrived && !waiting.empty()) {
-      traffic.parcels.emplace_back(parcel_of(stage.view, id, waiting.front())).progress = 1;
+      traffic.packets.emplace_back(packet_box(stage.view, id, waiting.front())).progress = 1;
       ++traffic.count;
     }
     add(traffic, stage.view, id, stage.view.world().connections[id].to_client);
@@ -112,7 +112,7 @@ Traffic traffic_of(const StageView& stage, ClientId client) {
   return traffic;
 }
 
-/// One parcel for all that go each way.
+/// One box for all of a group's packets in each direction.
 Traffic traffic_of(const StageView& stage, ClientRange clients) {
   Traffic traffic;
   add_together(traffic, stage.view, clients, &Connection::to_client);
@@ -122,38 +122,38 @@ Traffic traffic_of(const StageView& stage, ClientRange clients) {
 
 constexpr float kOneLine = 25;
 constexpr float kTwoLines = 42;
-constexpr float kParcelGap = 4;
+constexpr float kPacketGap = 4;
 constexpr float kArrow = 15;
 
-struct Lines {
+struct PacketLabel {
   std::string first;
   std::string second;
 };
 
-Lines lines_of(const Parcel& parcel, bool two) {
-  const std::size_t space = parcel.label.find(' ');
-  if (!two || space == std::string::npos || parcel.label.size() <= 12) return {parcel.label, ""};
-  const std::string rest = parcel.label.substr(space + 1);
-  return {parcel.label.substr(0, space), parcel.notification ? tr("noData", {{"path", rest}}) : rest};
+PacketLabel lines_of(const PacketBox& packet, bool two) {
+  const std::size_t space = packet.label.find(' ');
+  if (!two || space == std::string::npos || packet.label.size() <= 12) return {packet.label, ""};
+  const std::string rest = packet.label.substr(space + 1);
+  return {packet.label.substr(0, space), packet.notification ? tr("noData", {{"path", rest}}) : rest};
 }
 
-/// It slides out from under the card that sent it.
-Box place_parcel(const View& view, const Parcel& parcel, const Lines& lines, const Box& lane) {
+/// Where a packet is in its lane. It slides out from under the card that sent it.
+Box place_packet(const View& view, const PacketBox& packet, const PacketLabel& lines, const Box& lane) {
   const float wanted =
       std::max(width_of(lines.first, Face::MonoSmall) + kArrow, width_of(lines.second, Face::MonoSmall)) + 20;
   const float width = std::min(wanted, lane.width() - 8);
   const float travel = lane.width() - 8 - width;
-  const float target = 4 + travel * parcel.progress;
-  const float ahead = ease(parcel.key, target, view.playhead.stepped ? -width : target);
-  const float left = parcel.to_server ? lane.left + ahead : lane.right - ahead - width;
+  const float target = 4 + travel * packet.progress;
+  const float ahead = ease(packet.key, target, view.playhead.stepped ? -width : target);
+  const float left = packet.to_server ? lane.left + ahead : lane.right - ahead - width;
   return Box{left, lane.top, left + width, lane.bottom}.with_height(lines.second.empty() ? kOneLine
                                                                                          : kTwoLines);
 }
 
-void draw_parcel(const Parcel& parcel, const Lines& lines, const Box& box) {
-  const Ink ink = ink_of(parcel.phase);
+void draw_packet(const PacketBox& packet, const PacketLabel& lines, const Box& box) {
+  const Ink ink = ink_of(packet.phase);
   fill(box, Ink::Ground, 9);
-  outline(box, parcel.phase == Phase::None ? Ink::Muted : ink, 9, 1.5F);
+  outline(box, packet.phase == Phase::None ? Ink::Muted : ink, 9, 1.5F);
   Box inside = box.inset(10, 3);
   if (!lines.second.empty())
     label(inside.take_bottom(inside.height() / 2), lines.second,
@@ -161,27 +161,27 @@ void draw_parcel(const Parcel& parcel, const Lines& lines, const Box& box) {
   inside =
       inside.inset(std::max(0.F, (inside.width() - width_of(lines.first, Face::MonoSmall) - kArrow) / 2), 0);
   const Point arrow =
-      (parcel.to_server ? inside.take_right(kArrow).take_right(8) : inside.take_left(kArrow).take_left(8))
+      (packet.to_server ? inside.take_right(kArrow).take_right(8) : inside.take_left(kArrow).take_left(8))
           .centre();
-  arrowhead(arrow, 8, parcel.to_server ? Towards::Right : Towards::Left, ink);
+  arrowhead(arrow, 8, packet.to_server ? Direction::Right : Direction::Left, ink);
   label(inside, lines.first, {Face::MonoSmall, ink});
 }
 
-/// One above the other, as many as the band has room for.
+/// Draws the packets one above the other, as many as the band has room for.
 void draw_traffic(const StageView& stage, const Traffic& traffic, const Box& band, ClientId client) {
   const auto fitting = [&](float height) {
-    return static_cast<std::size_t>((band.height() + kParcelGap) / (height + kParcelGap));
+    return static_cast<std::size_t>((band.height() + kPacketGap) / (height + kPacketGap));
   };
   const bool roomy = fitting(kTwoLines) >= traffic.count;
-  const bool all = std::min(fitting(kOneLine), traffic.parcels.size()) == traffic.count;
-  const std::size_t shown = all ? traffic.count : std::min(fitting(kOneLine) - 1, traffic.parcels.size());
-  const float pitch = (roomy ? kTwoLines : kOneLine) + kParcelGap;
+  const bool all = std::min(fitting(kOneLine), traffic.packets.size()) == traffic.count;
+  const std::size_t shown = all ? traffic.count : std::min(fitting(kOneLine) - 1, traffic.packets.size());
+  const float pitch = (roomy ? kTwoLines : kOneLine) + kPacketGap;
   Box rest = band.with_height(pitch * static_cast<float>(shown + (all ? 0 : 1)));
   const Clip clip{band.inset(0, -4)};
-  for (const Parcel& parcel : std::span{traffic.parcels}.first(shown)) {
-    const Lines lines = lines_of(parcel, roomy);
-    const Box box = place_parcel(stage.view, parcel, lines, rest.take_top(pitch));
-    draw_parcel(parcel, lines, box);
+  for (const PacketBox& packet : std::span{traffic.packets}.first(shown)) {
+    const PacketLabel lines = lines_of(packet, roomy);
+    const Box box = place_packet(stage.view, packet, lines, rest.take_top(pitch));
+    draw_packet(packet, lines, box);
     if (client) stage.menu.attach(box, {.kind = Thing::Kind::Packet, .client = client});
   }
   if (!all)

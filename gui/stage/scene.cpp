@@ -9,7 +9,7 @@ namespace {
 
 using enum EventKind;
 using Entries = std::vector<WatchTable::Entry>;
-using Marks = std::map<PathId, Mark>;
+using ZnodeDiffs = std::map<PathId, Diff>;
 
 constexpr std::size_t kMostRecent = 5000;
 constexpr std::size_t kSmallWorldBytes = 200'000;
@@ -19,28 +19,28 @@ std::uint8_t number(Enum value) {
   return static_cast<std::uint8_t>(value);
 }
 
-Marks znode_marks(std::span<const Record> recent, ServerId server) {
-  Marks marks;
+ZnodeDiffs znode_diffs(std::span<const Record> recent, ServerId server) {
+  ZnodeDiffs diffs;
   for (const Record& record : recent) {
     const Event& event = record.event;
     if (event.kind != NodeChanged || event.server != server) continue;
-    marks[event.path] =
-        event.op == Op::Create ? Mark::Added : (event.op == Op::Delete ? Mark::Removed : Mark::Changed);
+    diffs[event.path] =
+        event.op == Op::Create ? Diff::Added : (event.op == Op::Delete ? Diff::Removed : Diff::Changed);
   }
-  return marks;
+  return diffs;
 }
 
 /// Depth first and by name, with the nodes that have just been deleted. ZooKeeper's own are left out.
-std::vector<ZnodeRow> znode_rows(const DataTree& tree, const Marks& marks, const Pool& pool) {
+std::vector<ZnodeRow> znode_rows(const DataTree& tree, const ZnodeDiffs& diffs, const Pool& pool) {
   std::multimap<PathId, PathId> deleted;
-  for (const auto& [path, mark] : marks) {
-    if (mark == Mark::Removed) deleted.emplace(pool.parent(path), path);
+  for (const auto& [path, diff] : diffs) {
+    if (diff == Diff::Removed) deleted.emplace(pool.parent(path), path);
   }
   std::vector<ZnodeRow> rows;
   for (std::vector<ZnodeRow> ahead{{kRootPath}}; !ahead.empty();) {
     ZnodeRow row = ahead.back();
     ahead.pop_back();
-    if (const auto mark = marks.find(row.path); mark != marks.end()) row.mark = mark->second;
+    if (const auto diff = diffs.find(row.path); diff != diffs.end()) row.diff = diff->second;
     if (row.depth == 1 && is_zookeepers_own(row.path, pool)) continue;
     rows.push_back(row);
     std::vector<PathId> children =
@@ -58,7 +58,7 @@ Entries server_watches(const Server& server, ServerId id, std::span<const Record
     for (const PathId path : server.watches(manager).paths()) {
       for (const ServerWatch& watch : server.watches(manager).watch_table(path)) {
         entries.push_back(
-            {number(manager), path.index, watch.connection.index, Mark::Untouched, watch.modes});
+            {number(manager), path.index, watch.connection.index, Diff::Untouched, watch.modes});
       }
     }
   }
@@ -66,9 +66,9 @@ Entries server_watches(const Server& server, ServerId id, std::span<const Record
     const Event& event = record.event;
     if ((event.kind != WatchAdded && event.kind != WatchRemoved) || event.server != id) continue;
     const Modes modes = server.watches(event.manager).modes(event.path, event.connection);
-    const Mark mark =
-        modes.empty() ? Mark::Removed : (event.kind == WatchAdded ? Mark::Added : Mark::Changed);
-    entries.push_back({number(event.manager), event.path.index, event.connection.index, mark, modes});
+    const Diff diff =
+        modes.empty() ? Diff::Removed : (event.kind == WatchAdded ? Diff::Added : Diff::Changed);
+    entries.push_back({number(event.manager), event.path.index, event.connection.index, diff, modes});
   }
   return entries;
 }
@@ -112,9 +112,9 @@ const ServerScene& Scene::server(const View& view, ServerId server) {
   ServerScene& scene = entry->second;
   if (!added) return scene;
   const Server& state = view.world().servers[server];
-  scene.znodes = znode_rows(state.tree, znode_marks(recent(view), server), view.pool());
+  scene.znodes = znode_rows(state.tree, znode_diffs(recent(view), server), view.pool());
   for (std::size_t place = 0; place < scene.znodes.size(); ++place) {
-    if (scene.znodes[place].mark != Mark::Untouched) scene.marked_znode = place;
+    if (scene.znodes[place].diff != Diff::Untouched) scene.marked_znode = place;
   }
   const Entries watches = server_watches(state, server, recent(view));
   scene.watch_table = WatchTable{watches};
@@ -134,26 +134,26 @@ const WatchTable& Scene::watchers(const View& view, HandleId handle) {
     const Event& event = record.event;
     if ((event.kind != WatcherStored && event.kind != WatcherRemoved) || event.handle != handle) continue;
     entries.push_back({number(event.table), event.path.index, event.watcher.index,
-                       event.kind == WatcherStored ? Mark::Added : Mark::Removed});
+                       event.kind == WatcherStored ? Diff::Added : Diff::Removed});
   }
   return entry->second = WatchTable{std::move(entries)};
 }
 
-std::optional<Part> part_of(const Event& event) {
+std::optional<ClientPart> part_of(const Event& event) {
   switch (event.kind) {  // clang-format off
     case CallMade: case WatchWrapped: case CallReturned:
-      return event.on_event_thread ? Part::EventThread : Part::Application;
+      return event.on_event_thread ? ClientPart::EventThread : ClientPart::Application;
     case PacketQueued: case RequestSent: case ReplyReceived: case CallFinished: case NotificationReceived:
     case HandleOpened: case AttemptStarted: case ConnectSent: case Connected: case Pinged: case ConnectionLost:
-    case HandleEnded: return Part::SendThread;
-    case WatcherStored: case WatcherNotStored: case WatcherRemoved: return Part::Watchers;
+    case HandleEnded: return ClientPart::SendThread;
+    case WatcherStored: case WatcherNotStored: case WatcherRemoved: return ClientPart::Watchers;
     case EventQueued: case CallbackQueued: case StateEventSkipped: case ResultQueued: case CallbackStarted:
-    case CallbackThrew: case CallbackEnded: return Part::EventThread;
+    case CallbackThrew: case CallbackEnded: return ClientPart::EventThread;
     default: return std::nullopt;
   }  // clang-format on
 }
 
-const Event* lit_event(const View& view, const Concerns& concerns) {
+const Event* lit_event(const View& view, const EventFilter& concerns) {
   const std::vector<std::size_t>& lit = view.selection.lit;
   const auto found = std::find_if(lit.rbegin(), lit.rend(), [&](std::size_t record) {
     return record < view.records.size() && concerns(view.records[record].event);
@@ -161,7 +161,7 @@ const Event* lit_event(const View& view, const Concerns& concerns) {
   return found != lit.rend() ? &view.records[*found].event : nullptr;
 }
 
-void mark_lit(const View& view, const Box& box, const Concerns& concerns) {
+void mark_lit(const View& view, const Box& box, const EventFilter& concerns) {
   if (const Event* event = lit_event(view, concerns))
     fill(box.inset(1, 3).take_left(4), ink_of(phase_of(*event)), 2);
 }

@@ -14,7 +14,7 @@ namespace zksim::gui {
 struct ZnodeRow {
   PathId path;
   int depth = 0;
-  Mark mark = Mark::Untouched;
+  Diff diff = Diff::Untouched;
 };
 
 struct ServerScene {
@@ -38,7 +38,7 @@ class Scene {
   [[nodiscard]] const World* before() const { return before_ ? &before_->world : nullptr; }
 
   [[nodiscard]] const ServerScene& server(const View& view, ServerId server);
-  /// Its ZKWatchManager: by Table and PathId, to WatcherIds.
+  /// A handle's ZKWatchManager: by Table and PathId, to WatcherIds.
   [[nodiscard]] const WatchTable& watchers(const View& view, HandleId handle);
 
  private:
@@ -49,16 +49,16 @@ class Scene {
 };
 
 /// Where in a client an event happens.
-enum class Part : std::uint8_t { Application, SendThread, Watchers, EventThread };
-[[nodiscard]] std::optional<Part> part_of(const Event& event);
+enum class ClientPart : std::uint8_t { Application, SendThread, Watchers, EventThread };
+[[nodiscard]] std::optional<ClientPart> part_of(const Event& event);
 
-/// The wash behind whatever the event on show has changed.
+/// Tints whatever the event on show has changed.
 void mark_changed(const Box& box, const Event& event);
 
-using Concerns = std::function<bool(const Event&)>;
-/// The latest of the selection's records that does.
-[[nodiscard]] const Event* lit_event(const View& view, const Concerns& concerns);
+using EventFilter = std::function<bool(const Event&)>;
+/// The latest of the selection's events that passes the filter, or null.
+[[nodiscard]] const Event* lit_event(const View& view, const EventFilter& concerns);
 /// A bar at the box's left edge, if one of the selection's records concerns it.
-void mark_lit(const View& view, const Box& box, const Concerns& concerns);
+void mark_lit(const View& view, const Box& box, const EventFilter& concerns);
 
 }  // namespace zksim::gui

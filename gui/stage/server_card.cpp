@@ -21,7 +21,7 @@ std::string_view kind_of(const WatchTable::Entry& entry) {
 
 /// Who watches the node in one manager, as a chip at the right of its row.
 void draw_watches(const View& view, WatchTable::Row watches, Box& row) {
-  const auto is_live = [](const WatchTable::Entry& entry) { return entry.mark != Mark::Removed; };
+  const auto is_live = [](const WatchTable::Entry& entry) { return entry.diff != Diff::Removed; };
   const auto first = std::ranges::find_if(watches, is_live);
   if (first == watches.end()) return;
   const auto count = std::ranges::count_if(watches, is_live);
@@ -45,13 +45,13 @@ void draw_contents(const StageView& stage, ServerId server, const ZnodeRow& znod
                    Box row) {
   const View& view = stage.view;
   const DataNode* before = node_before(stage, server, znode.path);
-  if (znode.mark == Mark::Changed && before != nullptr) {
+  if (znode.diff == Diff::Changed && before != nullptr) {
     Box half = Box{row}.take_left(row.width() * 0.4F);
     row.left = label(half, data_label(view.pool()[before->data]), kMonoMuted).right + 6;
     take_label(row, "→", kMonoMuted, 6);
   }
-  if (node.data != kEmptyText || znode.mark == Mark::Changed) {
-    const Ink ink = znode.mark == Mark::Untouched ? Ink::Text : Ink::Trigger;
+  if (node.data != kEmptyText || znode.diff == Diff::Changed) {
+    const Ink ink = znode.diff == Diff::Untouched ? Ink::Text : Ink::Trigger;
     take_label(row, data_label(view.pool()[node.data], 80), {Face::MonoSmall, ink});
   }
   if (!node.stat.ephemeral_owner || row.width() < 50) return;
@@ -69,7 +69,7 @@ std::string details(const View& view, PathId path, const DataNode& node) {
 void draw_znode(const StageView& stage, ServerId server, const ZnodeRow& znode, Box row) {
   const View& view = stage.view;
   const DataNode* node = view.world().servers[server].tree.find(znode.path);
-  if (znode.mark != Mark::Untouched)
+  if (znode.diff != Diff::Untouched)
     fill(row.inset(0, 1), {node != nullptr ? Ink::Trigger : Ink::Remove, 0.15F}, 5);
   if (hovered(row)) fill(row.inset(0, 1), {Ink::Muted, 0.14F}, 5);
   mark_lit(view, row.inset(1, 0), [&](const Event& lit) {
@@ -103,7 +103,7 @@ SessionId affected_session(const Event& event) {
   return phase_of(event) == Phase::Session || phase_of(event) == Phase::Fault ? event.session : SessionId{};
 }
 
-/// Nothing while there is no leader to count it down.
+/// The time until a session expires, or nothing while there is no leader to count it down.
 std::optional<Millis> time_left(const View& view, SessionId session) {
   if (!view.world().sessions[session].alive) return 0;
   if (!view.world().leader) return std::nullopt;
@@ -146,20 +146,20 @@ void draw_session(const StageView& stage, SessionId id, Box row) {
 
 constexpr float kHeading = 24;
 constexpr float kSectionGap = 4;
-constexpr float kMostServerAir = 10;
+constexpr float kMostSectionPadding = 10;
 
-struct Role {
+struct ServerRole {
   std::string_view key;
   Ink ink;
 };
 
-Role role_of(const World& world, ServerId server) {
+ServerRole role_of(const World& world, ServerId server) {
   if (!world.servers[server].running) return {"stopped", Ink::Fault};
   if (!world.servers[server].serving) return {"looking", Ink::Fault};
-  return world.leader == server ? Role{"leader", Ink::Session} : Role{"follower", Ink::Muted};
+  return world.leader == server ? ServerRole{"leader", Ink::Session} : ServerRole{"follower", Ink::Muted};
 }
 
-/// In transactions and, if it has been made to lag, in time. Empty if it is up to date.
+/// How far a server is behind, in transactions or else in time. Empty if it is up to date.
 std::string lag_text(const World& world, ServerId id) {
   const Server& server = world.servers[id];
   const int behind = static_cast<int>(world.last_zxid) - static_cast<int>(server.applied);
@@ -171,10 +171,10 @@ struct Heights {
   float znodes;
   float tables;
   float sessions;
-  float air;  // more between them
+  float padding;  // extra space between the sections
 };
 
-/// Deals the rows that there is room for in turn, so that no long section crowds out the others.
+/// Shares out the rows one at a time in turn, so that no long section crowds out the others.
 Heights share(const std::array<std::size_t, 3>& wanted, float height) {
   std::array<std::size_t, 3> given{1, 1, 1};
   auto left = static_cast<int>(height / kTableRow) - 3;
@@ -189,9 +189,9 @@ Heights share(const std::array<std::size_t, 3>& wanted, float height) {
   }
   const auto rows = [&](std::size_t section) { return static_cast<float>(given[section]) * kTableRow; };
   const float spare = std::max(0.F, height - rows(0) - rows(1) - rows(2));
-  const float air = std::floor(std::min(spare / 3, kMostServerAir));
-  const float growth = std::floor((spare - 3 * air) / 2);
-  return {rows(0) + growth, rows(1) + growth, rows(2), air};
+  const float padding = std::floor(std::min(spare / 3, kMostSectionPadding));
+  const float growth = std::floor((spare - 3 * padding) / 2);
+  return {rows(0) + growth, rows(1) + growth, rows(2), padding};
 }
 
 void draw_znodes(const StageView& stage, ServerId server, const Box& box) {
@@ -218,8 +218,8 @@ void draw_heading(Box& box, std::string_view text, std::string_view term) {
   explain_term(label(box.take_top(kHeading), text, kMuted), term);
 }
 
-void draw_rule(Box& box, float air) {
-  const Point start{box.left, box.take_top(kSectionGap + air).bottom - air / 2};
+void draw_rule(Box& box, float padding) {
+  const Point start{box.left, box.take_top(kSectionGap + padding).bottom - padding / 2};
   line(start, {box.right, start.y}, Ink::Rule);
 }
 
@@ -249,7 +249,7 @@ void draw_tables(const StageView& stage, ServerId server, Box box) {
   scene.watch_table.draw("watchTable", left, {manager, path, client});
   draw_heading(box, "watch2Paths", "watch2Paths");
   scene.watch2paths.draw("watch2Paths", box,
-                         {wide ? manager : decltype(WatchTable::Names::table){}, client, path, stays});
+                         {wide ? manager : decltype(WatchTable::Labels::table){}, client, path, stays});
 }
 
 void draw_header(const StageView& stage, ServerId id, Box row) {
@@ -258,7 +258,7 @@ void draw_header(const StageView& stage, ServerId id, Box row) {
   stage.menu.draw_button(row.take_right(22).with_height(26), {.kind = Thing::Kind::Server, .server = id},
                          stage.view);
   take_label(row, server_title(stage.view, id), {Face::Title});
-  const Role role = role_of(world, id);
+  const ServerRole role = role_of(world, id);
   if (world.servers.size() > 1 || !world.servers[id].serving)
     explain_term(take_chip(row, tr(role.key), role.ink), role.key);
   explain_term(take_label(row, "zxid " + zxid_label(world.servers[id].applied),
@@ -284,16 +284,16 @@ void draw_server(const StageView& stage, ServerId server, const Box& box) {
           kTableRow >
       room;
   const std::size_t columns = crowded && body.width() >= 280 ? 2 : 1;
-  const auto [znodes, watches, sessions, air] =
+  const auto [znodes, watches, sessions, padding] =
       share({scene.znodes.size(), tables, (scene.sessions.size() + columns - 1) / columns}, room);
 
   draw_heading(body, "znodes", "znode");
   draw_znodes(stage, server, body.take_top(znodes));
   if (body.height() < kSectionGap + kHeading + watches) return;
-  draw_rule(body, air);
+  draw_rule(body, padding);
   draw_tables(stage, server, body.take_top(kHeading + watches));
   if (body.height() < kSectionGap + kHeading + sessions) return;
-  draw_rule(body, air);
+  draw_rule(body, padding);
   draw_heading(body, tr(stage.view.world().servers.size() > 1 ? "leadersSessions" : "sessions"), "session");
   draw_sessions(stage, server, body.take_top(sessions), columns);
 }
@@ -301,7 +301,7 @@ void draw_server(const StageView& stage, ServerId server, const Box& box) {
 void draw_server_tile(const StageView& stage, ServerId server, const Box& box) {
   constexpr float kLine = 17;
   const World& world = stage.view.world();
-  const Role role = role_of(world, server);
+  const ServerRole role = role_of(world, server);
   if (right_clicked(box)) stage.menu.open({.kind = Thing::Kind::Server, .server = server});
   const float lines = std::clamp(std::floor((box.height() - 8) / kLine), 1.F, 3.F);
   Box body = box.inset(9, 0).with_height(lines * kLine);

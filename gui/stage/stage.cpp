@@ -14,7 +14,7 @@ constexpr float kBend = 34;
 
 }  // namespace
 
-void Stage::set_scene(const View& view) {
+void StagePanel::set_scene(const View& view) {
   auto key = std::tuple{view.revision, view.now, view.selection.unfolded};
   if (scene_ && key == set_for_) return;
   set_for_ = std::move(key);
@@ -24,7 +24,7 @@ void Stage::set_scene(const View& view) {
   if (!view.world().servers.has(server_)) server_ = ServerId{0};
 }
 
-std::vector<Point> Stage::draw_ensemble(const StageView& stage, Box column, float card_left) {
+std::vector<Point> StagePanel::draw_ensemble(const StageView& stage, Box column, float card_left) {
   const auto count = static_cast<float>(stage.view.world().servers.size());
   const float gap = count > 7 ? 2 : kTileGap;
   const float height = std::min(kTallestTile, std::floor((column.height() + gap) / count - gap));
@@ -33,21 +33,21 @@ std::vector<Point> Stage::draw_ensemble(const StageView& stage, Box column, floa
   for (const ServerId server : stage.view.world().servers.ids()) {
     const Box tile = column.take_top(height);
     column.take_top(spacing);
-    const Glow glow = glow_of(stage.view, server);
-    draw_card(tile, glow);
+    const Highlight highlight = highlight_of(stage.view, server);
+    draw_card(tile, highlight);
     if (server == server_) {
       outline(tile, Ink::Text, kRadius, 1.5F);
-      arrowhead({(tile.right + card_left) / 2 - 1, tile.centre().y}, 9, Towards::Right, Ink::Text);
+      arrowhead({(tile.right + card_left) / 2 - 1, tile.centre().y}, 9, Direction::Right, Ink::Text);
     }
     draw_server_tile(stage, server, tile);
-    dim_card(tile, glow);
+    dim_card(tile, highlight);
     if (clicked(tile)) server_ = server;
     ends.push_back(tile.left_middle());
   }
   return ends;
 }
 
-Intent Stage::draw(const View& view, ThingMenu& menu) {
+Intent StagePanel::draw(const View& view, ThingMenu& menu) {
   set_scene(view);
   const StageView stage{view, *scene_, menu};
   const bool ensemble = view.world().servers.size() > 1;
@@ -59,7 +59,7 @@ Intent Stage::draw(const View& view, ThingMenu& menu) {
     box.take_right(10);
     ends = draw_ensemble(stage, box.take_right(kTileWidth), card.left);
   }
-  draw_card(card, glow_of(view, server_));
+  draw_card(card, highlight_of(view, server_));
   draw_server(stage, server_, card);
   const float card_width = std::round(width * (ensemble ? 0.41F : 0.4F));
   return clients_.draw(stage, {box, card_width, box.width() - card_width - (ensemble ? kBend : 0), ends});

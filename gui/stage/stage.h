@@ -10,7 +10,7 @@
 namespace zksim::gui {
 
 /// The clients, their links and the servers, as they stand just after the event on show.
-class Stage {
+class StagePanel {
  public:
   [[nodiscard]] Intent draw(const View& view, ThingMenu& menu);
 

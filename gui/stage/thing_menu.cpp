@@ -70,7 +70,7 @@ void ThingMenu::choose_caller(const View& view) {
 
 Intent ThingMenu::draw(const View& view) {
   if (opening_) revision_ = view.revision;
-  const Menu menu{"thing", std::exchange(opening_, false)};
+  const PopupMenu menu{"thing", std::exchange(opening_, false)};
   if (revision_ != view.revision) {
     menu.close();
     return {};

@@ -13,8 +13,9 @@
 
 namespace zksim::gui {
 
-/// What the action on show did to a thing.
-enum class Mark : std::uint8_t { Added, Changed, Removed, Untouched };
+/// What the action on show did to a znode or a watch. Untouched must stay last, so that WatchTable sorts it
+/// after the others.
+enum class Diff : std::uint8_t { Added, Changed, Removed, Untouched };
 
 /// Any of the tables of watches, the client's or the server's, as rows of a key and its values.
 class WatchTable {
@@ -25,16 +26,16 @@ class WatchTable {
     std::uint8_t table = 0;  // a Table or a Manager
     std::uint32_t key = 0;
     std::uint32_t value = 0;
-    Mark mark = Mark::Untouched;
+    Diff diff = Diff::Untouched;
     Modes modes;
   };
   using Row = std::span<const Entry>;
 
-  struct Names {
+  struct Labels {
     std::function<std::string(std::uint8_t)> table;
     std::function<std::string(std::uint32_t)> key;
     std::function<std::string(std::uint32_t)> value;
-    std::function<bool(std::uint32_t)> key_stays;  // when its last value goes
+    std::function<bool(std::uint32_t)> key_stays;  // whether a row remains when its last value goes
   };
 
   WatchTable() = default;
@@ -48,7 +49,7 @@ class WatchTable {
   [[nodiscard]] Row row(std::size_t place) const;
   [[nodiscard]] Row find(std::uint8_t table, std::uint32_t key) const;
 
-  void draw(const char* id, const Box& box, const Names& names) const;
+  void draw(const char* id, const Box& box, const Labels& labels) const;
 
  private:
   std::vector<Entry> entries_;

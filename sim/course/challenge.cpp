@@ -14,30 +14,30 @@ namespace zksim {
 namespace {
 
 /// The calls and faults in a step, wherever they stand in it.
-void gather(const Step& step, std::vector<const Step*>& deeds) {
+void gather(const Step& step, std::vector<const Step*>& actions) {
   if (step.op < Op::Wait) {
-    deeds.push_back(&step);
+    actions.push_back(&step);
   } else {
-    for (const Step& inner : step.steps) gather(inner, deeds);
+    for (const Step& inner : step.steps) gather(inner, actions);
   }
   for (const ScheduleEntry& entry : step.schedule) {
-    if (entry.step) gather(*entry.step, deeds);
+    if (entry.step) gather(*entry.step, actions);
   }
 }
 
-std::vector<const Step*> deeds_of(const Scenario& scenario) {
-  std::vector<const Step*> deeds;
-  for (const Step& step : scenario.steps) gather(step, deeds);
-  return deeds;
+std::vector<const Step*> calls_and_faults(const Scenario& scenario) {
+  std::vector<const Step*> actions;
+  for (const Step& step : scenario.steps) gather(step, actions);
+  return actions;
 }
 
-/// What the attempt does beyond the scene. Letting time pass is free.
+/// The calls and faults that the attempt adds to the scene. Waiting is not a move.
 std::vector<const Step*> moves_in(const Scenario& attempt, const Scenario& scene) {
-  std::vector<const Step*> moves = deeds_of(attempt);
+  std::vector<const Step*> moves = calls_and_faults(attempt);
   const auto key = [](const Step* step) {
     return std::tie(step->op, step->client, step->server, step->path);
   };
-  for (const Step* given : deeds_of(scene)) {
+  for (const Step* given : calls_and_faults(scene)) {
     const auto same = std::ranges::find(moves, key(given), key);
     if (same != moves.end()) moves.erase(same);
   }
@@ -59,7 +59,7 @@ bool hears(const Goal& goal, ClientId client, const History& history) {
   return goal.times ? times == *goal.times : times > 0;
 }
 
-/// The news will never come, and no read of the client's has made up for it.
+/// Whether the client will never be told of the write, and has not read the node since.
 bool is_lost(const WhyAnswer& answer) {
   return !was_told(answer.fate) && !is_pending(answer.fate) && answer.fate != Fate::WriteFailed &&
          answer.fate != Fate::TooLate && answer.catch_up != CatchUp::Will;
@@ -92,7 +92,7 @@ std::set<std::string> paths_in_play(const Scenario& scenario) {
     paths.insert(path);
     if (path.rfind('/') > 0) paths.insert(path.substr(0, path.rfind('/')));
   }
-  for (const Step* step : deeds_of(scenario)) {
+  for (const Step* step : calls_and_faults(scenario)) {
     if (step->path.starts_with('/') && !is_sequential(step->create_mode) &&
         step->path.find('{') == std::string::npos) {
       paths.insert(step->path);
@@ -119,16 +119,16 @@ std::vector<Thing> things_in_play(const Program& program) {
 
 }  // namespace
 
-bool Standing::won() const { return !foul && std::ranges::find(met, false) == met.end(); }
+bool ChallengeStatus::won() const { return !forbidden_move && std::ranges::find(met, false) == met.end(); }
 
-Standing assess(const Challenge& challenge, const Scenario& scene, const History& history) {
+ChallengeStatus assess(const Challenge& challenge, const Scenario& scene, const History& history) {
   const std::vector<const Step*> moves = moves_in(history.program().scenario(), scene);
-  Standing standing{.moves = moves.size()};
-  for (const Goal& goal : challenge.goals) standing.met.push_back(is_met(goal, history));
+  ChallengeStatus status{.moves = moves.size()};
+  for (const Goal& goal : challenge.goals) status.met.push_back(is_met(goal, history));
   for (const Step* move : moves) {
-    if (!standing.foul && !is_allowed(challenge, *move)) standing.foul = *move;
+    if (!status.forbidden_move && !is_allowed(challenge, *move)) status.forbidden_move = *move;
   }
-  return standing;
+  return status;
 }
 
 std::vector<Step> open_moves(const Challenge& challenge, const History& history) {

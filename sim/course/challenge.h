@@ -11,16 +11,18 @@
 namespace zksim {
 
 /// How far a learner has got with a challenge.
-struct Standing {
-  std::vector<bool> met;  // beside Challenge::goals
+struct ChallengeStatus {
+  std::vector<bool> met;  // one for each of Challenge::goals
   std::size_t moves = 0;
-  std::optional<Step> foul;  // the first move that is not allowed
+  std::optional<Step> forbidden_move;  // the first move that is not allowed
 
   [[nodiscard]] bool won() const;
 };
 
-/// `scene` is the challenge's own scenario, and `history` a run of it with moves added anywhere.
-[[nodiscard]] Standing assess(const Challenge& challenge, const Scenario& scene, const History& history);
+/// Judges an attempt. `scene` is the challenge's own scenario, and `history` a run of it with moves added
+/// anywhere.
+[[nodiscard]] ChallengeStatus assess(const Challenge& challenge, const Scenario& scene,
+                                     const History& history);
 
 /// The allowed moves among those that the sandbox offers at the end of the run.
 [[nodiscard]] std::vector<Step> open_moves(const Challenge& challenge, const History& history);

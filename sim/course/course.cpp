@@ -106,7 +106,7 @@ std::size_t next_question(const Scenario& scenario, std::size_t from) {
   return std::min(from, scenario.steps.size());
 }
 
-std::unique_ptr<History> played(Scenario scenario) {
+std::unique_ptr<History> play_to_end(Scenario scenario) {
   auto history = std::make_unique<History>(std::make_shared<const Scenario>(std::move(scenario)));
   history->play();
   if (const auto& ending = history->ending(); ending && ending->kind != Ending::Kind::Finished) {

@@ -17,7 +17,7 @@ struct Unit {
   std::string number;  // "3.2"
   std::shared_ptr<const Scenario> scenario;
 
-  /// It opens by this name.
+  /// The name under which `zksim run` and the window open it.
   [[nodiscard]] const std::string& name() const { return scenario->source; }
 };
 
@@ -34,13 +34,13 @@ class Course {
   /// Every scenario that is directly in the folder.
   [[nodiscard]] static Course in_folder(const std::string& folder);
 
-  /// None of them is empty, and there is at least one.
+  /// There is at least one chapter, and each has a unit.
   [[nodiscard]] const std::vector<Chapter>& chapters() const { return chapters_; }
   [[nodiscard]] std::vector<const Unit*> units() const;
 
   /// By its number, its name, or its file's name without ".json". Null if there is none.
   [[nodiscard]] const Unit* find(const std::string& typed) const;
-  /// Null after the last.
+  /// The next unit, or null after the last.
   [[nodiscard]] const Unit* after(const Unit& unit) const;
 
  private:
@@ -59,7 +59,7 @@ class Course {
 [[nodiscard]] std::size_t next_question(const Scenario& scenario, std::size_t from);
 
 /// The scenario's whole run. Throws BadInput if it does not finish, as nothing can be asked about it then.
-[[nodiscard]] std::unique_ptr<History> played(Scenario scenario);
+[[nodiscard]] std::unique_ptr<History> play_to_end(Scenario scenario);
 
 /// The records of one top-level step, from 0.
 [[nodiscard]] std::span<const Record> records_of_step(const History& history, std::size_t step);

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::int64_t kVersion = 1;
 
-/// The same from whichever folder zksim is started.
+/// A file's key is its absolute path, so that it is the same wherever zksim is started.
 std::string key_of(const std::string& name) {
   if (embedded_file(name)) return name;
   std::error_code ignored;
@@ -55,7 +55,7 @@ Gradebook::Gradebook(std::string file) : file_{std::move(file)} {
   try {
     merge_file();
   } catch (const BadInput& bad) {
-    trouble_ = describe(bad.mistakes().front());
+    error_ = describe(bad.mistakes().front());
   }
 }
 
@@ -80,12 +80,12 @@ const Unit& Gradebook::next_in(const Course& course) const {
 
 void Gradebook::finish(const std::string& name, Score score) {
   add(key_of(name), score);
-  keep();
+  save();
 }
 
 void Gradebook::finish_tour() {
   toured_ = true;
-  keep();
+  save();
 }
 
 void Gradebook::add(const std::string& key, Score score) {
@@ -110,14 +110,14 @@ void Gradebook::merge_file() {
   mistakes.throw_if_any();
 }
 
-void Gradebook::keep() {
+void Gradebook::save() {
   if (file_.empty()) return;
   try {
     merge_file();  // another window or terminal may have added to it
     keep_user_file(file_, progress_json(scores_, toured_));
-    trouble_.clear();
+    error_.clear();
   } catch (const BadInput& bad) {
-    trouble_ = describe(bad.mistakes().front());
+    error_ = describe(bad.mistakes().front());
   }
 }
 

@@ -8,10 +8,10 @@
 
 namespace zksim {
 
-/// How a unit went.
+/// A learner's result in one unit.
 struct Score {
-  std::size_t right = 0;  // of its questions
-  std::size_t moves = 0;  // of a challenge
+  std::size_t right = 0;  // how many questions were answered rightly
+  std::size_t moves = 0;  // how many moves the challenge took
   friend bool operator==(const Score&, const Score&) = default;
 };
 
@@ -20,13 +20,13 @@ class Gradebook {
  public:
   /// With an empty path, nothing is kept.
   explicit Gradebook(std::string file = "");
-  /// The one in the user's configuration folder.
+  /// Opens progress.json in the user's configuration folder.
   [[nodiscard]] static Gradebook of_user();
 
   /// Why progress is not being kept, in English; empty if all is well.
-  [[nodiscard]] const std::string& trouble() const { return trouble_; }
+  [[nodiscard]] const std::string& error() const { return error_; }
 
-  /// The best so far of the scenario of this name; nothing if it is not done.
+  /// The best score so far in the scenario of this name, or nothing if it is not done.
   [[nodiscard]] std::optional<Score> score(const std::string& name) const;
   [[nodiscard]] std::size_t done_in(const Chapter& chapter) const;
   /// The first unit that is not done, or else the first of all.
@@ -39,10 +39,10 @@ class Gradebook {
  private:
   void add(const std::string& key, Score score);
   void merge_file();
-  void keep();
+  void save();
 
   std::string file_;
-  std::string trouble_;
+  std::string error_;
   ByName<Score> scores_;
   bool toured_ = false;
 };

@@ -15,7 +15,7 @@
 namespace zksim {
 namespace {
 
-/// To two figures, so that a few milliseconds on the wire do not spoil "1s".
+/// Rounds to two figures, so that a few milliseconds on the wire do not spoil "1s".
 Millis rounded(Millis time) {
   Millis unit = 1;
   while (time >= 100 * unit) unit *= 10;
@@ -43,9 +43,9 @@ Names entry_or_none(const ByName<std::string>& map, std::string_view key) {
 
 /// Reads from a run the true answer to the question of its last step, in the form of an option. The parts of
 /// an inner list may come in any order. It throws BadInput if the run has no answer.
-class Witnessed {
+class AnswerFinder {
  public:
-  Witnessed(const History& history, const Question& question)
+  AnswerFinder(const History& history, const Question& question)
       : program_{history.program()},
         question_{question},
         records_{records_of_step(history, program_.scenario().steps.size() - 1)},
@@ -110,7 +110,7 @@ class Witnessed {
     const std::vector<Names>& options = question_.options;
     for (const Record& record : records_) {
       if (record.event.client != client) continue;
-      std::string text = happening(record.event, program_.pool());
+      std::string text = event_option(record.event, program_.pool());
       if (std::ranges::find(options, Names{text}) != options.end()) return text;
     }
     refuse(R"(none of this question's options happens; write them as "w NodeDeleted /a" or "getData /a")");
@@ -126,7 +126,7 @@ class Witnessed {
   Outcome outcome_;
 };
 
-/// A learner is waiting for the search.
+/// The search is kept small, because a learner is waiting for it.
 constexpr std::uint64_t kMostStates = 200'000;
 constexpr auto kFrequencies = words("always", "sometimes", "never");
 
@@ -138,8 +138,8 @@ void forget_expectations(std::vector<Step>& steps) {
   }
 }
 
-/// A run to look at: it claims nothing, and is no lesson.
-Witness plain(const Witness& run) {
+/// A copy of the run without expectations or questions, for the learner just to watch.
+Witness without_claims(const Witness& run) {
   if (!run) return run;
   Scenario scenario = *run;
   forget_expectations(scenario.steps);
@@ -165,7 +165,7 @@ std::string joined(const Names& parts, std::string_view key, Language language) 
   return text;
 }
 
-/// Only the event, if there is no doubt whose it is.
+/// Leaves out the watcher's name where the question has already given it.
 std::string callbacks_label(Names callbacks, const Quiz& quiz, Language language) {
   const std::string prefix = quiz.question().watcher + ' ';
   for (std::string& callback : callbacks) {
@@ -182,7 +182,7 @@ std::string callbacks_label(Names callbacks, const Quiz& quiz, Language language
 
 }  // namespace
 
-std::string happening(const Event& event, const Pool& pool) {
+std::string event_option(const Event& event, const Pool& pool) {
   if (event.kind == EventKind::CallbackStarted) return callback_text(event, pool);
   return event.kind == EventKind::CallReturned ? request_label(event.op, event.path, pool) : "";
 }
@@ -190,12 +190,12 @@ std::string happening(const Event& event, const Pool& pool) {
 Quiz::Quiz(const Scenario& scenario, std::size_t step)
     : question_{scenario.steps[step].ask},
       step_{step},
-      history_{played(first_steps(scenario, step + 1))},
+      history_{play_to_end(first_steps(scenario, step + 1))},
       options_{question_->options} {
   if (question_->about == Topic::Often) {
     explore_claim(history_->program().scenario());
   } else {
-    choose(Witnessed{*history_, *question_}.truth());
+    choose(AnswerFinder{*history_, *question_}.truth());
   }
 }
 
@@ -209,8 +209,8 @@ void Quiz::explore_claim(Scenario scenario) {
     throw BadInput{scenario.source, race.place,
                    "this race is too large to ask about: the search " + explored_.exploration.limit};
   }
-  explored_.holds = plain(explored_.holds);
-  explored_.fails = plain(explored_.fails);
+  explored_.holds = without_claims(explored_.holds);
+  explored_.fails = without_claims(explored_.fails);
   for (const std::string_view frequency : kFrequencies) options_.push_back({std::string{frequency}});
   answer_ = static_cast<std::size_t>(explored_.frequency);
 }

@@ -19,7 +19,7 @@ class Quiz {
   Quiz(const Scenario& scenario, std::size_t step);
 
   [[nodiscard]] const Question& question() const { return *question_; }
-  /// The question's own, and the true one if it was not among them.
+  /// The question's options, with the true answer added if it was not among them.
   [[nodiscard]] const std::vector<Names>& options() const { return options_; }
   [[nodiscard]] std::size_t answer() const { return answer_; }
 
@@ -29,7 +29,7 @@ class Quiz {
   /// The lesson's run up to the end of this step, and this step's part of it.
   [[nodiscard]] const History& history() const { return *history_; }
   [[nodiscard]] std::span<const Record> records() const { return records_of_step(*history_, step_); }
-  /// For Topic::Often, with its runs in which the claim holds and fails.
+  /// For Topic::Often, what the explorer found: a run in which the claim holds, and one in which it fails.
   [[nodiscard]] const HowOften& explored() const { return explored_; }
 
  private:
@@ -45,6 +45,6 @@ class Quiz {
 };
 
 /// How an option of Topic::First names an event: "w NodeDeleted /a" or "getData /a". Empty for other events.
-[[nodiscard]] std::string happening(const Event& event, const Pool& pool);
+[[nodiscard]] std::string event_option(const Event& event, const Pool& pool);
 
 }  // namespace zksim

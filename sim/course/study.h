@@ -23,7 +23,7 @@ class Study {
   /// How many steps are on show. The next one, if there is one, asks the open question.
   [[nodiscard]] std::size_t revealed() const { return revealed_; }
   [[nodiscard]] bool is_revealed() const { return revealed_ == scenario_.steps.size(); }
-  /// Null for a step that asks nothing.
+  /// The step's question, or null if it asks none.
   [[nodiscard]] const Quiz* quiz(std::size_t step) const;
   [[nodiscard]] std::optional<std::size_t> guess(std::size_t step) const;
   [[nodiscard]] Score score() const;

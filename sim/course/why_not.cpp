@@ -45,15 +45,16 @@ class Rebuttal {
         step_{quiz.records()},
         language_{language},
         guess_{quiz.options()[option]},
-        imagined_{surplus(guess_, quiz.options()[quiz.answer()])},
-        overlooked_{surplus(quiz.options()[quiz.answer()], guess_)} {}
+        only_in_guess_{surplus(guess_, quiz.options()[quiz.answer()])},
+        only_in_answer_{surplus(quiz.options()[quiz.answer()], guess_)} {}
 
   std::vector<Objection> objections() && {
-    for (const std::string& client : supposedly_told()) add_silence(program_.clients(client).first);
+    for (const std::string& client : wrongly_guessed_clients())
+      add_why_not_told(program_.clients(client).first);
     if (question_.about == Topic::Result || question_.about == Topic::LastRead) {
       add_reading();
-    } else if (is_about_hearing() && !overlooked_.empty()) {
-      add_hearing();
+    } else if (is_about_hearing() && !only_in_answer_.empty()) {
+      add_missed_callback();
     } else if (found_.empty()) {
       add_events();
     }
@@ -67,20 +68,20 @@ class Rebuttal {
     return question_.about == Topic::Hears || question_.about == Topic::Who;
   }
 
-  /// The clients that the guess credits with news which they did not get.
-  [[nodiscard]] Names supposedly_told() const {
+  /// The clients that the guess says were notified, but were not.
+  [[nodiscard]] Names wrongly_guessed_clients() const {
     const auto is_news = [](const std::string& callback) {
       return callback.find(" Node") != std::string::npos;
     };
-    if (question_.about == Topic::Who && question_.client.empty()) return imagined_;
-    if (question_.about == Topic::Hears && std::ranges::any_of(imagined_, is_news)) {
+    if (question_.about == Topic::Who && question_.client.empty()) return only_in_guess_;
+    if (question_.about == Topic::Hears && std::ranges::any_of(only_in_guess_, is_news)) {
       return {question_.client};
     }
     return {};
   }
 
   /// Why the client was not told of the step's first such write, or else of the last write before the step.
-  void add_silence(ClientId client) {
+  void add_why_not_told(ClientId client) {
     const World& world = history_.state().world;
     if (world.clients[client].paused || world.clients[client].link != Link::Up) {
       return add(latest(EventKind::ClientFault, step_.back(),
@@ -100,9 +101,9 @@ class Rebuttal {
   }
 
   /// A callback that the guess left out, and the registration that it goes back to.
-  void add_hearing() {
+  void add_missed_callback() {
     const Record* heard = latest(EventKind::CallbackStarted, step_.back(), [&](const Event& event) {
-      return is_clients(event) && was_overlooked(event);
+      return matches_client(event) && is_only_in_answer(event);
     });
     if (heard == nullptr) return;
     const Event& callback = heard->event;
@@ -117,32 +118,32 @@ class Rebuttal {
     add(heard);
   }
 
-  /// The call that gave the value, and the change that it showed or the lag that hid one.
+  /// Adds the read that gave the value, with the write that it saw or the lag that hid one.
   void add_reading() {
     const bool is_result = question_.about == Topic::Result;
     const Record* read = latest(EventKind::ReplySent, step_.back(), [&](const Event& event) {
-      return is_result ? is_steps_own(event)
-                       : is_clients(event) && is_paths(event) && event.op == Op::GetData;
+      return is_result ? is_steps_call(event)
+                       : matches_client(event) && matches_path(event) && event.op == Op::GetData;
     });
     if (read == nullptr || (is_result && read->step != step_.back().step)) return add_events();
     const Event& reply = read->event;
-    const auto is_servers = [&](const Event& event) { return event.server == reply.server; };
+    const auto is_at_that_server = [&](const Event& event) { return event.server == reply.server; };
     const auto shows = [&](const Event& event) {
       const bool lists = reply.op == Op::GetChildren && program_.pool().is_below(event.path, reply.path);
-      return is_servers(event) && is_read(reply.op) && (event.path == reply.path || lists);
+      return is_at_that_server(event) && is_read(reply.op) && (event.path == reply.path || lists);
     };
     const Record* change = latest(EventKind::NodeChanged, *read, shows);
-    add(change != nullptr ? change : latest(EventKind::ServerFault, *read, is_servers));
+    add(change != nullptr ? change : latest(EventKind::ServerFault, *read, is_at_that_server));
     add(read);
     if (read->step == step_.back().step) return;
     add(latest(EventKind::NotificationReceived, step_.back(),
-               [&](const Event& event) { return is_clients(event); }),
+               [&](const Event& event) { return matches_client(event); }),
         With::Lesson);
   }
 
   /// The first and the last of the step's events that bear on the question.
   void add_events() {
-    const auto bears = [&](const Record& record) { return bears_on(record.event); };
+    const auto bears = [&](const Record& record) { return is_relevant(record.event); };
     const auto first = std::ranges::find_if(step_, bears);
     if (first == step_.end()) return;
     const Record& last = *std::find_if(step_.rbegin(), step_.rend(), bears);
@@ -175,22 +176,22 @@ class Rebuttal {
   }
 
   [[nodiscard]] bool is_catching_up() const { return program_.scenario().steps.back().op == Op::Reconnect; }
-  [[nodiscard]] bool is_clients(const Event& event) const {
+  [[nodiscard]] bool matches_client(const Event& event) const {
     return question_.client.empty() || (event.client && program_.name(event.client) == question_.client);
   }
-  [[nodiscard]] bool is_paths(const Event& event) const {
+  [[nodiscard]] bool matches_path(const Event& event) const {
     return question_.path.empty() || (event.path && program_.pool()[event.path] == question_.path);
   }
-  /// Whether it is about the step's call, and the caller learnt of it.
-  [[nodiscard]] bool is_steps_own(const Event& event) const {
+  /// Whether the event is about the step's own call, whose reply reached the caller.
+  [[nodiscard]] bool is_steps_call(const Event& event) const {
     const Step& step = program_.scenario().steps.back();
     return !step.lose_reply && event.op == step.op && program_.name(event.client) == step.client;
   }
 
-  [[nodiscard]] bool bears_on(const Event& event) const {
+  [[nodiscard]] bool is_relevant(const Event& event) const {
     const auto is = [&](auto... kinds) { return ((event.kind == kinds) || ...); };
     const bool found_nobody = is(EventKind::WatchersLookedUp) && event.amount == 0;
-    if (!is_clients(event) || !is_paths(event)) return false;
+    if (!matches_client(event) || !matches_path(event)) return false;
     switch (question_.about) {  // clang-format off
       case Topic::Hears:
       case Topic::Who: return is(EventKind::NotificationReceived) || (is(EventKind::EventQueued) && !is_catching_up());
@@ -202,15 +203,15 @@ class Rebuttal {
       case Topic::Notifications: return is(EventKind::WatchersLookedUp, EventKind::EventQueued);
       case Topic::CallbacksRun: return is(EventKind::EventQueued) || found_nobody;
       case Topic::Requests: return is(EventKind::CallMade);
-      case Topic::First: return contains(guess_, happening(event, program_.pool())) || was_overlooked(event);
+      case Topic::First: return contains(guess_, event_option(event, program_.pool())) || is_only_in_answer(event);
       default: return is(EventKind::CallbackStarted);
     }  // clang-format on
   }
 
-  [[nodiscard]] bool was_overlooked(const Event& event) const {
-    if (question_.about != Topic::Who) return contains(overlooked_, happening(event, program_.pool()));
+  [[nodiscard]] bool is_only_in_answer(const Event& event) const {
+    if (question_.about != Topic::Who) return contains(only_in_answer_, event_option(event, program_.pool()));
     if (event.async) return false;
-    return contains(overlooked_,
+    return contains(only_in_answer_,
                     question_.client.empty() ? program_.name(event.client) : program_.pool()[event.watcher]);
   }
 
@@ -224,8 +225,8 @@ class Rebuttal {
   std::span<const Record> step_;
   Language language_;
   Names guess_;
-  Names imagined_;    // in the guess, but not in the run
-  Names overlooked_;  // the other way round
+  Names only_in_guess_;   // in the guess, but not in the run
+  Names only_in_answer_;  // in the run, but not in the guess
   std::vector<Objection> found_;
 };
 

@@ -11,8 +11,8 @@ namespace zksim {
 /// One sentence against a wrong answer, and where it can be seen.
 struct Objection {
   Text text;
-  std::optional<std::size_t> record;  // in the lesson's run
-  Witness run;                        // or in another order of its race
+  std::optional<std::size_t> record;  // the record of the lesson's run that shows it
+  Witness run;                        // or another order of the race that does
 };
 
 /// Why the option is not what happens. It has at least one sentence, unless the option is the answer.

@@ -7,14 +7,14 @@
 
 namespace zksim {
 
-std::string spoken(const Narration& say, Language language) {
+std::string narration_line(const Narration& say, Language language) {
   std::string text{narration(say, language)};
   std::ranges::replace(text, '\n', ' ');
   return printable(text);
 }
 
 std::string title_of(const Scenario& scenario, Language language) {
-  const std::string title = spoken(scenario.title, language);
+  const std::string title = narration_line(scenario.title, language);
   return title.empty() ? printable(std::filesystem::path{scenario.source}.stem().string()) : title;
 }
 
@@ -25,7 +25,8 @@ std::string unit_label(const Unit& unit, Language language) {
 std::string chapter_label(const Chapter& chapter, Language language) {
   const std::string& first = chapter.units.front().number;
   return first.substr(0, first.find('.')) + "  " +
-         (chapter.title.empty() ? phrase(language, "course.lessons") : spoken(chapter.title, language));
+         (chapter.title.empty() ? phrase(language, "course.lessons")
+                                : narration_line(chapter.title, language));
 }
 
 std::string score_label(const Scenario& scenario, Score score, Language language) {

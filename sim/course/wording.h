@@ -9,16 +9,16 @@
 // What the window and the terminal both say about a course. All of it is printable.
 namespace zksim {
 
-[[nodiscard]] std::string spoken(const Narration& say, Language language);
+[[nodiscard]] std::string narration_line(const Narration& say, Language language);
 
-/// Its title, or else its file's name.
+/// The scenario's title, or else its file's name.
 [[nodiscard]] std::string title_of(const Scenario& scenario, Language language);
 /// "3.2 Values slip by…"
 [[nodiscard]] std::string unit_label(const Unit& unit, Language language);
 [[nodiscard]] std::string chapter_label(const Chapter& chapter, Language language);
 /// "1 of 2 right" or "3 moves, par 2"; empty if there was nothing to score.
 [[nodiscard]] std::string score_label(const Scenario& scenario, Score score, Language language);
-/// On which releases real ZooKeeper has agreed; empty if on none.
+/// A sentence naming the releases of real ZooKeeper that played the lesson alike; empty if none has.
 [[nodiscard]] std::string agreement(const Lesson& lesson, Language language);
 
 /// How much of the lesson's run to tell.

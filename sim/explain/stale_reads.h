@@ -15,7 +15,7 @@ namespace zksim {
 /// of Client::last_read.
 [[nodiscard]] bool is_stale(const Program& program, const World& world, ClientId client, PathId path);
 
-/// A client's last getData of a node that is not the truth.
+/// A client's last getData of a node, whose data the node no longer has.
 struct StaleRead {
   ClientId client;
   PathId path;  // a server path
@@ -23,7 +23,7 @@ struct StaleRead {
   std::size_t from = 0;  // the write that outdated it, or where the caller got it if it was old on arrival
 };
 
-/// As they stand after the last record, in the order of `from`.
+/// The reads that are stale after the last record, in the order of `from`.
 [[nodiscard]] std::vector<StaleRead> stale_reads(const Program& program, std::span<const Record> records);
 
 }  // namespace zksim

@@ -8,7 +8,7 @@
 namespace zksim {
 namespace {
 
-/// Counts the entries at each path, over all servers.
+/// Counts the watch entries at each path over all servers, and notes when there are none.
 class Coverage {
  public:
   explicit Coverage(const Pool& pool) : pool_{pool} {}
@@ -28,7 +28,7 @@ class Coverage {
   struct Row {
     std::size_t entries = 0;
     std::size_t recursive = 0;
-    std::optional<std::size_t> open;  // its place in `gaps`
+    std::optional<std::size_t> open;  // the index in `gaps` of the path's open gap
   };
 
   Row& row(PathId path, Manager manager) { return rows_.grow_to(path)[static_cast<std::size_t>(manager)]; }

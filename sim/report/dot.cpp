@@ -65,11 +65,11 @@ class Digraph {
     };
     for (const CausalEdge& edge : graph.edges_to(record)) {
       if (is_shown(edge.cause)) {
-        add({edge.cause, sets_off(edge.tie)});
+        add({edge.cause, sets_off(edge.kind)});
         continue;
       }
       for (const Cause source : sources_[edge.cause])
-        add({source.record, source.sets_off && sets_off(edge.tie)});
+        add({source.record, source.sets_off && sets_off(edge.kind)});
     }
     return found;
   }

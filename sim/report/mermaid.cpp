@@ -10,7 +10,7 @@
 namespace zksim {
 namespace {
 
-/// Mermaid reads #59; as a character and nothing more, so all punctuation but the plainly harmless goes so.
+/// Mermaid shows an entity such as #59; as plain text, so all punctuation that could be markup is written so.
 std::string mermaid_escaped(std::string_view text) {
   constexpr std::string_view kSpecial = "!#$%&*:;<>?@\\^`{|}~";
   std::string safe;

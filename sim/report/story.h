@@ -30,7 +30,7 @@ class Story : public Observer {
 
   [[nodiscard]] bool narrates() const override { return true; }
   void on(const Event& event, const World& world) override;
-  /// The same for a record of a run that is kept.
+  /// Tells one record of a History, in place of `on`.
   void tell(const Event& event, Millis time);
   /// Writes out what has been told so far.
   void flush();
@@ -53,7 +53,8 @@ class Story : public Observer {
   bool started_ = false;
   std::size_t steps_ = 0;
   IdVector<ClientId, Millis> callback_starts_;
-  std::unordered_set<const char*> lessons_taught_;  // by their patterns, which never move
+  std::unordered_set<const char*>
+      lessons_taught_;  // keyed by the address of the lesson's pattern, which never moves
   std::unordered_set<const Step*> steps_narrated_;
   Text text_;
   std::string buffer_;

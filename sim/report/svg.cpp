@@ -24,7 +24,7 @@ constexpr float kLineHeight = 26;
 
 constexpr const char* kMono = "'JetBrains Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
-/// The viewer picks the font, so this errs on the wide side.
+/// Estimates a text's width. The viewer picks the font, so this errs on the wide side.
 float estimate(std::string_view text, Typeface face, float size) {
   float ems = 0.61F * static_cast<float>(columns(text));
   if (face == Typeface::Mono) return ems * size;
@@ -127,7 +127,7 @@ class Painter {
   Theme theme_;
 };
 
-/// The title, then the legend.
+/// The labels above the chart: the title, then the legend.
 std::vector<Chart::Label> heading(const std::string& title, float width, Language language) {
   std::vector<Chart::Label> labels;
   float top = kMargin / 2;

@@ -9,7 +9,7 @@
 
 namespace zksim {
 
-/// What `zksim why` was aimed at. Each part that is given narrows it.
+/// What `zksim why` was asked. Each part that is given narrows the report.
 struct WhyQuestion {
   std::optional<ClientRange> clients;
   PathId path;                       // a server path, with all below it

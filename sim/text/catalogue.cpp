@@ -30,9 +30,9 @@ void for_each_message(std::string_view file, Visit visit) {
 }
 
 /// The file TOPIC.LANGUAGE.txt.
-class Topic {
+class MessageFile {
  public:
-  explicit Topic(const EmbeddedFile& file) : bytes_{file.bytes} {
+  explicit MessageFile(const EmbeddedFile& file) : bytes_{file.bytes} {
     const std::string_view base = file.name.substr(kFolder.size());
     name_ = base.substr(0, base.find('.'));
     language_ = from_word<Language>(base.substr(name_.size() + 1, base.rfind('.') - name_.size() - 1));
@@ -58,9 +58,9 @@ class Topic {
   std::unordered_map<std::string_view, std::string_view> patterns_;
 };
 
-std::vector<Topic>& topics() {
+std::vector<MessageFile>& message_files() {
   static const auto files = embedded_files(kFolder);
-  static std::vector<Topic> all(files.begin(), files.end());
+  static std::vector<MessageFile> all(files.begin(), files.end());
   return all;
 }
 
@@ -95,9 +95,9 @@ void append_placeholder(std::string_view inside, const Placeholders& placeholder
   out.append(number.plain == "1" ? one : inside, phase);
 }
 
-class Arguments : public Placeholders {
+class NamedArguments : public Placeholders {
  public:
-  explicit Arguments(std::initializer_list<Argument> all) : all_{all.begin(), all.size()} {}
+  explicit NamedArguments(std::initializer_list<Argument> all) : all_{all.begin(), all.size()} {}
 
   bool append(std::string_view name, Phase phase, Text& out) const override {
     const auto found = std::ranges::find(all_, name, &Argument::name);
@@ -113,18 +113,19 @@ class Arguments : public Placeholders {
 
 std::optional<std::string_view> find_pattern(Language language, std::string_view key) {
   const std::size_t dot = key.find('.');
-  for (Topic& topic : topics()) {
-    if (topic.speaks(language) && topic.name() == key.substr(0, dot)) return topic.find(key.substr(dot + 1));
+  for (MessageFile& message_file : message_files()) {
+    if (message_file.speaks(language) && message_file.name() == key.substr(0, dot))
+      return message_file.find(key.substr(dot + 1));
   }
   return std::nullopt;
 }
 
 std::vector<CatalogueEntry> all_messages(Language language) {
   std::vector<CatalogueEntry> entries;
-  for (const Topic& topic : topics()) {
-    if (!topic.speaks(language)) continue;
-    for_each_message(topic.bytes(), [&](std::string_view key, std::string_view pattern) {
-      entries.push_back({std::string{topic.name()}.append(".").append(key), pattern});
+  for (const MessageFile& message_file : message_files()) {
+    if (!message_file.speaks(language)) continue;
+    for_each_message(message_file.bytes(), [&](std::string_view key, std::string_view pattern) {
+      entries.push_back({std::string{message_file.name()}.append(".").append(key), pattern});
     });
   }
   return entries;
@@ -194,7 +195,7 @@ Text message(Language language, std::string_view key, std::initializer_list<Argu
   const auto pattern = find_pattern(language, key);
   if (!pattern) reject("no such message", key);
   Text text;
-  append_pattern(*pattern, Arguments{arguments}, text);
+  append_pattern(*pattern, NamedArguments{arguments}, text);
   return text;
 }
 

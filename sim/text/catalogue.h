@@ -66,11 +66,11 @@ struct Argument {
 /// placeholder without an argument throws std::logic_error.
 [[nodiscard]] Text message(Language language, std::string_view key,
                            std::initializer_list<Argument> arguments = {});
-/// The same without the colours.
+/// Like `message`, without the colours.
 [[nodiscard]] std::string phrase(Language language, std::string_view key,
                                  std::initializer_list<Argument> arguments = {});
 
-/// A message as its file has it. A file is indexed when it is first asked for; any thread may ask.
+/// A message before its placeholders are filled. A file is indexed on first use; any thread may ask.
 [[nodiscard]] std::optional<std::string_view> find_pattern(Language language, std::string_view key);
 
 /// Values that are worked out only if a message names them.
@@ -88,7 +88,7 @@ struct CatalogueEntry {
   std::string_view pattern;
 };
 
-/// Every message of a language, for tests and for loading glyphs.
+/// Every message of a language, so that tests can compare the translations.
 [[nodiscard]] std::vector<CatalogueEntry> all_messages(Language language);
 
 }  // namespace zksim

@@ -44,9 +44,9 @@ static_assert(std::ranges::none_of(kWords<Language>, &std::string_view::empty), 
 /// Text by language tag. A plain string in a scenario has the tag "".
 using Narration = std::map<std::string, std::string, std::less<>>;
 
-/// For a tag or a locale's name: "zh-Hant", "zh_TW.UTF-8", "en-GB". Nothing if we do not speak it.
+/// The language of a tag or a locale's name, such as "zh-Hant", "zh_TW.UTF-8" or "en-GB", if zksim speaks it.
 [[nodiscard]] std::optional<Language> language_of(std::string_view tag);
-/// By LANGUAGE, LC_ALL, LC_MESSAGES and LANG; English if they name none of ours.
+/// The language that LANGUAGE, LC_ALL, LC_MESSAGES or LANG names, or English if they name none of ours.
 [[nodiscard]] Language locale_language();
 
 /// A scenario's `title` or `say` in that language, or else in English or whatever it has. Not yet printable.

@@ -7,7 +7,7 @@
 
 namespace zksim {
 
-/// In a terminal, where a Chinese character takes two.
+/// The width of a text in a terminal, where a Chinese character takes two columns.
 [[nodiscard]] std::size_t columns(std::string_view text);
 
 using WidthOf = std::function<float(std::string_view character)>;

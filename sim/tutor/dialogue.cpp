@@ -30,10 +30,10 @@ std::string Dialogue::ask(std::string_view key, std::size_t count) {
   std::string reply;
   if (!std::getline(in_, reply)) {
     out_ << '\n';
-    throw Left{};
+    throw Quit{};
   }
   std::erase_if(reply, [](char letter) { return letter == ' ' || letter == '\r'; });
-  if (reply == "q") throw Left{};
+  if (reply == "q") throw Quit{};
   return reply;
 }
 

@@ -14,7 +14,7 @@ namespace zksim {
 class Dialogue {
  public:
   /// Thrown when the learner types q, or the input ends.
-  struct Left {};
+  struct Quit {};
 
   Dialogue(std::istream& in, std::ostream& out, Language language, Terminal terminal)
       : in_{in}, out_{out}, language_{language}, terminal_{terminal} {}
@@ -24,14 +24,14 @@ class Dialogue {
 
   /// Wraps the text beside `margin`.
   void say(const Text& text, Emphasis emphasis = Emphasis::Plain, std::string_view margin = "");
-  /// After an empty line.
+  /// Writes a heading after an empty line.
   void heading(std::string_view text, Phase phase = Phase::None);
   /// Writes lines that are laid out already.
   void write(std::string_view lines);
 
   /// Shows the message of this key, and gives the reply without its spaces.
   std::string ask(std::string_view key, std::size_t count = 0);
-  /// The place of the reply's number among `count`, which the learner counts from 1.
+  /// The index that a reply picks from `count` choices, which the learner counts from 1.
   [[nodiscard]] static std::optional<std::size_t> pick(std::string_view reply, std::size_t count);
 
  private:

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMostLines = 60;
 constexpr std::size_t kLinesAtEachEnd = 12;
 
-/// An event's further lines are indented past its time, and stay with it.
+/// Leaves out the middle of a long story. An event's further lines are indented, and stay with it.
 std::string abridged(const std::string& text, Language language) {
   std::vector<std::size_t> starts;
   for (std::size_t at = 0; at < text.size(); at = text.find('\n', at) + 1) {
@@ -28,9 +28,9 @@ std::string abridged(const std::string& text, Language language) {
 }
 
 /// Gives a run's story in pieces, in order. The middle of a crowded step is left out.
-class Teller {
+class StepNarrator {
  public:
-  Teller(const History& history, Detail detail, const Dialogue& dialogue)
+  StepNarrator(const History& history, Detail detail, const Dialogue& dialogue)
       : history_{history},
         language_{dialogue.language()},
         story_{history.program(),
@@ -47,7 +47,7 @@ class Teller {
     return abridged(tell(records_of_step(history_, step).subspan(1)), language_);
   }
 
-  /// Both, for the run's last step alone.
+  /// The opening and the rest of the run's last step.
   [[nodiscard]] std::string last_step() {
     const std::size_t last = history_.program().scenario().steps.size() - 1;
     for (std::size_t step = 0; step < last; ++step) std::ignore = tell(records_of_step(history_, step));
@@ -70,17 +70,17 @@ class Teller {
 };
 
 /// Lets the learner make moves until the challenge is won or given up.
-class Referee {
+class ChallengeGame {
  public:
-  Referee(const Scenario& scene, const Challenge& challenge, Dialogue& dialogue)
+  ChallengeGame(const Scenario& scene, const Challenge& challenge, Dialogue& dialogue)
       : scene_{scene}, challenge_{challenge}, dialogue_{dialogue} {}
 
   std::optional<Score> play() && {
     while (true) {
-      const Standing standing = assess(challenge_, scene_, *history_);
-      const Score score{.moves = standing.moves};
-      show_goals(standing, score_label(scene_, score, language_));
-      if (standing.won()) {
+      const ChallengeStatus status = assess(challenge_, scene_, *history_);
+      const Score score{.moves = status.moves};
+      show_goals(status, score_label(scene_, score, language_));
+      if (status.won()) {
         dialogue_.heading(phrase(language_, "course.won"), Phase::Session);
         return score;
       }
@@ -89,11 +89,11 @@ class Referee {
   }
 
  private:
-  void show_goals(const Standing& standing, const std::string& score) {
+  void show_goals(const ChallengeStatus& status, const std::string& score) {
     dialogue_.heading(fmt::format("{}  ({})", phrase(language_, "course.goal"), score), Phase::Trigger);
-    for (std::size_t i = 0; i < standing.met.size(); ++i) {
-      dialogue_.say({spoken(challenge_.goals[i].say, language_)}, Emphasis::Plain,
-                    standing.met[i] ? "  [✓] " : "  [ ] ");
+    for (std::size_t i = 0; i < status.met.size(); ++i) {
+      dialogue_.say({narration_line(challenge_.goals[i].say, language_)}, Emphasis::Plain,
+                    status.met[i] ? "  [✓] " : "  [ ] ");
     }
   }
 
@@ -104,7 +104,7 @@ class Referee {
     }
   }
 
-  /// False if the learner gives up.
+  /// Asks for one move and makes it. Returns false if the learner gives up.
   bool take_turn() {
     const std::vector<Step> open = open_moves(challenge_, *history_);
     list(open, "course.yourMove");
@@ -116,10 +116,10 @@ class Referee {
       }
       if (reply == "u" && !moves_.empty()) {
         moves_.pop_back();
-        history_ = played(with_moves(scene_, moves_));
+        history_ = play_to_end(with_moves(scene_, moves_));
         return true;
       }
-      if (reply == "h") dialogue_.say({spoken(challenge_.hint, language_)}, Emphasis::Plain, "  ");
+      if (reply == "h") dialogue_.say({narration_line(challenge_.hint, language_)}, Emphasis::Plain, "  ");
       if (reply == "s") list(challenge_.solution, "course.solution");
       if (reply == "n") return false;
     }
@@ -127,8 +127,8 @@ class Referee {
 
   void make(const Step& move) {
     moves_.push_back(move);
-    history_ = played(with_moves(scene_, moves_));
-    dialogue_.write(Teller{*history_, detail_for(lesson_of(scene_)), dialogue_}.last_step());
+    history_ = play_to_end(with_moves(scene_, moves_));
+    dialogue_.write(StepNarrator{*history_, detail_for(lesson_of(scene_)), dialogue_}.last_step());
   }
 
   const Scenario& scene_;
@@ -136,7 +136,7 @@ class Referee {
   Dialogue& dialogue_;
   Language language_ = dialogue_.language();
   std::vector<Step> moves_;
-  std::unique_ptr<History> history_ = played(scene_);
+  std::unique_ptr<History> history_ = play_to_end(scene_);
 };
 
 /// Plays a lesson's steps, asks its questions, and closes with its rule.
@@ -145,20 +145,20 @@ class Tutor {
   Tutor(const Scenario& scenario, Dialogue& dialogue) : scenario_{scenario}, dialogue_{dialogue} {}
 
   Score play_steps() {
-    const auto history = played(scenario_);
-    Teller teller{*history, detail_for(lesson_), dialogue_};
+    const auto history = play_to_end(scenario_);
+    StepNarrator narrator{*history, detail_for(lesson_), dialogue_};
     Score score;
     for (std::size_t step = 0; step < scenario_.steps.size(); ++step) {
       dialogue_.ask("course.prompt.goOn");
-      dialogue_.write(teller.opening(step));
+      dialogue_.write(narrator.opening(step));
       if (!scenario_.steps[step].ask) {
-        dialogue_.write(teller.rest(step));
+        dialogue_.write(narrator.rest(step));
         continue;
       }
       const Quiz quiz{scenario_, step};
-      const std::size_t guess = put(quiz);
-      dialogue_.write("\n" + teller.rest(step));
-      mark(quiz, guess);
+      const std::size_t guess = ask_question(quiz);
+      dialogue_.write("\n" + narrator.rest(step));
+      give_verdict(quiz, guess);
       score.right += guess == quiz.answer() ? 1U : 0U;
     }
     return score;
@@ -167,7 +167,7 @@ class Tutor {
   void close() {
     if (!lesson_.rule.empty()) {
       dialogue_.heading(words("course.rule"));
-      dialogue_.say({spoken(lesson_.rule, language_)}, Emphasis::Plain, "  ");
+      dialogue_.say({narration_line(lesson_.rule, language_)}, Emphasis::Plain, "  ");
     }
     show(lesson_.wrong, words("course.wrongWay"), Phase::Fault);
     show(lesson_.right, words(lesson_.wrong.java.empty() ? "course.java" : "course.rightWay"),
@@ -180,7 +180,7 @@ class Tutor {
  private:
   [[nodiscard]] std::string words(std::string_view key) const { return phrase(language_, key); }
 
-  std::size_t put(const Quiz& quiz) {
+  std::size_t ask_question(const Quiz& quiz) {
     dialogue_.heading(quiz.prompt(language_), Phase::Trigger);
     const std::size_t count = quiz.options().size();
     for (std::size_t i = 0; i < count; ++i) {
@@ -191,26 +191,27 @@ class Tutor {
     return *guess;
   }
 
-  void mark(const Quiz& quiz, std::size_t guess) {
+  void give_verdict(const Quiz& quiz, std::size_t guess) {
     const bool right = guess == quiz.answer();
     dialogue_.heading(phrase(language_, right ? "course.right" : "course.wrong",
                              {{"answer", Text{quiz.label(quiz.answer(), language_)}}}),
                       right ? Phase::Session : Phase::Fault);
     if (!quiz.question().then.empty())
-      dialogue_.say({spoken(quiz.question().then, language_)}, Emphasis::Plain, "  ");
+      dialogue_.say({narration_line(quiz.question().then, language_)}, Emphasis::Plain, "  ");
     if (right) return;
     dialogue_.heading(phrase(language_, "course.whyNot", {{"guess", Text{quiz.label(guess, language_)}}}));
     for (const Objection& objection : why_not(quiz, guess, language_)) {
       dialogue_.say(objection.text, Emphasis::Plain, "  ");
       if (objection.run)
-        dialogue_.write(Teller{*played(*objection.run), Detail::Normal, dialogue_}.last_step());
+        dialogue_.write(StepNarrator{*play_to_end(*objection.run), Detail::Normal, dialogue_}.last_step());
     }
   }
 
   void show(const Approach& approach, const std::string& heading, Phase phase) {
     if (approach.java.empty()) return;
     dialogue_.heading(heading, phase);
-    for (const Narration& line : approach.java) dialogue_.write("  " + spoken(line, language_) + '\n');
+    for (const Narration& line : approach.java)
+      dialogue_.write("  " + narration_line(line, language_) + '\n');
     if (approach.recipe.empty()) return;
     dialogue_.say(message(language_, "course.explore", {{"recipe", approach.recipe}}), Emphasis::Faint, "  ");
   }
@@ -221,22 +222,22 @@ class Tutor {
   Language language_ = dialogue_.language();
 };
 
-void tell_trouble(const Gradebook& progress, Dialogue& dialogue) {
-  if (progress.trouble().empty()) return;
-  dialogue.say(message(dialogue.language(), "course.trouble", {{"trouble", progress.trouble()}}));
+void tell_save_error(const Gradebook& progress, Dialogue& dialogue) {
+  if (progress.error().empty()) return;
+  dialogue.say(message(dialogue.language(), "course.trouble", {{"trouble", progress.error()}}));
 }
 
 void teach_unit(const Unit& unit, Gradebook& progress, Dialogue& dialogue) {
   const Scenario& scenario = *unit.scenario;
   dialogue.heading(unit_label(unit, dialogue.language()), Phase::Register);
-  if (!scenario.say.empty()) dialogue.say({spoken(scenario.say, dialogue.language())});
+  if (!scenario.say.empty()) dialogue.say({narration_line(scenario.say, dialogue.language())});
   Tutor tutor{scenario, dialogue};
   std::optional<Score> score = tutor.play_steps();
   if (const auto& challenge = lesson_of(scenario).challenge)
-    score = Referee{scenario, *challenge, dialogue}.play();
-  const bool was_troubled = !progress.trouble().empty();
+    score = ChallengeGame{scenario, *challenge, dialogue}.play();
+  const bool had_error = !progress.error().empty();
   if (score) progress.finish(unit.name(), *score);
-  if (!was_troubled) tell_trouble(progress, dialogue);
+  if (!had_error) tell_save_error(progress, dialogue);
   dialogue.ask("course.prompt.goOn");
   tutor.close();
 }
@@ -245,7 +246,7 @@ void teach_unit(const Unit& unit, Gradebook& progress, Dialogue& dialogue) {
 
 void list_course(const Course& course, const Gradebook& progress, Dialogue& dialogue) {
   const Language language = dialogue.language();
-  tell_trouble(progress, dialogue);
+  tell_save_error(progress, dialogue);
   for (const Chapter& chapter : course.chapters()) {
     dialogue.heading(fmt::format("{}  ({}/{})", chapter_label(chapter, language), progress.done_in(chapter),
                                  chapter.units.size()));
@@ -259,14 +260,14 @@ void list_course(const Course& course, const Gradebook& progress, Dialogue& dial
 }
 
 void teach(const Course& course, const Unit& first, Gradebook& progress, Dialogue& dialogue) {
-  tell_trouble(progress, dialogue);
+  tell_save_error(progress, dialogue);
   try {
     for (const Unit* unit = &first; unit != nullptr; unit = course.after(*unit)) {
       if (unit != &first) dialogue.ask("course.prompt.next");
       teach_unit(*unit, progress, dialogue);
     }
     dialogue.heading(phrase(dialogue.language(), "course.end"));
-  } catch (const Dialogue::Left&) {
+  } catch (const Dialogue::Quit&) {
     dialogue.say(message(dialogue.language(), "course.left"), Emphasis::Faint);
   }
 }

@@ -6,7 +6,7 @@
 // The course in a terminal.
 namespace zksim {
 
-/// Chapters and units, with what is done.
+/// Lists the chapters and units, and marks those that are done.
 void list_course(const Course& course, const Gradebook& progress, Dialogue& dialogue);
 
 /// Teaches `first` and the units after it, until the learner leaves.

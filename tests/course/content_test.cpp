@@ -45,15 +45,15 @@ bool has_chinese(std::string_view text) {
   return std::any_of(text.begin(), text.end(), [](char byte) { return byte >= '\xE4' && byte <= '\xE9'; });
 }
 
-Standing after(const Scenario& scene, std::span<const Step> moves) {
-  return assess(*scene.lesson->challenge, scene, *played(with_moves(scene, moves)));
+ChallengeStatus after(const Scenario& scene, std::span<const Step> moves) {
+  return assess(*scene.lesson->challenge, scene, *play_to_end(with_moves(scene, moves)));
 }
 
 /// Whether some `length` of the moves on offer win.
 bool can_win(const Scenario& scene, std::vector<Step> moves, std::size_t length) {
   if (after(scene, moves).won()) return true;
   if (moves.size() == length) return false;
-  for (const Step& move : open_moves(*scene.lesson->challenge, *played(with_moves(scene, moves)))) {
+  for (const Step& move : open_moves(*scene.lesson->challenge, *play_to_end(with_moves(scene, moves)))) {
     moves.push_back(move);
     if (can_win(scene, moves, length)) return true;
     moves.pop_back();
@@ -151,7 +151,7 @@ TEST_CASE("each challenge's solution wins at par, and not a move sooner") {
     INFO(unit->name());
     const Scenario& scene = *unit->scenario;
     const Challenge& challenge = *scene.lesson->challenge;
-    const Standing solved = after(scene, challenge.solution);
+    const ChallengeStatus solved = after(scene, challenge.solution);
     CHECK(solved.won());
     CHECK(solved.moves == challenge.par);
     for (std::size_t made = 0; made < challenge.solution.size(); ++made) {

@@ -142,18 +142,19 @@ TEST_CASE("a move counts wherever in the run it is made") {
   sandbox.play();
   sandbox.act(first + 3, kMove);
   sandbox.play();
-  const Standing standing = assess(*scene.lesson->challenge, scene, *sandbox.history());
-  CHECK(standing.moves == 2);
-  CHECK(standing.won());
+  const ChallengeStatus status = assess(*scene.lesson->challenge, scene, *sandbox.history());
+  CHECK(status.moves == 2);
+  CHECK(status.won());
 }
 
 TEST_CASE("a goal that is reached by a forbidden move is no win") {
   const Scenario scene = lesson("", kChallenge);
   const std::vector<Step> moves{{.op = Op::Expire, .client = "alice"}, kMove};
-  const Standing standing = assess(*scene.lesson->challenge, scene, *played(with_moves(scene, moves)));
-  CHECK(standing.met == std::vector{true});
-  CHECK(standing.foul.value_or(Step{}).op == Op::Expire);
-  CHECK(!standing.won());
+  const ChallengeStatus status =
+      assess(*scene.lesson->challenge, scene, *play_to_end(with_moves(scene, moves)));
+  CHECK(status.met == std::vector{true});
+  CHECK(status.forbidden_move.value_or(Step{}).op == Op::Expire);
+  CHECK(!status.won());
 }
 
 TEST_CASE("a saved attempt is no longer the challenge") {

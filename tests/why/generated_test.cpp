@@ -87,7 +87,7 @@ TEST_CASE("each record follows from at most one earlier one, and only what nothi
       const Record& record = history->records()[place];
       const std::vector<CausalEdge> edges = graph.edges_to(place);
       const auto triggers = std::count_if(edges.begin(), edges.end(),
-                                          [](const CausalEdge& edge) { return sets_off(edge.tie); });
+                                          [](const CausalEdge& edge) { return sets_off(edge.kind); });
       const bool is_caused = (event_kinds({record.event.kind}) & kUncaused) == 0;
       const bool in_order =
           std::all_of(edges.begin(), edges.end(), [&](const CausalEdge& edge) { return edge.cause < place; });

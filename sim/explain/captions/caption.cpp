@@ -51,7 +51,7 @@ std::string_view lost_variant(const Event& event) {
   return event.repeat ? "reply" : "";
 }
 
-/// Which of its kind's messages tells an event.
+/// The suffix of the message that tells this event, as "again" in "event.Connected.again".
 std::string_view variant_of(const Event& event) {
   using enum EventKind;
   switch (event.kind) {
@@ -133,7 +133,7 @@ class EventFields : public Placeholders {
 
   [[nodiscard]] std::string call() const {
     Event plain = event;
-    plain.watcher = {};  // the sentence names it
+    plain.watcher = {};  // the sentence names the watcher itself
     std::string label = call_label(plain, pool);
     const bool checks = (event.op == Op::SetData || event.op == Op::Delete) && event.version >= 0;
     return checks ? phrase(language, "event.ifVersion", {{"call", label}, {"version", event.version}})

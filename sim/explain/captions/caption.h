@@ -28,14 +28,14 @@ struct Caption {
 
 [[nodiscard]] Caption caption(const Event& event, const Program& program, Language language);
 
-/// The parts of a caption, for those who tell many: the two patterns, and the values of their placeholders.
+/// The parts of a caption, so that a long story builds only what it prints.
 [[nodiscard]] std::string_view sentence_pattern(const Event& event, Language language);
 [[nodiscard]] std::string_view lesson_pattern(const Event& event, Language language);
 void append_caption(std::string_view pattern, const Event& event, const Program& program, Language language,
                     Text& out);
 
 [[nodiscard]] std::string_view method_of(const Event& event);
-/// These two build no text.
+/// Unlike `caption`, these build no text, so they are cheap enough for every event.
 [[nodiscard]] Phase phase_of(const Event& event);
 /// The least detail at which the event is told.
 [[nodiscard]] Detail detail_of(const Event& event);

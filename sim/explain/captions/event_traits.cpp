@@ -16,69 +16,68 @@ struct Traits {
 using enum EventKind;
 using enum Detail;
 
-/// What holds for a kind, unless the functions below know better.
-// clang-format off
+/// Each kind's usual phase, detail and Java method. The functions below make exceptions for some events.
 constexpr std::array<Traits, kWords<EventKind>.size()> kTraits{{
-    {StepStarted,            Phase::None,     Brief,  ""},
-    {Settled,                Phase::None,     Full,   ""},
-    {OrderForced,            Phase::None,     Normal, ""},
-    {Ignored,                Phase::None,     Brief,  ""},
-    {CallMade,               Phase::None,     Brief,  ""},
-    {WatchWrapped,           Phase::Register, Full,   ""},
-    {PacketQueued,           Phase::None,     Full,   "ClientCnxn.queuePacket"},
-    {CallReturned,           Phase::None,     Brief,  "ClientCnxn.submitRequest"},
-    {RequestSent,            Phase::None,     Full,   "ClientCnxnSocketNIO.doIO"},
-    {ReplyReceived,          Phase::None,     Full,   "SendThread.readResponse"},
-    {WatcherStored,          Phase::Register, Normal, "WatchRegistration.register"},
-    {WatcherNotStored,       Phase::Register, Normal, "WatchRegistration.shouldAddWatch"},
-    {CallFinished,           Phase::None,     Full,   "ClientCnxn.finishPacket"},
-    {NotificationReceived,   Phase::Trigger,  Normal, "SendThread.readResponse"},
-    {WatcherRemoved,         Phase::Remove,   Normal, "ZKWatchManager.materialize"},
-    {EventQueued,            Phase::CallBack, Normal, "EventThread.queueEvent"},
-    {CallbackQueued,         Phase::CallBack, Full,   "EventThread.queueEvent"},
-    {StateEventSkipped,      Phase::None,     Full,   "EventThread.queueEvent"},
-    {ResultQueued,           Phase::CallBack, Normal, "EventThread.queuePacket"},
-    {CallbackStarted,        Phase::CallBack, Brief,  "EventThread.processEvent"},
-    {CallbackThrew,          Phase::Fault,    Brief,  "EventThread.processEvent"},
-    {CallbackEnded,          Phase::CallBack, Full,   "EventThread.run"},
-    {HandleOpened,           Phase::Session,  Brief,  "new ZooKeeper"},
-    {AttemptStarted,         Phase::Session,  Full,   "SendThread.startConnect"},
-    {ConnectSent,            Phase::Session,  Full,   "SendThread.primeConnection"},
-    {Connected,              Phase::Session,  Normal, "SendThread.onConnected"},
-    {Pinged,                 Phase::Session,  Full,   "SendThread.sendPing"},
-    {ConnectionLost,         Phase::Fault,    Normal, "SendThread.cleanAndNotifyState"},
-    {HandleEnded,            Phase::Fault,    Normal, "SendThread.run"},
-    {RequestReceived,        Phase::None,     Full,   "ZooKeeperServer.processPacket"},
-    {RequestWaits,           Phase::None,     Normal, "CommitProcessor.run"},
-    {ReplySent,              Phase::None,     Full,   "FinalRequestProcessor.processRequest"},
-    {ConnectRefused,         Phase::Fault,    Normal, "ZooKeeperServer.processConnectRequest"},
-    {SessionAttached,        Phase::Session,  Full,   "ZooKeeperServer.finishSessionInit"},
-    {ConnectionClosed,       Phase::Fault,    Normal, "NIOServerCnxn.close"},
-    {TxnOrdered,             Phase::None,     Full,   "PrepRequestProcessor.pRequest2Txn"},
-    {ChangeOrdered,          Phase::None,     Full,   "PrepRequestProcessor.pRequest2Txn"},
-    {TxnApplied,             Phase::None,     Full,   "DataTree.processTxn"},
-    {NodeChanged,            Phase::Trigger,  Normal, "DataTree.setData"},
-    {WatchAdded,             Phase::Register, Normal, "WatchManager.addWatch"},
-    {WatchTriggered,         Phase::Trigger,  Full,   "WatchManager.triggerWatch"},
-    {WatchersLookedUp,       Phase::Trigger,  Normal, "WatchManager.triggerWatch"},
-    {WatchRemoved,           Phase::Remove,   Normal, "WatchManager.removeWatcher"},
-    {NotificationSent,       Phase::Trigger,  Normal, "NIOServerCnxn.process"},
-    {NotificationSuppressed, Phase::Trigger,  Normal, "WatchManager.triggerWatch"},
-    {SessionExpired,         Phase::Fault,    Brief,  "ZooKeeperServer.expire"},
-    {MessageLost,            Phase::Fault,    Normal, ""},
-    {ClientFault,            Phase::Fault,    Brief,  ""},
-    {ServerFault,            Phase::Fault,    Brief,  ""},
-    {ServingStopped,         Phase::Fault,    Normal, "ZooKeeperServer.shutdown"},
-    {LeaderElected,          Phase::Session,  Normal, "Leader.lead"},
-    {ServingStarted,         Phase::Session,  Normal, "ZooKeeperServer.startup"},
-    {Published,              Phase::None,     Brief,  ""},
+    {StepStarted, Phase::None, Brief, ""},
+    {Settled, Phase::None, Full, ""},
+    {OrderForced, Phase::None, Normal, ""},
+    {Ignored, Phase::None, Brief, ""},
+    {CallMade, Phase::None, Brief, ""},
+    {WatchWrapped, Phase::Register, Full, ""},
+    {PacketQueued, Phase::None, Full, "ClientCnxn.queuePacket"},
+    {CallReturned, Phase::None, Brief, "ClientCnxn.submitRequest"},
+    {RequestSent, Phase::None, Full, "ClientCnxnSocketNIO.doIO"},
+    {ReplyReceived, Phase::None, Full, "SendThread.readResponse"},
+    {WatcherStored, Phase::Register, Normal, "WatchRegistration.register"},
+    {WatcherNotStored, Phase::Register, Normal, "WatchRegistration.shouldAddWatch"},
+    {CallFinished, Phase::None, Full, "ClientCnxn.finishPacket"},
+    {NotificationReceived, Phase::Trigger, Normal, "SendThread.readResponse"},
+    {WatcherRemoved, Phase::Remove, Normal, "ZKWatchManager.materialize"},
+    {EventQueued, Phase::CallBack, Normal, "EventThread.queueEvent"},
+    {CallbackQueued, Phase::CallBack, Full, "EventThread.queueEvent"},
+    {StateEventSkipped, Phase::None, Full, "EventThread.queueEvent"},
+    {ResultQueued, Phase::CallBack, Normal, "EventThread.queuePacket"},
+    {CallbackStarted, Phase::CallBack, Brief, "EventThread.processEvent"},
+    {CallbackThrew, Phase::Fault, Brief, "EventThread.processEvent"},
+    {CallbackEnded, Phase::CallBack, Full, "EventThread.run"},
+    {HandleOpened, Phase::Session, Brief, "new ZooKeeper"},
+    {AttemptStarted, Phase::Session, Full, "SendThread.startConnect"},
+    {ConnectSent, Phase::Session, Full, "SendThread.primeConnection"},
+    {Connected, Phase::Session, Normal, "SendThread.onConnected"},
+    {Pinged, Phase::Session, Full, "SendThread.sendPing"},
+    {ConnectionLost, Phase::Fault, Normal, "SendThread.cleanAndNotifyState"},
+    {HandleEnded, Phase::Fault, Normal, "SendThread.run"},
+    {RequestReceived, Phase::None, Full, "ZooKeeperServer.processPacket"},
+    {RequestWaits, Phase::None, Normal, "CommitProcessor.run"},
+    {ReplySent, Phase::None, Full, "FinalRequestProcessor.processRequest"},
+    {ConnectRefused, Phase::Fault, Normal, "ZooKeeperServer.processConnectRequest"},
+    {SessionAttached, Phase::Session, Full, "ZooKeeperServer.finishSessionInit"},
+    {ConnectionClosed, Phase::Fault, Normal, "NIOServerCnxn.close"},
+    {TxnOrdered, Phase::None, Full, "PrepRequestProcessor.pRequest2Txn"},
+    {ChangeOrdered, Phase::None, Full, "PrepRequestProcessor.pRequest2Txn"},
+    {TxnApplied, Phase::None, Full, "DataTree.processTxn"},
+    {NodeChanged, Phase::Trigger, Normal, "DataTree.setData"},
+    {WatchAdded, Phase::Register, Normal, "WatchManager.addWatch"},
+    {WatchTriggered, Phase::Trigger, Full, "WatchManager.triggerWatch"},
+    {WatchersLookedUp, Phase::Trigger, Normal, "WatchManager.triggerWatch"},
+    {WatchRemoved, Phase::Remove, Normal, "WatchManager.removeWatcher"},
+    {NotificationSent, Phase::Trigger, Normal, "NIOServerCnxn.process"},
+    {NotificationSuppressed, Phase::Trigger, Normal, "WatchManager.triggerWatch"},
+    {SessionExpired, Phase::Fault, Brief, "ZooKeeperServer.expire"},
+    {MessageLost, Phase::Fault, Normal, ""},
+    {ClientFault, Phase::Fault, Brief, ""},
+    {ServerFault, Phase::Fault, Brief, ""},
+    {ServingStopped, Phase::Fault, Normal, "ZooKeeperServer.shutdown"},
+    {LeaderElected, Phase::Session, Normal, "Leader.lead"},
+    {ServingStarted, Phase::Session, Normal, "ZooKeeperServer.startup"},
+    {Published, Phase::None, Brief, ""},
 }};
 
-/// By Op, as far as Op::Connect.
-constexpr auto kCallMethods = words(
-    "ZooKeeper.create", "ZooKeeper.setData", "ZooKeeper.delete", "ZooKeeper.multi", "ZooKeeper.getData",
-    "ZooKeeper.exists", "ZooKeeper.getChildren", "ZooKeeper.sync", "ZooKeeper.addWatch", "ZooKeeper.removeWatches",
-    "ZooKeeper.removeAllWatches", "ZooKeeper.close", "new ZooKeeper");
+/// The Java method of each Op, in the enumeration's order as far as Op::Connect.
+constexpr auto kCallMethods =
+    words("ZooKeeper.create", "ZooKeeper.setData", "ZooKeeper.delete", "ZooKeeper.multi", "ZooKeeper.getData",
+          "ZooKeeper.exists", "ZooKeeper.getChildren", "ZooKeeper.sync", "ZooKeeper.addWatch",
+          "ZooKeeper.removeWatches", "ZooKeeper.removeAllWatches", "ZooKeeper.close", "new ZooKeeper");
 // clang-format on
 
 static_assert([] {
@@ -90,7 +89,7 @@ static_assert([] {
 
 const Traits& traits(const Event& event) { return kTraits[static_cast<std::size_t>(event.kind)]; }
 
-bool mends(const Event& fault) {
+bool is_repair(const Event& fault) {
   return fault.op == Op::Reconnect || fault.op == Op::Release || fault.op == Op::Resume ||
          fault.op == Op::StartServer || (fault.op == Op::Lag && fault.amount == 0);
 }
@@ -107,7 +106,7 @@ Phase phase_of(const Event& event) {
       return event.code >= Code::ConnectionLoss ? Phase::Fault : Phase::None;
     case ClientFault:
     case ServerFault:
-      return mends(event) ? Phase::Session : Phase::Fault;
+      return is_repair(event) ? Phase::Session : Phase::Fault;
     case Pinged:
       return event.repeat ? Phase::Session : Phase::Fault;
     case TxnOrdered:

@@ -15,7 +15,7 @@ struct CallParts {
   std::optional<std::string_view> data;
   bool watch = false;
   WatcherMode mode{};
-  std::size_t parts = 0;  // of a multi
+  std::size_t parts = 0;  // how many operations a multi has
 };
 
 std::string joined(const CallParts& call) {

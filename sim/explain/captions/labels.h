@@ -19,7 +19,7 @@ inline constexpr std::size_t kLabelPathCharacters = 48;
 [[nodiscard]] std::string data_label(std::string_view data, std::size_t characters = kLabelDataCharacters);
 /// A long path loses its middle, since its end tells it from its siblings.
 [[nodiscard]] std::string path_label(std::string_view path, std::size_t characters = kLabelPathCharacters);
-/// A client's or a watcher's.
+/// A client's or a watcher's name, shortened if it is long.
 [[nodiscard]] std::string name_label(std::string_view name);
 /// "0x7"
 [[nodiscard]] std::string zxid_label(Zxid zxid);

@@ -11,20 +11,21 @@
 namespace zksim {
 namespace {
 
-using Rows = boost::compressed_sparse_row_graph<boost::bidirectionalS, boost::no_property, Tie,
-                                                boost::no_property, std::uint32_t, std::uint32_t>;
+using BoostGraph = boost::compressed_sparse_row_graph<boost::bidirectionalS, boost::no_property, EdgeKind,
+                                                      boost::no_property, std::uint32_t, std::uint32_t>;
 
 template <class Range>
-std::vector<CausalEdge> listed(const Rows& rows, const Range& edges) {
+std::vector<CausalEdge> listed(const BoostGraph& boost_graph, const Range& edges) {
   std::vector<CausalEdge> list;
   for (const auto& edge : boost::make_iterator_range(edges)) {
-    list.push_back(
-        {.cause = boost::source(edge, rows), .effect = boost::target(edge, rows), .tie = rows[edge]});
+    list.push_back({.cause = boost::source(edge, boost_graph),
+                    .effect = boost::target(edge, boost_graph),
+                    .kind = boost_graph[edge]});
   }
   return list;
 }
 
-/// Breadth first, at a cost by what it finds and not by the size of the run.
+/// Searches breadth first, so that the cost depends on what is found and not on the size of the run.
 template <class Next>
 std::vector<std::size_t> nearest(std::size_t record, std::size_t most, std::size_t CausalEdge::*end,
                                  Next next) {
@@ -43,30 +44,32 @@ std::vector<std::size_t> nearest(std::size_t record, std::size_t most, std::size
 }  // namespace
 
 struct CausalGraph::Graph {
-  Rows rows;
+  BoostGraph boost_graph;
 };
 
 CausalGraph::CausalGraph(std::span<const Record> records, const WatchLifetimes& watches) {
-  const CausalLinks links = find_edges(records, watches);
-  graph_.reset(new Graph{{boost::edges_are_unsorted_multi_pass, links.ends.begin(), links.ends.end(),
-                          links.ties.begin(), static_cast<std::uint32_t>(records.size())}});
+  const CausalEdges edges = find_edges(records, watches);
+  graph_.reset(new Graph{{boost::edges_are_unsorted_multi_pass, edges.ends.begin(), edges.ends.end(),
+                          edges.kinds.begin(), static_cast<std::uint32_t>(records.size())}});
 }
 
-std::size_t CausalGraph::size() const { return boost::num_vertices(graph_->rows); }
+std::size_t CausalGraph::size() const { return boost::num_vertices(graph_->boost_graph); }
 
 std::vector<CausalEdge> CausalGraph::edges_to(std::size_t record) const {
-  return listed(graph_->rows, boost::in_edges(static_cast<std::uint32_t>(record), graph_->rows));
+  return listed(graph_->boost_graph,
+                boost::in_edges(static_cast<std::uint32_t>(record), graph_->boost_graph));
 }
 
 std::vector<CausalEdge> CausalGraph::edges_from(std::size_t record) const {
-  return listed(graph_->rows, boost::out_edges(static_cast<std::uint32_t>(record), graph_->rows));
+  return listed(graph_->boost_graph,
+                boost::out_edges(static_cast<std::uint32_t>(record), graph_->boost_graph));
 }
 
 std::optional<std::size_t> CausalGraph::trigger(std::size_t record) const {
-  const Rows& rows = graph_->rows;
+  const BoostGraph& boost_graph = graph_->boost_graph;
   for (const auto& edge :
-       boost::make_iterator_range(boost::in_edges(static_cast<std::uint32_t>(record), rows))) {
-    if (sets_off(rows[edge])) return boost::source(edge, rows);
+       boost::make_iterator_range(boost::in_edges(static_cast<std::uint32_t>(record), boost_graph))) {
+    if (sets_off(boost_graph[edge])) return boost::source(edge, boost_graph);
   }
   return std::nullopt;
 }

@@ -12,27 +12,27 @@
 namespace zksim {
 
 /// How one record leads to another.
-enum class Tie : std::uint8_t {
-  Stage,    // the next stage of the same work
-  Message,  // a packet, from its sending to its arrival or loss
-  Queue,    // from joining a queue to leaving it
-  Log,      // a transaction, from the leader's order to a server
-  Fault,    // a fault or a loss, and what noticed it later
-  Watch,    // a registration, and what fired or removed it
-  Setting,  // a fault or its mending, and what it made of a later packet or attempt
-  Turn,     // a callback that had to end before the next could start
+enum class EdgeKind : std::uint8_t {
+  Stage,        // the next stage of the same work
+  Message,      // a packet, from its sending to its arrival or loss
+  Queue,        // from joining a queue to leaving it
+  Log,          // a transaction, from the leader's order to a server
+  Fault,        // a fault or a loss, and what noticed it later
+  Watch,        // a registration, and what fired or removed it
+  Condition,    // a fault or its repair, and a later packet or attempt whose outcome it decided
+  ThreadOrder,  // a callback that had to end before the next could start
 };
 
 /// Whether the cause set the effect off, rather than only making it possible.
-[[nodiscard]] constexpr bool sets_off(Tie tie) {
-  return tie != Tie::Watch && tie != Tie::Setting && tie != Tie::Turn;
+[[nodiscard]] constexpr bool sets_off(EdgeKind kind) {
+  return kind != EdgeKind::Watch && kind != EdgeKind::Condition && kind != EdgeKind::ThreadOrder;
 }
 
-/// Places in the run's records; the cause is always the earlier.
+/// Both ends are indexes into the run's records, and the cause is always the earlier.
 struct CausalEdge {
   std::size_t cause = 0;
   std::size_t effect = 0;
-  Tie tie{};
+  EdgeKind kind{};
   friend bool operator==(const CausalEdge&, const CausalEdge&) = default;
 };
 

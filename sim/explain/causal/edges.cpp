@@ -10,32 +10,32 @@
 namespace zksim {
 namespace {
 
-// The records that later ones may follow from.
+// For each client, handle and connection, the latest records that a later one may follow from.
 
-struct ClientMarks {
-  RecordId link;                  // what was last done to it
-  RecordId fault;                 // the last that was no mending
-  RecordId application;           // what that thread last did
-  RecordId event_thread;          // likewise, while a callback runs
+struct ClientRecords {
+  RecordId link;                  // the last fault or repair of the client's link
+  RecordId fault;                 // the last fault of any kind, repairs aside
+  RecordId application;           // what the application thread last did
+  RecordId event_thread;          // what the EventThread last did, while a callback runs
   std::vector<RecordId> running;  // an old handle may still be in a callback beside the new one
-  std::vector<RecordId> unreturned;
+  std::vector<RecordId> finished_calls;
 };
 
-struct HandleMarks {
-  RecordId unconnected;  // why it has no connection
+struct HandleRecords {
+  RecordId disconnect_cause;  // why it has no connection
   RecordId attempt;
-  RecordId news;  // what its SendThread last learned
+  RecordId last_heard;  // what its SendThread last learned
   RecordId expiry;
   RecordId started;
   RecordId ended;
   Fifo<RecordId> outgoing;
   Fifo<RecordId> callbacks;
-  std::vector<RecordId> calls;  // by xid: how far each has come
+  std::vector<RecordId> calls;  // by xid, each call's latest stage
 };
 
-struct ConnectionMarks {
+struct ConnectionRecords {
   RecordId handshake;
-  RecordId closed;  // by the end that did so first
+  RecordId closed;  // the record of whichever end closed it first
   RecordId fired;
   bool established = false;
   Fifo<RecordId> unanswered;
@@ -43,11 +43,11 @@ struct ConnectionMarks {
 };
 
 /// Works out each record's causes from the records before it, in one pass.
-class Linker {
+class EdgeFinder {
  public:
-  Linker(std::span<const Record> records, const WatchLifetimes& watches)
+  EdgeFinder(std::span<const Record> records, const WatchLifetimes& watches)
       : records_{records}, watches_{watches} {}
-  CausalLinks links() && {
+  CausalEdges edges() && {
     for (now_ = RecordId::at(0); now_.index < records_.size(); ++now_.index) {
       const Event& event = records_[now_.index].event;
       if (event.client) clients_.grow_to(event.client);
@@ -56,15 +56,15 @@ class Linker {
       link_event(event);
       last_[static_cast<std::size_t>(event.kind)] = now_;
     }
-    return std::move(links_);
+    return std::move(edges_);
   }
 
  private:
   using enum EventKind;
 
-  [[nodiscard]] const Event& at(RecordId mark) const { return records_[mark.index].event; }
-  [[nodiscard]] bool is_in_action(RecordId mark) const {
-    return mark && records_[mark.index].action == records_[now_.index].action;
+  [[nodiscard]] const Event& at(RecordId record) const { return records_[record.index].event; }
+  [[nodiscard]] bool is_in_action(RecordId record) const {
+    return record && records_[record.index].action == records_[now_.index].action;
   }
   [[nodiscard]] RecordId last(EventKind kind) const { return last_[static_cast<std::size_t>(kind)]; }
   [[nodiscard]] RecordId in_action(EventKind kind) const {
@@ -76,21 +76,22 @@ class Linker {
     return queue.empty() ? RecordId{} : queue.pop();
   }
 
-  void link(RecordId cause, Tie tie = Tie::Stage) {
+  void link(RecordId cause, EdgeKind kind = EdgeKind::Stage) {
     if (!cause) return;
-    links_.ends.emplace_back(cause.index, now_.index);
-    links_.ties.push_back(tie == Tie::Queue && is_in_action(cause) ? Tie::Stage : tie);
+    edges_.ends.emplace_back(cause.index, now_.index);
+    edges_.kinds.push_back(kind == EdgeKind::Queue && is_in_action(cause) ? EdgeKind::Stage : kind);
   }
   /// Links the registrations of the watches that this record ends or uses. A one-shot watch is removed just
   /// before it is used, so that removal, if there is one, stands for it.
   void link_watches(RecordId one_shot_removal = {}) {
-    if (one_shot_removal) return link(one_shot_removal, Tie::Watch);
-    for (const RecordId registration : watches_.registrations(now_.index)) link(registration, Tie::Watch);
+    if (one_shot_removal) return link(one_shot_removal, EdgeKind::Watch);
+    for (const RecordId registration : watches_.registrations(now_.index))
+      link(registration, EdgeKind::Watch);
   }
 
-  /// This record is the next stop of whatever `mark` follows.
-  void move(RecordId& mark, Tie tie = Tie::Stage) { link(std::exchange(mark, now_), tie); }
-  RecordId& journey(const Event& event) {
+  /// Links `record` to the current record, which then takes its place as the latest stage.
+  void advance(RecordId& record, EdgeKind kind = EdgeKind::Stage) { link(std::exchange(record, now_), kind); }
+  RecordId& last_stage(const Event& event) {
     if (event.xid == 0) return connections_[event.connection].handshake;
     std::vector<RecordId>& calls = handles_[event.handle].calls;
     calls.resize(std::max(calls.size(), static_cast<std::size_t>(event.xid) + 1));
@@ -100,7 +101,7 @@ class Linker {
   void link_event(const Event& event) {
     switch (event.kind) {  // clang-format off
       case StepStarted: case Settled: case OrderForced: case Pinged: return;
-      case Ignored: case CallMade: case Published: return link_deed(event, event.on_event_thread);
+      case Ignored: case CallMade: case Published: return link_thread_step(event, event.on_event_thread);
       case WatchWrapped: case WatchersLookedUp: return link(previous());
       case PacketQueued: handles_[event.handle].outgoing.push(now_); return link(previous());
       case CallReturned: return link_return(event);
@@ -111,8 +112,8 @@ class Linker {
       case NotificationSent: case NotificationSuppressed: case WatchAdded: case WatchRemoved:
         return link_server_watch(event);
       case NotificationReceived:
-        handles_[event.handle].news = now_;
-        return link(take(connections_[event.connection].notifications), Tie::Message);
+        handles_[event.handle].last_heard = now_;
+        return link(take(connections_[event.connection].notifications), EdgeKind::Message);
       case CallbackQueued: case ResultQueued: case CallbackStarted: case CallbackThrew: case CallbackEnded:
         return link_callback(event);
       case HandleOpened: case AttemptStarted: case ConnectSent: case Connected: case ConnectionLost:
@@ -124,21 +125,21 @@ class Linker {
       case MessageLost: return link_loss(event);
       case ClientFault: return link_fault(event);
       case ServerFault: return link(in_action(StepStarted));
-      case ServingStopped: case LeaderElected: case ServingStarted: return link(last(ServerFault), Tie::Fault);
+      case ServingStopped: case LeaderElected: case ServingStarted: return link(last(ServerFault), EdgeKind::Fault);
     }  // clang-format on
   }
 
-  /// Something that a step or a thread does.
-  void link_deed(const Event& event, bool on_event_thread) {
+  /// Links what a thread does to the step that started it, or else to what the thread did before.
+  void link_thread_step(const Event& event, bool on_event_thread) {
     if (!event.client) return link(in_action(StepStarted));
-    ClientMarks& client = clients_[event.client];
+    ClientRecords& client = clients_[event.client];
     if (on_event_thread) return link(client.event_thread);
     const RecordId before = std::exchange(client.application, now_);
     link(either(in_action(StepStarted), before));
   }
 
   void link_fault(const Event& event) {
-    ClientMarks& client = clients_[event.client];
+    ClientRecords& client = clients_[event.client];
     if (event.op <= Op::Release) client.link = now_;
     if (event.op != Op::Reconnect && event.op != Op::Release && event.op != Op::Resume) client.fault = now_;
     if (event.op == Op::Kill) client = {.link = client.link, .fault = now_};
@@ -146,57 +147,59 @@ class Linker {
   }
 
   void link_return(const Event& event) {
-    ClientMarks& client = clients_[event.client];
+    ClientRecords& client = clients_[event.client];
     (event.on_event_thread ? client.event_thread : client.application) = now_;
-    const auto finish = std::ranges::find_if(client.unreturned, [&](RecordId mark) {
-      return at(mark).op == event.op && at(mark).path == event.path;
+    const auto finish = std::ranges::find_if(client.finished_calls, [&](RecordId record) {
+      return at(record).op == event.op && at(record).path == event.path;
     });
-    if (finish == client.unreturned.end()) return;
+    if (finish == client.finished_calls.end()) return;
     link(*finish);
-    client.unreturned.erase(finish);
+    client.finished_calls.erase(finish);
   }
 
   void link_call(const Event& event) {
-    HandleMarks& handle = handles_[event.handle];
+    HandleRecords& handle = handles_[event.handle];
     Fifo<RecordId>& unanswered = connections_[event.connection].unanswered;
-    RecordId& call = journey(event);
-    if (event.kind == RequestSent) call = event.op == Op::SetWatches ? handle.news : take(handle.outgoing);
+    RecordId& call = last_stage(event);
+    if (event.kind == RequestSent)
+      call = event.op == Op::SetWatches ? handle.last_heard : take(handle.outgoing);
     if (event.kind == RequestReceived) unanswered.push(now_);
     if (event.kind == ReplySent && take(unanswered) && is_write(event.op)) call = last(TxnApplied);
-    if (event.kind == ReplyReceived) handle.news = now_;
-    move(call, event.kind == RequestReceived || event.kind == ReplyReceived ? Tie::Message : Tie::Queue);
+    if (event.kind == ReplyReceived) handle.last_heard = now_;
+    advance(call, event.kind == RequestReceived || event.kind == ReplyReceived ? EdgeKind::Message
+                                                                               : EdgeKind::Queue);
   }
 
   void link_send_thread(const Event& event) {
-    HandleMarks& handle = handles_[event.handle];
+    HandleRecords& handle = handles_[event.handle];
     const RecordId refused_at_once = in_action(CallMade);
     const bool is_own = refused_at_once && at(refused_at_once).handle == event.handle;
-    link(is_own ? refused_at_once : handle.news,
-         is_own || is_in_action(handle.news) ? Tie::Stage : Tie::Fault);
+    link(is_own ? refused_at_once : handle.last_heard,
+         is_own || is_in_action(handle.last_heard) ? EdgeKind::Stage : EdgeKind::Fault);
 
     if (event.kind == WatcherRemoved) {
       link_watches();
-      taken_.grow_to(event.watcher) = now_;
+      removals_.grow_to(event.watcher) = now_;
     }
     if (event.kind != CallFinished) return;
-    if (!event.async) clients_[event.client].unreturned.push_back(now_);
-    if (event.xid == 0 && !is_own) link(take(handle.outgoing), Tie::Setting);
-    if (event.xid != 0 && !is_in_action(journey(event))) link(journey(event), Tie::Setting);
+    if (!event.async) clients_[event.client].finished_calls.push_back(now_);
+    if (event.xid == 0 && !is_own) link(take(handle.outgoing), EdgeKind::Condition);
+    if (event.xid != 0 && !is_in_action(last_stage(event))) link(last_stage(event), EdgeKind::Condition);
   }
 
   void link_callback(const Event& event) {
-    HandleMarks& handle = handles_[event.handle];
-    ClientMarks& client = clients_[event.client];
+    HandleRecords& handle = handles_[event.handle];
+    ClientRecords& client = clients_[event.client];
     if (event.kind == CallbackQueued || event.kind == ResultQueued) {
       handle.callbacks.push(now_);
       link(last(event.kind == CallbackQueued ? EventQueued : CallFinished));
       if (event.type == EventType::None) return;
-      const RecordId removal = taken_.grow_to(event.watcher);
+      const RecordId removal = removals_.grow_to(event.watcher);
       link_watches(is_in_action(removal) ? removal : RecordId{});
     } else if (event.kind == CallbackStarted) {
       const RecordId queued = take(handle.callbacks);
-      link(queued, Tie::Queue);
-      if (handle.ended > queued) link(handle.ended, Tie::Turn);
+      link(queued, EdgeKind::Queue);
+      if (handle.ended > queued) link(handle.ended, EdgeKind::ThreadOrder);
       handle.started = client.event_thread = now_;
       client.running.push_back(now_);
     } else {
@@ -208,12 +211,12 @@ class Linker {
   }
 
   void link_server_watch(const Event& event) {
-    ConnectionMarks& connection = connections_[event.connection];
+    ConnectionRecords& connection = connections_[event.connection];
     const bool by_write = event.reason == Reason::Fired || event.zxid != Zxid::None;
     if (by_write || event.reason == Reason::ConnectionClosed) {
       link(last(by_write ? WatchersLookedUp : ConnectionClosed));
     } else if (!connection.unanswered.empty()) {
-      link(connection.unanswered.front(), Tie::Queue);
+      link(connection.unanswered.front(), EdgeKind::Queue);
     }
     if (event.reason == Reason::Fired) connection.fired = now_;
     if (event.kind == WatchAdded || event.kind == WatchRemoved) return link_watches();
@@ -221,7 +224,7 @@ class Linker {
     if (event.kind == NotificationSent && !is_lost_at_once(now_)) connection.notifications.push(now_);
   }
 
-  /// Such a notification overtakes any that wait for a paused client.
+  /// Whether a notification is lost as it is sent. It then overtakes any that wait for a paused client.
   [[nodiscard]] bool is_lost_at_once(RecordId sent) const {
     const RecordId next{sent.index + 1};
     return at(sent).kind == NotificationSent && next.index < records_.size() &&
@@ -229,70 +232,70 @@ class Linker {
   }
 
   void link_handle(const Event& event) {
-    HandleMarks& handle = handles_[event.handle];
-    const ClientMarks& client = clients_[event.client];
+    HandleRecords& handle = handles_[event.handle];
+    const ClientRecords& client = clients_[event.client];
     if (event.kind == HandleOpened) {
-      handle.unconnected = now_;
-      return link_deed(event, client.event_thread && !in_action(StepStarted));
+      handle.disconnect_cause = now_;
+      return link_thread_step(event, client.event_thread && !in_action(StepStarted));
     }
     if (event.kind == AttemptStarted) {
       handle.attempt = now_;
-      return link(handle.unconnected);
+      return link(handle.disconnect_cause);
     }
     if (event.kind == ConnectSent) {
       connections_[event.connection].handshake = now_;
       link(handle.attempt);
-      return link(client.link, Tie::Setting);
+      return link(client.link, EdgeKind::Condition);
     }
     if (event.kind == Connected) {
       connections_[event.connection].established = true;
-      move(connections_[event.connection].handshake, Tie::Message);
+      advance(connections_[event.connection].handshake, EdgeKind::Message);
     } else {
-      link_hang_up(event);
+      link_disconnect(event);
     }
-    handle.news = now_;
+    handle.last_heard = now_;
   }
 
-  void link_hang_up(const Event& event) {
-    HandleMarks& handle = handles_[event.handle];
-    ConnectionMarks none;
-    ConnectionMarks& connection = event.connection ? connections_[event.connection] : none;
+  void link_disconnect(const Event& event) {
+    HandleRecords& handle = handles_[event.handle];
+    ConnectionRecords none;
+    ConnectionRecords& connection = event.connection ? connections_[event.connection] : none;
     const RecordId fault = either(clients_[event.client].fault, last(ServerFault));
     switch (event.reason) {  // clang-format off
-      case Reason::PeerClosed: case Reason::ReplyLost: link(connection.closed, Tie::Message); break;
-      case Reason::ToldExpired: link(connection.handshake, Tie::Message); break;
-      case Reason::Closing: link(handle.news); break;
-      case Reason::Cut: link(clients_[event.client].link, Tie::Fault); break;
-      case Reason::Refused: case Reason::ConnectTimeout: link(handle.attempt); link(fault, Tie::Setting); break;
-      case Reason::TooLarge: link(handle.calls.empty() ? RecordId{} : handle.calls.back(), Tie::Fault); break;
-      default: link(fault, Tie::Fault);
+      case Reason::PeerClosed: case Reason::ReplyLost: link(connection.closed, EdgeKind::Message); break;
+      case Reason::ToldExpired: link(connection.handshake, EdgeKind::Message); break;
+      case Reason::Closing: link(handle.last_heard); break;
+      case Reason::Cut: link(clients_[event.client].link, EdgeKind::Fault); break;
+      case Reason::Refused: case Reason::ConnectTimeout: link(handle.attempt); link(fault, EdgeKind::Condition); break;
+      case Reason::TooLarge: link(handle.calls.empty() ? RecordId{} : handle.calls.back(), EdgeKind::Fault); break;
+      default: link(fault, EdgeKind::Fault);
     }  // clang-format on
-    if (connection.established) handle.unconnected = now_;
+    if (connection.established) handle.disconnect_cause = now_;
     connection.closed = either(connection.closed, now_);
   }
 
   void link_session(const Event& event) {
-    HandleMarks& handle = handles_[event.handle];
+    HandleRecords& handle = handles_[event.handle];
     if (event.kind == SessionExpired) {
       handle.expiry = now_;
       if (event.reason == Reason::Forced) return link(in_action(StepStarted));
-      return link(either(clients_[event.client].fault, handle.unconnected), Tie::Fault);
+      return link(either(clients_[event.client].fault, handle.disconnect_cause), EdgeKind::Fault);
     }
-    move(connections_[event.connection].handshake,
-         event.kind == SessionAttached && !event.repeat ? Tie::Log : Tie::Message);
-    if (event.reason == Reason::ToldExpired) link(handle.expiry, Tie::Setting);
+    advance(connections_[event.connection].handshake,
+            event.kind == SessionAttached && !event.repeat ? EdgeKind::Log : EdgeKind::Message);
+    if (event.reason == Reason::ToldExpired) link(handle.expiry, EdgeKind::Condition);
   }
 
   void link_close(const Event& event) {
-    ConnectionMarks& connection = connections_[event.connection];
+    ConnectionRecords& connection = connections_[event.connection];
     const RecordId request = connection.unanswered.empty() ? RecordId{} : connection.unanswered.front();
     switch (event.reason) {  // clang-format off
-      case Reason::Cut: link(clients_[event.client].link, Tie::Fault); break;
-      case Reason::Idle: link(clients_[event.client].fault, Tie::Fault); break;
-      case Reason::PeerClosed: link(connection.closed, Tie::Message); break;
-      case Reason::ReplyLost: link(request, Tie::Queue); break;
+      case Reason::Cut: link(clients_[event.client].link, EdgeKind::Fault); break;
+      case Reason::Idle: link(clients_[event.client].fault, EdgeKind::Fault); break;
+      case Reason::PeerClosed: link(connection.closed, EdgeKind::Message); break;
+      case Reason::ReplyLost: link(request, EdgeKind::Queue); break;
       case Reason::Replaced: link(either(in_action(RequestReceived), handles_[event.handle].attempt)); break;
-      case Reason::TooLarge: link(handles_[event.handle].calls.back(), Tie::Message); break;
+      case Reason::TooLarge: link(handles_[event.handle].calls.back(), EdgeKind::Message); break;
       default: link(either(in_action(ConnectRefused), either(in_action(TxnApplied), last(ServingStopped))));
     }  // clang-format on
     connection.closed = either(connection.closed, now_);
@@ -302,44 +305,45 @@ class Linker {
     const auto zxid = static_cast<std::size_t>(event.zxid);
     if (event.kind == TxnOrdered) {
       txns_.resize(zxid + 1, now_);
-      if (event.connection) return move(journey(event), event.xid == 0 ? Tie::Message : Tie::Stage);
+      if (event.connection)
+        return advance(last_stage(event), event.xid == 0 ? EdgeKind::Message : EdgeKind::Stage);
       return link(event.client ? last(SessionExpired) : RecordId{});
     }
     if (event.kind == ChangeOrdered) return link(txns_[zxid]);
     // A transaction's changes follow it directly, and are applied in that order.
     change_ = event.kind == TxnApplied ? txns_[zxid] : RecordId{change_.index + 1};
-    link(change_, Tie::Log);
+    link(change_, EdgeKind::Log);
   }
 
   void link_loss(const Event& event) {
-    ConnectionMarks& connection = connections_[event.connection];
+    ConnectionRecords& connection = connections_[event.connection];
     if (event.type == EventType::None) {
-      move(journey(event), Tie::Message);
+      advance(last_stage(event), EdgeKind::Message);
     } else {
-      link(is_lost_at_once(previous()) ? previous() : take(connection.notifications), Tie::Message);
+      link(is_lost_at_once(previous()) ? previous() : take(connection.notifications), EdgeKind::Message);
     }
     const bool by_link = event.reason == Reason::Cut || event.reason == Reason::Silent;
     link(by_link ? clients_[event.client].link : either(connection.closed, handles_[event.handle].expiry),
-         Tie::Setting);
+         EdgeKind::Condition);
   }
 
   std::span<const Record> records_;
   const WatchLifetimes& watches_;
-  CausalLinks links_;
+  CausalEdges edges_;
   RecordId now_;
   RecordId change_;
   std::array<RecordId, kWords<EventKind>.size()> last_;
-  IdVector<ClientId, ClientMarks> clients_;
-  IdVector<HandleId, HandleMarks> handles_;
-  IdVector<ConnectionId, ConnectionMarks> connections_;
-  IdVector<WatcherId, RecordId> taken_;
+  IdVector<ClientId, ClientRecords> clients_;
+  IdVector<HandleId, HandleRecords> handles_;
+  IdVector<ConnectionId, ConnectionRecords> connections_;
+  IdVector<WatcherId, RecordId> removals_;
   std::vector<RecordId> txns_;  // by zxid
 };
 
 }  // namespace
 
-CausalLinks find_edges(std::span<const Record> records, const WatchLifetimes& watches) {
-  return Linker{records, watches}.links();
+CausalEdges find_edges(std::span<const Record> records, const WatchLifetimes& watches) {
+  return EdgeFinder{records, watches}.edges();
 }
 
 }  // namespace zksim

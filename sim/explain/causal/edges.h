@@ -10,11 +10,11 @@
 namespace zksim {
 
 /// The edges of a causal graph, as the parallel arrays that Boost.Graph is built from.
-struct CausalLinks {
+struct CausalEdges {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> ends;  // cause and effect
-  std::vector<Tie> ties;
+  std::vector<EdgeKind> kinds;
 };
 
-[[nodiscard]] CausalLinks find_edges(std::span<const Record> records, const WatchLifetimes& watches);
+[[nodiscard]] CausalEdges find_edges(std::span<const Record> records, const WatchLifetimes& watches);
 
 }  // namespace zksim

@@ -4,8 +4,8 @@
 
 #include "sim/explain/chart/timeline.h"
 
-// A record goes as far left as it can: not before the record before it, a gap after an earlier time, and
-// clear of the last label in its own row.
+// Gives each record its position along the chart. A record goes as far left as it can: not before the record
+// before it, a gap after an earlier time, and clear of the last label in its own row.
 namespace zksim {
 namespace {
 
@@ -14,18 +14,19 @@ constexpr double kStepGap = 16;
 constexpr double kStepLabel = 54;
 constexpr double kServerGap = 12;  // shows the order of requests that arrive together
 
-constexpr std::uint32_t kCrowdFrom = 24;  // moments in a row of nothing but a folded group's doings
-constexpr double kCrowdWidth = 720;
+constexpr std::uint32_t kBurstFrom = 24;  // a burst has more moments than this in a row, all of folded groups
+constexpr double kBurstWidth = 720;
 constexpr Millis kIdleFrom = 300;
 constexpr double kIdleWidth = 76;
 constexpr double kIdleMargin = 12;
 
-/// How far a row of labels is taken. A folded group acts as one, so its members do not wait for each other.
-class Room {
+/// How far right a row of labels is filled. A folded group acts as one, so its members do not wait for each
+/// other.
+class LabelRow {
  public:
-  [[nodiscard]] double free_from(bool folded, std::uint64_t beat) {
-    if (!folded || beat != beat_) settled_ = taken_;
-    beat_ = beat;
+  [[nodiscard]] double free_from(bool folded, std::uint64_t instant) {
+    if (!folded || instant != instant_) settled_ = taken_;
+    instant_ = instant;
     return settled_;
   }
   void take(double until) { taken_ = std::max(taken_, until); }
@@ -33,15 +34,15 @@ class Room {
  private:
   double settled_ = 0;
   double taken_ = 0;
-  std::uint64_t beat_ = 0;
+  std::uint64_t instant_ = 0;
 };
 
-struct ActorRooms {
-  Room outer;  // away from the servers: requests and notes
-  Room inner;  // replies and notifications
-  Room thread;
+struct ActorLabelRows {
+  LabelRow outer;  // away from the servers: requests and notes
+  LabelRow inner;  // replies and notifications
+  LabelRow thread;
   double box_end = 0;
-  double arrived = 0;  // the latest packet
+  double arrived = 0;  // where the latest packet arrived
 };
 
 class Axis {
@@ -68,7 +69,7 @@ class Axis {
     const double before = x_;
     const Millis time = timeline_.records[record].time;
     const bool new_moment = timeline_.moments.empty() || time != time_;
-    if (record >= crowd_end_) look_for_crowd(record);
+    if (record >= burst_end_) look_for_burst(record);
     if (new_moment && !timeline_.moments.empty()) pass_time(record, time - time_);
     const double after_gap = x_;
     if (new_moment) timeline_.moments.push_back(mark(record, x_, x_));
@@ -82,19 +83,19 @@ class Axis {
     time_ = time;
   }
 
-  void look_for_crowd(std::size_t record) {
-    crowd_ = 0;
+  void look_for_burst(std::size_t record) {
+    burst_ = 0;
     Millis time = time_;
-    for (crowd_end_ = record; crowd_end_ < timeline_.records.size(); ++crowd_end_) {
-      const Record& ahead = timeline_.records[crowd_end_];
+    for (burst_end_ = record; burst_end_ < timeline_.records.size(); ++burst_end_) {
+      const Record& ahead = timeline_.records[burst_end_];
       const Role role = role_of(ahead.event);
       if (role == Role::None) continue;
       if (role == Role::Step || !is_folded(ahead.event)) break;
-      if (std::exchange(time, ahead.time) != ahead.time) ++crowd_;
+      if (std::exchange(time, ahead.time) != ahead.time) ++burst_;
     }
   }
 
-  /// For records that have no mark of their own, so that the playhead still moves through idle time.
+  /// Interpolates for a record with no mark of its own, so that the playhead still moves through idle time.
   [[nodiscard]] double between(double left, double right, Millis at, Millis now) const {
     if (now <= time_) return left;
     return left + (right - left) * static_cast<double>(std::clamp(at, time_, now) - time_) /
@@ -102,9 +103,9 @@ class Axis {
   }
 
   void pass_time(std::size_t record, Millis passed) {
-    ++beat_;
-    if (is_crowded() && passed < kIdleFrom) {
-      x_ += kCrowdWidth / crowd_;
+    ++instant_;
+    if (in_burst() && passed < kIdleFrom) {
+      x_ += kBurstWidth / burst_;
       return;
     }
     x_ = std::max(x_, boxes_end_);
@@ -126,54 +127,54 @@ class Axis {
     if (role == Role::ServerNote) return note_at_server(event);
     if (role == Role::AtServer && event.kind == EventKind::RequestReceived) return arrive(event);
     if (!event.client) return;
-    ActorRooms& rooms = actors_[timeline_.actor_of[event.client]];
+    ActorLabelRows& rows = actors_[timeline_.actor_of[event.client]];
     if (role == Role::Departure || role == Role::ClientNote) {
-      wait_for(rooms.inner, event);
-      label(rooms.outer, event, 0);
+      wait_for(rows.inner, event);
+      label(rows.outer, event, 0);
     } else if (role == Role::Arrival) {
-      receive(rooms, event);
+      receive(rows, event);
     } else if (role == Role::Callback) {
-      label(rooms.thread, event, 4);
-      rooms.box_end = labelled_to_;
+      label(rows.thread, event, 4);
+      rows.box_end = labelled_to_;
       ++running_callbacks_;
     } else if (role == Role::CallbackEnd) {
-      // A box is wider than its callback is long, and nothing later may seem to overlap it.
-      boxes_end_ = std::max(boxes_end_, rooms.box_end);
-      rooms.thread.take(x_ + 4);
+      // A box is as wide as its label, however short the callback, and later marks must clear it.
+      boxes_end_ = std::max(boxes_end_, rows.box_end);
+      rows.thread.take(x_ + 4);
       running_callbacks_ -= running_callbacks_ > 0 ? 1 : 0;
     }
   }
 
   /// The second of two packets that come together is labelled on the outer side, and so need not wait.
-  void receive(ActorRooms& rooms, const Event& event) {
-    const double close_behind = std::max(x_, rooms.arrived + kServerGap);
-    if (!is_folded(event) && rooms.inner.free_from(false, beat_) > close_behind &&
-        rooms.arrived >= timeline_.moments.back().from &&
-        rooms.outer.free_from(false, beat_) <= close_behind + kServerGap) {
+  void receive(ActorLabelRows& rows, const Event& event) {
+    const double close_behind = std::max(x_, rows.arrived + kServerGap);
+    if (!is_folded(event) && rows.inner.free_from(false, instant_) > close_behind &&
+        rows.arrived >= timeline_.moments.back().from &&
+        rows.outer.free_from(false, instant_) <= close_behind + kServerGap) {
       x_ = close_behind;
-      rooms.outer.take(x_ + kServerGap + room_for(event, *timeline_.program, false));
-      labels_end_ = std::max(labels_end_, rooms.outer.free_from(false, beat_));
+      rows.outer.take(x_ + kServerGap + room_for(event, *timeline_.program, false));
+      labels_end_ = std::max(labels_end_, rows.outer.free_from(false, instant_));
     } else {
-      label(rooms.inner, event, 0);
+      label(rows.inner, event, 0);
     }
-    rooms.arrived = x_;
-    rooms.thread.take(x_ + kHandoff);
+    rows.arrived = x_;
+    rows.thread.take(x_ + kHandoff);
   }
 
   void start_step(std::size_t record) {
     const auto step = StepId::at(static_cast<std::size_t>(timeline_.event(record).amount));
     if ((*timeline_.program)[step].parent) return;
-    ++beat_;
+    ++instant_;
     x_ = std::max(
         {x_, labels_end_ + 3, timeline_.steps.empty() ? 0 : timeline_.steps.back().from + kStepLabel});
     timeline_.steps.push_back(mark(record, x_, x_));
     x_ += timeline_.event(record).op == Op::Wait ? kStepLabel - kIdleMargin : kStepGap;
   }
 
-  /// Its label ends at the symbol, clear of the arrows that the event sets off.
+  /// A server's note has its label left of its symbol, clear of the arrows that the event sets off.
   void note_at_server(const Event& event) {
-    Room& room = notes_[event.server.index];
-    const double taken = std::max(room.free_from(is_folded(event), beat_), kMargin);
+    LabelRow& room = notes_[event.server.index];
+    const double taken = std::max(room.free_from(is_folded(event), instant_), kMargin);
     x_ = std::max(x_, taken + room_for(event, *timeline_.program, is_folded(event)));
     room.take(x_);
   }
@@ -183,19 +184,20 @@ class Axis {
     arrivals_[event.server.index].take(x_ + kServerGap);
   }
 
-  void label(Room& room, const Event& event, double spare) {
+  void label(LabelRow& room, const Event& event, double spare) {
     wait_for(room, event);
     labelled_to_ = x_ + room_for(event, *timeline_.program, is_folded(event));
     room.take(labelled_to_ + spare);
     labels_end_ = std::max(labels_end_, labelled_to_);
   }
 
-  void wait_for(Room& room, const Event& event) {
-    if (!is_crowded()) x_ = std::max(x_, room.free_from(is_folded(event), beat_));
+  void wait_for(LabelRow& room, const Event& event) {
+    if (!in_burst()) x_ = std::max(x_, room.free_from(is_folded(event), instant_));
   }
 
-  /// A thousand clients that each reconnect at their own time are one event to the reader: a dense block.
-  [[nodiscard]] bool is_crowded() const { return crowd_ > kCrowdFrom; }
+  /// Whether a folded group is busy at many moments in a row, as in a mass reconnect. That is drawn as one
+  /// dense block.
+  [[nodiscard]] bool in_burst() const { return burst_ > kBurstFrom; }
 
   [[nodiscard]] bool is_folded(const Event& event) const {
     return event.client && timeline_.actor(event.client).clients.count > 1;
@@ -207,19 +209,19 @@ class Axis {
   }
 
   Timeline& timeline_;
-  std::vector<ActorRooms> actors_;
-  std::vector<Room> arrivals_;  // by server
-  std::vector<Room> notes_;     // likewise
+  std::vector<ActorLabelRows> actors_;
+  std::vector<LabelRow> arrivals_;  // by server
+  std::vector<LabelRow> notes_;     // by server
   std::size_t placed_ = 0;
   double x_ = kMargin / 2;
   double labelled_to_ = 0;
   double labels_end_ = 0;
   double boxes_end_ = 0;
   Millis time_ = 0;
-  std::uint64_t beat_ = 1;  // counts moments and steps
+  std::uint64_t instant_ = 1;  // counts moments and steps
   std::uint32_t running_callbacks_ = 0;
-  std::uint32_t crowd_ = 0;  // how many moments in a row, up to `crowd_end_`, are only folded groups'
-  std::size_t crowd_end_ = 0;
+  std::uint32_t burst_ = 0;  // how many moments, up to `burst_end_`, have only folded groups' events
+  std::size_t burst_end_ = 0;
 };
 
 }  // namespace

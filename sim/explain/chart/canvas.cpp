@@ -15,7 +15,7 @@ constexpr float kFaint = 0.3F;
 constexpr float kLabelHeight = 14;
 constexpr float kLabelGap = 4;
 constexpr float kShortestLabel = 14;
-constexpr std::size_t kMostAvoided = 400;  // lines; among more there is no clear place anyway
+constexpr std::size_t kMostAvoided = 400;  // among more lines than this, no label finds a clear place anyway
 constexpr float kOffPlot = 10'000;
 
 bool is_lit(const Viewport& view, std::size_t record) { return std::ranges::binary_search(view.lit, record); }
@@ -75,16 +75,17 @@ float Canvas::near_x(double position) const {
   return static_cast<float>(std::clamp<double>(x(position), -kOffPlot, plot().right + kOffPlot));
 }
 
-Pen Canvas::pen(const Mark& mark) const {
+MarkStyle Canvas::style(const Mark& mark) const {
   const bool to_come = view_.now != kNoRecord && mark.first > view_.now;
   const bool faint = view_.lit.empty() ? to_come : !is_lit(view_, mark.first) && !is_lit(view_, mark.last);
   return {.ink = ink_of(mark.phase),
           .opacity = faint ? kFaint : 1,
           .record = mark.first,
-          .under_way = !faint && view_.lit.empty() && mark.last > view_.now};
+          .in_progress = !faint && view_.lit.empty() && mark.last > view_.now};
 }
 
-void Canvas::line(double from, float from_y, double to, float to_y, const Pen& pen, float width, float dash) {
+void Canvas::line(double from, float from_y, double to, float to_y, const MarkStyle& style, float width,
+                  float dash) {
   const double start = x(from);
   const double stop = x(to);
   const auto add = [&](double left, double right, float opacity) {
@@ -96,30 +97,30 @@ void Canvas::line(double from, float from_y, double to, float to_y, const Pen& p
       return Point{static_cast<float>(along), static_cast<float>(y)};
     };
     chart_.lines.push_back(
-        {at(left, from_y), at(right, to_y), pen.ink, opacity, pixels(width), pixels(dash), pen.record});
+        {at(left, from_y), at(right, to_y), style.ink, opacity, pixels(width), pixels(dash), style.record});
   };
-  if (!pen.under_way || start == stop) return add(start, stop, pen.opacity);
-  add(start, now_x_, pen.opacity);
-  add(now_x_, stop, pen.opacity * kFaint);
+  if (!style.in_progress || start == stop) return add(start, stop, style.opacity);
+  add(start, now_x_, style.opacity);
+  add(now_x_, stop, style.opacity * kFaint);
 }
 
-void Canvas::box(Rect rect, const Pen& pen, float fill, float outline, float radius) {
+void Canvas::box(Rect rect, const MarkStyle& style, float fill, float outline, float radius) {
   const auto add = [&](double left, double right, float inside, float border) {
     const Rect part{static_cast<float>(std::max<double>({left, rect.left, plot().left})),
                     std::max(rect.top, plot().top),
                     static_cast<float>(std::min<double>({right, rect.right, plot().right})),
                     std::min(rect.bottom, plot().bottom)};
     if (part.right <= part.left || part.bottom <= part.top) return;
-    chart_.boxes.push_back(
-        {part, pen.ink, inside, border, std::min(pixels(radius), (part.right - part.left) / 2), pen.record});
+    chart_.boxes.push_back({part, style.ink, inside, border,
+                            std::min(pixels(radius), (part.right - part.left) / 2), style.record});
   };
-  const float opacity = pen.under_way ? pen.opacity * kFaint : pen.opacity;
-  add(rect.left, rect.right, fill * opacity, outline * pen.opacity);
-  if (pen.under_way) add(rect.left, now_x_, fill * (1 - kFaint), 0);
+  const float opacity = style.in_progress ? style.opacity * kFaint : style.opacity;
+  add(rect.left, rect.right, fill * opacity, outline * style.opacity);
+  if (style.in_progress) add(rect.left, now_x_, fill * (1 - kFaint), 0);
 }
 
-void Canvas::polygon(std::initializer_list<Point> offsets, Point at, float radius, const Pen& pen) {
-  Chart::Polygon shape{.ink = pen.ink, .opacity = pen.opacity, .record = pen.record};
+void Canvas::polygon(std::initializer_list<Point> offsets, Point at, float radius, const MarkStyle& style) {
+  Chart::Polygon shape{.ink = style.ink, .opacity = style.opacity, .record = style.record};
   for (const Point offset : offsets) {
     const Point corner{at.x + offset.x * pixels(radius), at.y + offset.y * pixels(radius)};
     if (!plot().contains(corner)) return;
@@ -128,21 +129,21 @@ void Canvas::polygon(std::initializer_list<Point> offsets, Point at, float radiu
   chart_.polygons.push_back(shape);
 }
 
-void Canvas::symbol(Point at, Phase phase, const Pen& pen, float radius) {
+void Canvas::symbol(Point at, Phase phase, const MarkStyle& style, float radius) {
   constexpr float kLong = 0.92F;  // an octagon, which at this size is a circle
   constexpr float kShort = 0.38F;
   switch (phase) {
     case Phase::Trigger:
-      return polygon({{0, -1}, {1.1F, 0.9F}, {-1.1F, 0.9F}}, at, radius, pen);
+      return polygon({{0, -1}, {1.1F, 0.9F}, {-1.1F, 0.9F}}, at, radius, style);
     case Phase::Remove:
-      return polygon({{-1.1F, -0.9F}, {1.1F, -0.9F}, {0, 1}}, at, radius, pen);
+      return polygon({{-1.1F, -0.9F}, {1.1F, -0.9F}, {0, 1}}, at, radius, style);
     case Phase::CallBack:
-      return polygon({{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, at, radius * 0.8F, pen);
+      return polygon({{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, at, radius * 0.8F, style);
     case Phase::Session:
-      return polygon({{0, -1}, {1, 0}, {0, 1}, {-1, 0}}, at, radius * 1.15F, pen);
+      return polygon({{0, -1}, {1, 0}, {0, 1}, {-1, 0}}, at, radius * 1.15F, style);
     case Phase::Fault:
-      polygon({{-0.72F, -1}, {1, 0.72F}, {0.72F, 1}, {-1, -0.72F}}, at, radius * 1.1F, pen);
-      return polygon({{0.72F, -1}, {1, -0.72F}, {-0.72F, 1}, {-1, 0.72F}}, at, radius * 1.1F, pen);
+      polygon({{-0.72F, -1}, {1, 0.72F}, {0.72F, 1}, {-1, -0.72F}}, at, radius * 1.1F, style);
+      return polygon({{0.72F, -1}, {1, -0.72F}, {-0.72F, 1}, {-1, 0.72F}}, at, radius * 1.1F, style);
     default:
       return polygon({{-kShort, -kLong},
                       {kShort, -kLong},
@@ -152,21 +153,21 @@ void Canvas::symbol(Point at, Phase phase, const Pen& pen, float radius) {
                       {-kShort, kLong},
                       {-kLong, kShort},
                       {-kLong, -kShort}},
-                     at, radius, pen);
+                     at, radius, style);
   }
 }
 
-void Canvas::arrowhead(Point from, Point tip, const Pen& pen) {
+void Canvas::arrowhead(Point from, Point tip, const MarkStyle& style) {
   const float length = std::hypot(tip.x - from.x, tip.y - from.y);
   if (length == 0) return;
   const Point back{(from.x - tip.x) / length, (from.y - tip.y) / length};
   constexpr float kSpread = 0.42F;
-  const float clear = pixels(3.5F);  // of the symbol that may be there
+  const float clear = pixels(3.5F);  // the tip stops short of a symbol that may be there
   tip = {tip.x + back.x * clear, tip.y + back.y * clear};
   polygon({{0, 0},
            {back.x + back.y * kSpread, back.y - back.x * kSpread},
            {back.x - back.y * kSpread, back.y + back.x * kSpread}},
-          tip, 8.5F, pen);
+          tip, 8.5F, style);
 }
 
 void Canvas::playhead() {
@@ -176,10 +177,10 @@ void Canvas::playhead() {
 }
 
 void Canvas::shade(double from, double to, float y, const Mark& mark) {
-  box({near_x(from), y - pixels(5), near_x(to) + pixels(2), y + pixels(5)}, pen(mark), 0.25F);
+  box({near_x(from), y - pixels(5), near_x(to) + pixels(2), y + pixels(5)}, style(mark), 0.25F);
 }
 
-void Canvas::settle_labels() {
+void Canvas::avoid_arrows() {
   if (chart_.lines.size() > kMostAvoided) return;
   SquareGrid crossed{view_};
   for (const Chart::Line& line : chart_.lines) {
@@ -191,31 +192,32 @@ void Canvas::settle_labels() {
   backs_labels_ = false;
 }
 
-bool Canvas::has_room(Spot spot) const {
-  const float left = std::clamp(spot.at.x, plot().left, plot().right) - spot.align * pixels(kShortestLabel);
-  return taken_.is_free({left, spot.at.y, left + pixels(kShortestLabel), spot.at.y});
+bool Canvas::has_room(LabelAnchor anchor) const {
+  const float left =
+      std::clamp(anchor.at.x, plot().left, plot().right) - anchor.align * pixels(kShortestLabel);
+  return taken_.is_free({left, anchor.at.y, left + pixels(kShortestLabel), anchor.at.y});
 }
 
-bool Canvas::label(MarkLabel label, std::initializer_list<Spot> spots, const Pen& pen) {
+bool Canvas::label(MarkLabel label, std::initializer_list<LabelAnchor> anchors, const MarkStyle& style) {
   const float size = pixels(label.size);
   const float width = measure_(label.text, label.face, size);
-  for (const Spot& spot : spots) {
-    const float left = std::min(spot.at.x - spot.align * width, plot().right - width);
-    const Rect rect{left, spot.at.y - pixels(kLabelHeight / 2), left + width,
-                    spot.at.y + pixels(kLabelHeight / 2)};
-    if (!plot().contains(spot.at) || !plot().contains({rect.left, rect.top}) || rect.bottom > plot().bottom ||
-        !taken_.is_free(rect))
+  for (const LabelAnchor& anchor : anchors) {
+    const float left = std::min(anchor.at.x - anchor.align * width, plot().right - width);
+    const Rect rect{left, anchor.at.y - pixels(kLabelHeight / 2), left + width,
+                    anchor.at.y + pixels(kLabelHeight / 2)};
+    if (!plot().contains(anchor.at) || !plot().contains({rect.left, rect.top}) ||
+        rect.bottom > plot().bottom || !taken_.is_free(rect))
       continue;
     reserve({rect.left - pixels(kLabelGap), rect.top, rect.right + pixels(kLabelGap), rect.bottom});
-    chart_.labels.push_back({rect, std::move(label.text), label.face, size, pen.ink,
-                             std::max(pen.opacity, 0.4F), backs_labels_ && pen.record != kNoRecord,
-                             pen.record});
+    chart_.labels.push_back({rect, std::move(label.text), label.face, size, style.ink,
+                             std::max(style.opacity, 0.4F), backs_labels_ && style.record != kNoRecord,
+                             style.record});
     return true;
   }
   return false;
 }
 
-void Canvas::label_within(MarkLabel label, Rect room, const Pen& pen) {
+void Canvas::label_within(MarkLabel label, Rect room, const MarkStyle& style) {
   const float size = pixels(label.size);
   const float most = room.right - room.left;
   const float middle = (room.top + room.bottom) / 2;
@@ -232,8 +234,8 @@ void Canvas::label_within(MarkLabel label, Rect room, const Pen& pen) {
   room.right = room.left + width;
   if (!taken_.is_free(room)) return;
   reserve(room);
-  chart_.labels.push_back({room, std::move(label.text), label.face, size, pen.ink,
-                           std::max(pen.opacity, 0.4F), false, pen.record});
+  chart_.labels.push_back({room, std::move(label.text), label.face, size, style.ink,
+                           std::max(style.opacity, 0.4F), false, style.record});
 }
 
 }  // namespace zksim

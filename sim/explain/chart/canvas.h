@@ -11,7 +11,8 @@
 
 namespace zksim {
 
-/// Which parts of a viewport are taken, in small squares. It errs towards taken.
+/// Tracks which parts of a viewport are taken, in small squares. A square that is partly taken counts as
+/// taken.
 class SquareGrid {
  public:
   explicit SquareGrid(const Viewport& view);
@@ -31,15 +32,15 @@ class SquareGrid {
 };
 
 /// How a mark's shapes are drawn.
-struct Pen {
+struct MarkStyle {
   Ink ink{};
   float opacity = 1;
   std::size_t record = kNoRecord;
-  bool under_way = false;  // so what lies right of the playhead is faint
+  bool in_progress = false;  // it spans the playhead, so its part to the right is faint
 };
 
 /// A place that a label may take.
-struct Spot {
+struct LabelAnchor {
   Point at;         // y is the middle of the text
   float align = 0;  // 0: `at` is its left end; 1: its right end
 };
@@ -53,30 +54,31 @@ class Canvas {
   [[nodiscard]] double x(double position) const {
     return chart_.plot.left + (position - chart_.from) * chart_.pixels_per_unit;
   }
-  /// The same, but never far outside the plot.
+  /// Like `x`, but clamped near the plot so that a float can hold it.
   [[nodiscard]] float near_x(double position) const;
   [[nodiscard]] float pixels(float units) const { return units * view_.scale; }
   [[nodiscard]] const Rect& plot() const { return chart_.plot; }
-  [[nodiscard]] Pen pen(const Mark& mark) const;
+  [[nodiscard]] MarkStyle style(const Mark& mark) const;
 
-  /// From one position to another.
-  void line(double from, float from_y, double to, float to_y, const Pen& pen, float width, float dash = 0);
-  void box(Rect rect, const Pen& pen, float fill, float outline = 0, float radius = 0);
+  /// `from` and `to` are positions along the axis.
+  void line(double from, float from_y, double to, float to_y, const MarkStyle& style, float width,
+            float dash = 0);
+  void box(Rect rect, const MarkStyle& style, float fill, float outline = 0, float radius = 0);
   /// The shape of a phase, which `symbol` gives as a character.
-  void symbol(Point at, Phase phase, const Pen& pen, float radius);
-  void arrowhead(Point from, Point tip, const Pen& pen);
+  void symbol(Point at, Phase phase, const MarkStyle& style, float radius);
+  void arrowhead(Point from, Point tip, const MarkStyle& style);
   void playhead();
 
   /// Whether any label could start there: a quick test before its text is built.
-  [[nodiscard]] bool has_room(Spot spot) const;
-  /// At the first of the spots where it fits whole, if any.
-  bool label(MarkLabel label, std::initializer_list<Spot> spots, const Pen& pen);
-  /// Shortened to fit, with nothing behind it.
-  void label_within(MarkLabel label, Rect room, const Pen& pen);
+  [[nodiscard]] bool has_room(LabelAnchor anchor) const;
+  /// Puts the label at the first anchor where it fits whole. Returns false if there is none.
+  bool label(MarkLabel label, std::initializer_list<LabelAnchor> anchors, const MarkStyle& style);
+  /// Shortens the label to fit `room`, and draws no backing behind it.
+  void label_within(MarkLabel label, Rect room, const MarkStyle& style);
   void reserve(const Rect& rect) { taken_.take(rect); }
-  /// Once the arrows are drawn: labels that none crosses lose their backing, and later ones keep clear of
-  /// them.
-  void settle_labels();
+  /// Call this once the arrows are drawn. Labels that no arrow crosses lose their backing, and later labels
+  /// keep clear of the arrows.
+  void avoid_arrows();
 
   /// Visits the marks in view. Where they are too dense it visits one for each few pixels, and shades the
   /// lane at `y` for the others.
@@ -88,7 +90,7 @@ class Canvas {
   static constexpr float kCell = 28;
   static constexpr std::ptrdiff_t kFewMarks = 24;
 
-  void polygon(std::initializer_list<Point> offsets, Point at, float radius, const Pen& pen);
+  void polygon(std::initializer_list<Point> offsets, Point at, float radius, const MarkStyle& style);
   void shade(double from, double to, float y, const Mark& mark);
 
   Chart& chart_;
@@ -110,7 +112,7 @@ void Canvas::for_each_in_view(const Track& track, float y, Visit visit) {
       std::ranges::partition_point(track, [&](const Mark& mark) { return mark.reach < left_; });
   auto next = starting_at(reaching, left_);
   const auto end = starting_at(next, right_);
-  // Of those that begin left of the view: the earliest that reaches into it, and the latest few.
+  // Of the marks that begin left of the view, visit the earliest that reaches into it and the latest few.
   if (next - reaching > kFewMarks) visit(*reaching);
   for (auto mark = next - std::min(next - reaching, kFewMarks); mark != next; ++mark) {
     if (mark->to >= left_) visit(*mark);

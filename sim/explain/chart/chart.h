@@ -23,9 +23,10 @@ namespace zksim {
 inline constexpr std::size_t kNoRecord = SIZE_MAX;
 
 struct ChartOptions {
-  bool start_up = false;                // draw the first connections too
-  std::uint32_t fold_from = 5;          // a group of so many clients or more shares one lane
-  std::vector<std::uint32_t> unfolded;  // but not these (places in Scenario::clients)
+  bool start_up = false;        // draw the first connections too
+  std::uint32_t fold_from = 5;  // a group of so many clients or more shares one lane
+  std::vector<std::uint32_t>
+      unfolded;  // groups that the user has unfolded, as indexes into Scenario::clients
 };
 
 struct Timeline;
@@ -37,11 +38,11 @@ class ChartIndex {
   ChartIndex(const Program& program, std::span<const Record> records, const ChartOptions& options = {});
 
   [[nodiscard]] double length() const;
-  /// Never less than that of the record before.
+  /// A record's position, which is never less than that of the record before.
   [[nodiscard]] double position(std::size_t record) const;
   /// The last record at or before a position, or else the first. There must be one.
   [[nodiscard]] std::size_t record_at(double position) const;
-  /// What shows all lanes at their ease, at scale 1.
+  /// The height that shows all lanes without squeezing them, at scale 1.
   [[nodiscard]] float height() const;
   [[nodiscard]] const Timeline& timeline() const { return *timeline_; }
 
@@ -118,7 +119,7 @@ struct Chart {
   };
   /// A lane in view, for its menu.
   struct Row {
-    Rect rect;            // of its name
+    Rect rect;            // around the lane's name
     ClientRange clients;  // empty for a server; more than one if folded
     ServerId server;
     bool event_thread = false;
@@ -130,15 +131,16 @@ struct Chart {
   std::vector<Label> labels;
   std::vector<Row> rows;
 
-  Rect plot;                   // right of the lanes' names
-  double from = 0;             // as used
-  double pixels_per_unit = 1;  // likewise
-  float most_scroll = 0;       // 0 if all lanes are in view
+  Rect plot;        // right of the lanes' names
+  double from = 0;  // the position at the plot's left edge
+  double pixels_per_unit = 1;
+  float most_scroll = 0;  // 0 if all lanes are in view
 
   [[nodiscard]] double position_at(float x) const { return from + (x - plot.left) / pixels_per_unit; }
 };
 
-/// Costs what is in view: marks too dense to tell apart become one block, and labels without room go.
+/// Takes time only for what is in view. Marks too dense to tell apart become one block, and labels without
+/// room are dropped.
 [[nodiscard]] Chart lay_out(const ChartIndex& index, const Viewport& view, const Measure& measure);
 
 /// The `scroll` at which a client's lanes are in view: the viewport's own, if they are already.

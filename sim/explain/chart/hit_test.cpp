@@ -35,7 +35,7 @@ float distance(Point point, const Chart::Polygon& polygon) {
 
 std::optional<std::size_t> hit_test(const Chart& chart, Point point, float reach) {
   std::optional<std::size_t> nearest;
-  // In the order of painting, so that of two as near the upper one wins.
+  // Searches in the order of painting, so that of two equally near shapes the upper one wins.
   const auto search = [&](const auto& shapes) {
     for (const auto& shape : shapes) {
       if (shape.record == kNoRecord || distance(point, shape) > reach) continue;

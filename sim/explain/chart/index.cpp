@@ -7,9 +7,9 @@
 namespace zksim {
 namespace {
 
-constexpr double kBeyond = 1e7;           // what never ends runs out of any view
+constexpr double kBeyond = 1e7;           // an unfinished mark ends this far past the run, outside any view
 constexpr double kStubLength = 30;        // of an arrow that never arrives
-constexpr std::ptrdiff_t kLookBack = 12;  // for a like mark at the same place
+constexpr std::ptrdiff_t kLookBack = 12;  // how many marks back to look for an equal one
 
 void add_actors(Timeline& timeline, const ChartOptions& options) {
   const Program& program = *timeline.program;
@@ -41,33 +41,33 @@ std::size_t first_step(std::span<const Record> records) {
 }
 
 /// Gives the marks their places, and makes the tracks ready for searching.
-class Finisher {
+class MarkPlacer {
  public:
-  explicit Finisher(const Timeline& timeline) : timeline_{timeline} {}
+  explicit MarkPlacer(const Timeline& timeline) : timeline_{timeline} {}
 
   void finish(LaneTracks& lane) const {
-    finish(lane.received, &Finisher::place_arrow);
+    finish(lane.received, &MarkPlacer::place_arrow);
     for (Track* track : {&lane.watching, &lane.outages, &lane.notes, &lane.symbols})
-      finish(*track, &Finisher::place);
+      finish(*track, &MarkPlacer::place);
   }
 
   void finish(Actor& actor) const {
     finish(static_cast<LaneTracks&>(actor));
-    finish(actor.sent, &Finisher::place_arrow);
+    finish(actor.sent, &MarkPlacer::place_arrow);
     share_labels(actor.sent, &Mark::from);
     share_labels(actor.received, &Mark::to);
-    finish(actor.callbacks, &Finisher::place_box);
-    finish(actor.pings, &Finisher::place_ping);
-    for (Track* track : {&actor.handoffs, &actor.pauses}) finish(*track, &Finisher::place);
+    finish(actor.callbacks, &MarkPlacer::place_box);
+    finish(actor.pings, &MarkPlacer::place_ping);
+    for (Track* track : {&actor.handoffs, &actor.pauses}) finish(*track, &MarkPlacer::place);
   }
 
  private:
-  void finish(Track& track, void (Finisher::*placer)(Mark&) const) const {
+  void finish(Track& track, void (MarkPlacer::*placer)(Mark&) const) const {
     std::erase_if(track, [&](const Mark& mark) { return mark.last < timeline_.first_drawn; });
     for (Mark& mark : track) (this->*placer)(mark);
     if (!std::ranges::is_sorted(track, {}, &Mark::from)) std::ranges::stable_sort(track, {}, &Mark::from);
-    merge_likes(track);
-    if (placer == &Finisher::place_box) give_way(track);
+    merge_equal(track);
+    if (placer == &MarkPlacer::place_box) trim_overlaps(track);
     double reach = 0;
     for (Mark& mark : track) mark.reach = reach = std::max(reach, mark.to);
   }
@@ -89,9 +89,9 @@ class Finisher {
     mark.to = std::max(mark.to, mark.from + room_for(event, *timeline_.program, folded));
   }
 
-  /// In a group's lane, one client's box ends where the next client's begins, unless its callback outlasts
-  /// that.
-  void give_way(Track& boxes) const {
+  /// In a group's lane, each client's box ends where the next client's begins, unless its callback runs
+  /// longer.
+  void trim_overlaps(Track& boxes) const {
     Mark later{.from = timeline_.length + kBeyond};
     for (auto box = boxes.rbegin(); box != boxes.rend(); ++box) {
       const Mark whole = *box;
@@ -101,7 +101,8 @@ class Finisher {
     }
   }
 
-  /// Pings are told late, so they go back into the squeezed time in which they were sent.
+  /// Idle pings are recorded late and in bulk, so their mark moves back to the idle gap in which they were
+  /// sent.
   void place_ping(Mark& mark) const {
     place(mark);
     const Event& event = timeline_.event(mark.first);
@@ -113,29 +114,30 @@ class Finisher {
       mark.from = mark.to = (gap->from + gap->to) / 2;
   }
 
-  void merge_likes(Track& track) const {
+  void merge_equal(Track& track) const {
     auto kept = track.begin();
     for (const Mark& mark : track) {
       const auto nearest = kept - std::min(kept - track.begin(), kLookBack);
-      const auto like =
+      const auto equal =
           std::find_if(nearest, kept, [&](const Mark& other) { return are_alike(mark, other); });
-      if (like == kept) {
+      if (equal == kept) {
         *kept++ = mark;
       } else {
-        ++like->count;
+        ++equal->count;
       }
     }
     track.erase(kept, track.end());
   }
 
-  /// A group's arrows to several servers meet at one `end`, where one label counts them all.
+  /// A group's arrows to or from several servers meet at one `end`, where the first one's label counts them
+  /// all.
   void share_labels(Track& track, double Mark::*end) const {
     for (auto mark = track.begin(); mark != track.end(); ++mark) {
-      const auto kin =
+      const auto labelled =
           std::find_if(mark - std::min(mark - track.begin(), kLookBack), mark, [&](const Mark& other) {
-            return other.with_kin > 0 && other.*end == (*mark).*end && say_the_same(*mark, other);
+            return other.label_count > 0 && other.*end == (*mark).*end && have_same_label(*mark, other);
           });
-      kin->with_kin += mark->count;
+      labelled->label_count += mark->count;
     }
   }
 
@@ -143,10 +145,10 @@ class Finisher {
     const bool is_note = one.first == one.last && !one.lost;
     return one.from == other.from && one.to == other.to &&
            (is_note || timeline_.event(one.first).server == timeline_.event(other.first).server) &&
-           say_the_same(one, other);
+           have_same_label(one, other);
   }
 
-  [[nodiscard]] bool say_the_same(const Mark& one, const Mark& other) const {
+  [[nodiscard]] bool have_same_label(const Mark& one, const Mark& other) const {
     if (one.lost != other.lost || one.phase != other.phase) return false;
     const Event& a = timeline_.event(one.first);
     const Event& b = timeline_.event(other.first);
@@ -164,10 +166,10 @@ Timeline build(const Program& program, std::span<const Record> records, const Ch
   add_actors(timeline, options);
   lay_axis(timeline);
   collect_marks(timeline);
-  const Finisher finisher{timeline};
-  for (LaneTracks& server : timeline.servers) finisher.finish(server);
+  const MarkPlacer placer{timeline};
+  for (LaneTracks& server : timeline.servers) placer.finish(server);
   for (Actor& actor : timeline.actors) {
-    finisher.finish(actor);
+    placer.finish(actor);
     actor.top = timeline.actors_height;
     timeline.actors_height += height_of(actor);
   }

@@ -18,9 +18,9 @@ float gutter_width(const Timeline& timeline, const Viewport& view, const Measure
   return std::min({wanted, kMostGutter * view.scale, view.width / 3});
 }
 
-class Frame {
+class ChartFrame {
  public:
-  Frame(Chart& chart, Canvas& canvas, const Timeline& timeline, Language language)
+  ChartFrame(Chart& chart, Canvas& canvas, const Timeline& timeline, Language language)
       : chart_{chart}, canvas_{canvas}, timeline_{timeline}, language_{language} {}
 
   void draw_gaps() {
@@ -28,24 +28,24 @@ class Frame {
       const Rect rect{canvas_.near_x(gap.from), canvas_.pixels(3), canvas_.near_x(gap.to),
                       chart_.plot.bottom - canvas_.pixels(3)};
       canvas_.box(rect, {.ink = Ink::Ground}, 1, 0, 5);
-      const Spot spot{{(rect.left + rect.right) / 2, header_y()}, 0.5F};
-      if (!canvas_.has_room(spot)) return;
-      canvas_.label({gap_label(gap, timeline_, language_), Typeface::Sans}, {spot}, {.ink = Ink::Muted});
+      const LabelAnchor anchor{{(rect.left + rect.right) / 2, header_y()}, 0.5F};
+      if (!canvas_.has_room(anchor)) return;
+      canvas_.label({gap_label(gap, timeline_, language_), Typeface::Sans}, {anchor}, {.ink = Ink::Muted});
     });
   }
 
   void draw_steps() {
     canvas_.for_each_in_view(timeline_.steps, -canvas_.pixels(kPadding), [&](const Mark& step) {
-      const Spot spot{{canvas_.near_x(step.from) + canvas_.pixels(5), header_y()}};
+      const LabelAnchor anchor{{canvas_.near_x(step.from) + canvas_.pixels(5), header_y()}};
       canvas_.line(step.from, canvas_.pixels(5), step.from,
                    chart_.plot.bottom - canvas_.pixels(Timeline::kFooter),
                    {.ink = Ink::Rule, .opacity = 0.6F}, 1);
-      if (!canvas_.has_room(spot)) return;
+      if (!canvas_.has_room(anchor)) return;
       const auto number = &step - timeline_.steps.data() + 1;
-      const Pen pen{.ink = Ink::Muted, .record = step.first};
-      if (!canvas_.label({phrase(language_, "chart.step", {{"number", number}}), Typeface::Sans}, {spot},
-                         pen)) {
-        canvas_.label({std::to_string(number), Typeface::Sans}, {spot}, pen);
+      const MarkStyle style{.ink = Ink::Muted, .record = step.first};
+      if (!canvas_.label({phrase(language_, "chart.step", {{"number", number}}), Typeface::Sans}, {anchor},
+                         style)) {
+        canvas_.label({std::to_string(number), Typeface::Sans}, {anchor}, style);
       }
     });
   }
@@ -53,30 +53,32 @@ class Frame {
   void draw_times() {
     const float y = chart_.plot.bottom - canvas_.pixels(Timeline::kFooter);
     canvas_.for_each_in_view(timeline_.moments, -canvas_.pixels(kPadding), [&](const Mark& moment) {
-      const Spot spot{{canvas_.near_x(moment.from) + canvas_.pixels(3), y + canvas_.pixels(9)}};
-      if (spot.at.x > chart_.plot.right - canvas_.pixels(kTimeLabel - 6) || !canvas_.has_room(spot)) return;
-      const Pen pen{.ink = Ink::Muted, .opacity = 0.8F};
-      if (canvas_.label({time_label(timeline_.records[moment.first].time), Typeface::Sans}, {spot}, pen)) {
+      const LabelAnchor anchor{{canvas_.near_x(moment.from) + canvas_.pixels(3), y + canvas_.pixels(9)}};
+      if (anchor.at.x > chart_.plot.right - canvas_.pixels(kTimeLabel - 6) || !canvas_.has_room(anchor))
+        return;
+      const MarkStyle style{.ink = Ink::Muted, .opacity = 0.8F};
+      if (canvas_.label({time_label(timeline_.records[moment.first].time), Typeface::Sans}, {anchor},
+                        style)) {
         canvas_.line(moment.from, y + canvas_.pixels(3), moment.from, y + canvas_.pixels(15),
                      {Ink::Muted, 0.45F}, 1);
       }
     });
   }
 
-  void draw_rows(const Seating& seating) {
-    const std::vector<float>& ys = seating.server_ys;
+  void draw_rows(const LaneLayout& layout) {
+    const std::vector<float>& ys = layout.server_ys;
     for (std::size_t i = 0; i < ys.size(); ++i) {
       const auto server = ServerId::at(i);
       draw_row({.server = server}, ys[i], server_label(server, timeline_, language_));
     }
-    for (const Seat& seat : seating.seats) {
-      const Actor& actor = *seat.actor;
-      draw_row({.clients = actor.clients}, seat.y, actor.name);
+    for (const ActorLane& lane : layout.lanes) {
+      const Actor& actor = *lane.actor;
+      draw_row({.clients = actor.clients}, lane.y, actor.name);
       if (actor.callbacks.empty()) continue;
-      draw_row({.clients = actor.clients, .event_thread = true}, seat.thread_y, std::string{kThread});
+      draw_row({.clients = actor.clients, .event_thread = true}, lane.thread_y, std::string{kThread});
       const float half = canvas_.pixels(kPadding);
-      const Rect card{half / 2, std::min(seat.y, seat.thread_y) - half, chart_.plot.left - half / 2,
-                      std::max(seat.y, seat.thread_y) + half};
+      const Rect card{half / 2, std::min(lane.y, lane.thread_y) - half, chart_.plot.left - half / 2,
+                      std::max(lane.y, lane.thread_y) + half};
       if (card.right > card.left)
         chart_.boxes.push_back({.rect = card, .ink = Ink::Card, .fill = 1, .radius = half / 2});
     }
@@ -101,7 +103,7 @@ class Frame {
     canvas_.label_within({std::move(name), Typeface::Sans, row.event_thread ? kWordSize : kNameSize},
                          {pad, y - pad, chart_.plot.left - pad, y + pad},
                          {.ink = row.event_thread ? Ink::Muted : Ink::Text});
-    // A box, so that it lies under the bars and the callbacks.
+    // The lane's line is drawn as a box, because boxes are painted first and so lie under the bars.
     canvas_.box({chart_.plot.left, y - canvas_.pixels(0.5F), chart_.plot.right, y + canvas_.pixels(0.5F)},
                 {.ink = Ink::Rule}, row.event_thread ? 0.6F : 1);
   }
@@ -127,16 +129,16 @@ Chart lay_out(const ChartIndex& index, const Viewport& view, const Measure& meas
   chart.pixels_per_unit = view.zoom > 0 ? view.zoom * view.scale : fitted;
   chart.from = view.zoom > 0 ? view.from : 0;
 
-  const Seating seating{timeline, view};
-  chart.most_scroll = seating.most_scroll;
+  const LaneLayout layout{timeline, view};
+  chart.most_scroll = layout.most_scroll;
   Canvas canvas{chart, view, measure, timeline};
-  Frame frame{chart, canvas, timeline, view.language};
+  ChartFrame frame{chart, canvas, timeline, view.language};
   frame.draw_gaps();
   frame.draw_steps();
   frame.draw_times();
-  frame.draw_rows(seating);
+  frame.draw_rows(layout);
   frame.draw_scroll_bar(view);
-  draw_lanes(canvas, timeline, seating, view.language);
+  draw_lanes(canvas, timeline, layout, view.language);
   canvas.playhead();
   return chart;
 }

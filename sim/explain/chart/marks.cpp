@@ -14,7 +14,7 @@
 namespace zksim {
 namespace {
 
-/// Arrows on their way, as places in one track.
+/// The arrows that have not yet arrived, as indexes into one track.
 class InFlight {
  public:
   void add(Track& track, std::uint32_t record, Phase phase) {
@@ -22,7 +22,7 @@ class InFlight {
     track.push_back({.first = record, .phase = phase});
   }
 
-  /// Ends the oldest arrow that the record can be about, and gives its place.
+  /// Ends the oldest arrow that matches the record, and gives its index.
   std::optional<std::uint32_t> end(Track& track, std::uint32_t record, const Timeline& timeline) {
     const Event& event = timeline.event(record);
     const auto head = marks_.begin() + head_;
@@ -125,9 +125,9 @@ class Arrows {
 };
 
 /// Cuts a lane's bar wherever the set of watched paths changes.
-class Bar {
+class WatchBar {
  public:
-  explicit Bar(Track& track) : track_{&track} {}
+  explicit WatchBar(Track& track) : track_{&track} {}
 
   void change(PathId path, int by, std::uint32_t record, const Timeline& timeline) {
     int& entries = entries_[path];
@@ -135,7 +135,7 @@ class Bar {
     entries += by;
     if (was_watched == (entries > 0)) return;
     if (was_watched) entries_.erase(path);
-    mixed_ ^= path.index;
+    path_xor_ ^= path.index;
     const double at = timeline.positions[record];
     if (!track_->empty()) track_->back().last = record;
     if (!track_->empty() && track_->back().from == at) track_->pop_back();
@@ -143,14 +143,15 @@ class Bar {
     track_->push_back({.from = at,
                        .first = record,
                        .count = paths,
-                       .path = paths == 1 ? PathId{mixed_} : path,
+                       .path = paths == 1 ? PathId{path_xor_} : path,
                        .phase = paths > 0 ? Phase::Register : Phase::Remove});
   }
 
  private:
   Track* track_;
   tsl::robin_map<PathId, int> entries_;
-  std::uint32_t mixed_ = 0;  // the paths' exclusive or, which is the path when there is one
+  std::uint32_t path_xor_ =
+      0;  // the exclusive or of the watched paths, which is the path itself when only one is left
 };
 
 /// Shows along each lane how many paths are watched there.
@@ -186,7 +187,7 @@ class WatchBars {
   /// A dead handle's tables are never cleared (X7), but nothing in them can fire.
   void end_handle(const Event& event, std::uint32_t record) {
     Tables& tables = handles_.grow_to(event.handle);
-    Bar& bar = actors_[timeline_.actor_of[event.client]];
+    WatchBar& bar = actors_[timeline_.actor_of[event.client]];
     for (; !tables.changes.empty(); tables.changes.pop_back()) {
       bar.change(tables.changes.back().first, -tables.changes.back().second, record, timeline_);
     }
@@ -201,15 +202,15 @@ class WatchBars {
 
   Timeline& timeline_;
   WatchLifetimes watches_{timeline_.records, timeline_.program->pool()};
-  std::vector<Bar> actors_;
-  std::vector<Bar> servers_;
+  std::vector<WatchBar> actors_;
+  std::vector<WatchBar> servers_;
   IdVector<HandleId, Tables> handles_;
 };
 
 /// Callbacks, outages, pauses, notes and symbols.
-class Marks {
+class LaneMarks {
  public:
-  explicit Marks(Timeline& timeline) : timeline_{timeline} {}
+  explicit LaneMarks(Timeline& timeline) : timeline_{timeline} {}
 
   void take(std::uint32_t record) {
     const Event& event = timeline_.event(record);
@@ -293,7 +294,7 @@ class Marks {
 void collect_marks(Timeline& timeline) {
   Arrows arrows{timeline};
   WatchBars bars{timeline};
-  Marks others{timeline};
+  LaneMarks others{timeline};
   for (std::uint32_t record = 0; record < timeline.records.size(); ++record) {
     arrows.take(record);
     bars.take(record);

@@ -18,13 +18,13 @@ inline constexpr float kNameSize = 13;  // of the lanes' names
 inline constexpr float kTimeLabel = 64;  // the room for a time under the lanes
 inline constexpr double kHandoff = 14;   // from an arrival to the start of its callback
 
-/// What the chart makes of an event.
+/// How the chart draws an event.
 enum class Role : std::uint8_t {
   None,
   Step,
-  Departure,  // of a packet, at a client
-  Arrival,    // at a client
-  AtServer,   // a packet arrives or leaves
+  Departure,  // a packet leaves a client
+  Arrival,    // a packet reaches a client
+  AtServer,   // a packet reaches or leaves a server
   Callback,
   CallbackEnd,
   ClientNote,  // a symbol with a label
@@ -49,22 +49,22 @@ struct Mark {
   double reach = 0;  // the greatest `to` up to here in the track
   std::uint32_t first = 0;
   std::uint32_t last = kUnfinished;
-  std::uint32_t count = 1;     // of like marks that it stands for; for a bar, of paths watched
-  std::uint32_t with_kin = 0;  // with its likes to or from other servers; 0 if one of those has the label
-  PathId path;                 // for a bar, the one path that is watched, or the last that was
+  std::uint32_t count = 1;        // how many equal marks it stands for; for a bar, how many paths are watched
+  std::uint32_t label_count = 0;  // the count on its label, over all servers; 0 if another mark has the label
+  PathId path;                    // for a bar, the one path that is watched, or the last that was
   Phase phase{};
   bool lost = false;
 };
 
-/// In the order of `from`.
+/// The marks of one kind on one lane, in the order of `from`.
 using Track = std::vector<Mark>;
 
 struct LaneTracks {
-  Track received;  // from a server
+  Track received;  // arrows from a server
   Track watching;
-  Track outages;  // of the link, or of a server's service
+  Track outages;  // while the link, or the server, is down
   Track notes;
-  Track symbols;  // of the phases, without labels
+  Track symbols;  // the phases' shapes, without labels
 };
 
 /// A client, or a folded group, with its EventThread.
@@ -75,8 +75,8 @@ struct Actor : LaneTracks {
   Track callbacks;
   Track handoffs;  // from the SendThread to the EventThread
   Track pauses;
-  Track pings;     // and failed attempts
-  double top = 0;  // the heights of the actors before it
+  Track pings;     // pings, and failed attempts to connect
+  double top = 0;  // the total height of the actors before it
 };
 
 struct Timeline {
@@ -110,12 +110,12 @@ struct Timeline {
   return Timeline::kClientHeight + (actor.callbacks.empty() ? 0 : Timeline::kThreadHeight);
 }
 
-/// With how many it stands for, and whether it was lost.
+/// A mark's label, with how many it stands for and whether it was lost.
 [[nodiscard]] MarkLabel mark_label(const Mark& mark, const Timeline& timeline, Language language);
 [[nodiscard]] std::string gap_label(const Mark& gap, const Timeline& timeline, Language language);
 [[nodiscard]] std::string server_label(ServerId server, const Timeline& timeline, Language language);
 
-/// The passes that fill a timeline with its actors, in their order.
+/// The passes that fill a timeline once it has its actors. They run in this order.
 void lay_axis(Timeline& timeline);
 
 void collect_marks(Timeline& timeline);

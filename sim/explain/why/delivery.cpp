@@ -9,10 +9,10 @@ using enum EventKind;
 
 constexpr std::size_t kMostCallbacksWeighed = 64;
 
-/// The WatcherStored that a callback is owed to.
+/// The WatcherStored or WatchAdded behind a callback or a notification.
 std::size_t registration_of(const WhyIndex& index, std::size_t record) {
   for (const CausalEdge& edge : index.graph.edges_to(record)) {
-    if (edge.tie == Tie::Watch) return registration_of(index, edge.cause);
+    if (edge.kind == EdgeKind::Watch) return registration_of(index, edge.cause);
   }
   return index[record].kind == WatcherStored || index[record].kind == WatchAdded ? record : kNotYet;
 }
@@ -25,12 +25,12 @@ std::size_t fault_in_force(const WhyIndex& index, std::span<const std::size_t> f
 
 /// The callback that took longest while `queued` waited, if any took time.
 std::size_t slowest_ahead(const WhyIndex& index, std::size_t queued, std::size_t started) {
-  const std::vector<Stint>& callbacks = index.handles[index[queued].handle].callbacks;
+  const std::vector<Interval>& callbacks = index.handles[index[queued].handle].callbacks;
   std::size_t slowest = kNotYet;
   Millis longest = 0;
   auto place = static_cast<std::size_t>(latest(callbacks, started) - callbacks.data());
   for (std::size_t weighed = 0; place > 0 && weighed < kMostCallbacksWeighed; ++weighed) {
-    const Stint& ahead = callbacks[--place];
+    const Interval& ahead = callbacks[--place];
     if (ahead.until < queued) break;
     const Millis took = index.record(ahead.until).time - index.record(std::max(ahead.from, queued)).time;
     if (took > longest) std::tie(longest, slowest) = std::pair{took, ahead.from};
@@ -38,9 +38,9 @@ std::size_t slowest_ahead(const WhyIndex& index, std::size_t queued, std::size_t
   return slowest;
 }
 
-Account in_the_queue(const WhyIndex& index, std::size_t sent, std::size_t queued, std::size_t moment) {
+Diagnosis in_the_queue(const WhyIndex& index, std::size_t sent, std::size_t queued, std::size_t moment) {
   const Event& event = index[queued];
-  const WhyIndex::HandleLife& handle = index.handles[event.handle];
+  const WhyIndex::HandleHistory& handle = index.handles[event.handle];
   const std::size_t registration = registration_of(index, queued);
   if (const std::size_t started = index.effect(queued, {CallbackStarted}); started <= moment) {
     const std::size_t slow = slowest_ahead(index, queued, started);
@@ -48,7 +48,7 @@ Account in_the_queue(const WhyIndex& index, std::size_t sent, std::size_t queued
     return {Fate::ToldLate, slow, {registration, sent, queued, started}};
   }
   const std::vector<std::size_t> chain{registration, sent, queued};
-  // Of all ends, only the death of the process empties the queue.
+  // Queued callbacks outlive a close or an expiry, and are lost only if the process dies.
   for (const std::size_t fault : index.clients[event.client].process_faults) {
     if (fault > queued && fault <= moment && index[fault].op == Op::Kill)
       return {Fate::HandleClosed, fault, chain};
@@ -56,18 +56,18 @@ Account in_the_queue(const WhyIndex& index, std::size_t sent, std::size_t queued
   const std::size_t pause =
       fault_in_force(index, index.clients[event.client].process_faults, Op::Pause, moment);
   if (pause != kNotYet) return {Fate::Paused, pause, chain};
-  const Stint* running = latest(handle.callbacks, moment);
+  const Interval* running = latest(handle.callbacks, moment);
   if (running != nullptr && running->until > moment) return {Fate::Queued, running->from, chain};
   return {Fate::OnItsWay, queued, chain};
 }
 
-Account on_the_wire(const WhyIndex& index, std::size_t sent, std::size_t moment) {
-  const WhyIndex::ClientLife& client = index.clients[index[sent].client];
+Diagnosis on_the_wire(const WhyIndex& index, std::size_t sent, std::size_t moment) {
+  const WhyIndex::ClientHistory& client = index.clients[index[sent].client];
   const std::vector<std::size_t> chain{registration_of(index, sent), sent};
   const std::size_t hold = fault_in_force(index, client.link_faults, Op::Hold, moment);
   if (hold != kNotYet) return {Fate::Held, hold, chain};
   const std::size_t pause = fault_in_force(index, client.process_faults, Op::Pause, moment);
-  return pause != kNotYet ? Account{Fate::Paused, pause, chain} : Account{Fate::OnItsWay, sent, chain};
+  return pause != kNotYet ? Diagnosis{Fate::Paused, pause, chain} : Diagnosis{Fate::OnItsWay, sent, chain};
 }
 
 }  // namespace
@@ -81,19 +81,19 @@ Delivery follow_notification(const WhyIndex& index, std::size_t sent, std::size_
   return {in_the_queue(index, sent, queued, moment)};
 }
 
-std::optional<Account> end_of_handle(const WhyIndex& index, HandleId handle, std::size_t moment) {
+std::optional<Diagnosis> end_of_handle(const WhyIndex& index, HandleId handle, std::size_t moment) {
   const std::size_t end = std::min(index.handles[handle].ended, index.handles[handle].expired);
   if (end > moment) return std::nullopt;
   const bool on_purpose = index[end].reason == Reason::Closing || index[end].reason == Reason::Killed;
-  return Account{on_purpose ? Fate::HandleClosed : Fate::SessionExpired,
-                 end,
-                 {on_purpose ? kNotYet : fault_behind(index, end)}};
+  return Diagnosis{on_purpose ? Fate::HandleClosed : Fate::SessionExpired,
+                   end,
+                   {on_purpose ? kNotYet : fault_behind(index, end)}};
 }
 
 std::size_t fault_behind(const WhyIndex& index, std::size_t loss) {
   if (index[loss].kind == MessageLost) {
     for (const CausalEdge& edge : index.graph.edges_to(loss)) {
-      if (edge.tie == Tie::Setting) loss = edge.cause;
+      if (edge.kind == EdgeKind::Condition) loss = edge.cause;
     }
   }
   // A packet among the causes ends the search, since a fault before it has only delayed the packet.

@@ -8,8 +8,8 @@
 
 namespace zksim {
 
-/// One account of a write and a client. `chain` is in any order, and may hold kNotYet.
-struct Account {
+/// What became of a write for a client, and why. `chain` is in any order, and may hold kNotYet.
+struct Diagnosis {
   Fate fate{};
   std::size_t responsible = 0;
   std::vector<std::size_t> chain;
@@ -18,16 +18,16 @@ struct Account {
 
 /// How far a notification has come.
 struct Delivery {
-  std::optional<Account> account;  // none if it was lost, or found no watcher
-  std::size_t lost = kNotYet;      // its MessageLost
+  std::optional<Diagnosis> diagnosis;  // none if it was lost, or found no watcher
+  std::size_t lost = kNotYet;          // its MessageLost
 };
 
 /// Follows a NotificationSent up to `moment`.
 [[nodiscard]] Delivery follow_notification(const WhyIndex& index, std::size_t sent, std::size_t moment);
 
-/// If the handle's session or the handle itself has ended by `moment`, an account that says so.
-[[nodiscard]] std::optional<Account> end_of_handle(const WhyIndex& index, HandleId handle,
-                                                   std::size_t moment);
+/// A diagnosis if the handle or its session has ended by `moment`, or else nothing.
+[[nodiscard]] std::optional<Diagnosis> end_of_handle(const WhyIndex& index, HandleId handle,
+                                                     std::size_t moment);
 
 /// The fault, if any, behind the loss of a message, a connection or a session.
 [[nodiscard]] std::size_t fault_behind(const WhyIndex& index, std::size_t loss);

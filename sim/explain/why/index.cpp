@@ -7,8 +7,8 @@ namespace {
 
 using enum EventKind;
 
-std::uint64_t shelf_key(ClientId client, PathId path, Shelf shelf) {
-  return pair_key(ClientId{client.index << 4U | shelf.number}, path);
+std::uint64_t intervals_key(ClientId client, PathId path, IntervalKind kind) {
+  return pair_key(ClientId{client.index << 4U | kind.number}, path);
 }
 
 }  // namespace
@@ -18,14 +18,14 @@ WhyIndex::WhyIndex(const History& source)
   const Setup& setup = history.program().setup();
   for (const ClientId client : setup.clients.ids()) clients.grow_to(client);
   lags.grow_to(ServerId{setup.servers - 1});
-  joins_.grow_to(ServerId{setup.servers - 1});
+  serving_starts_.grow_to(ServerId{setup.servers - 1});
   for (std::size_t place = 0; place < graph.size(); ++place) add(place);
   for (const WatchLifetime& watch : watches.all()) add_watch(watch);
 }
 
 void WhyIndex::add(std::size_t place) {
   const Event& event = (*this)[place];
-  const Stint begun{.from = place, .record = place};
+  const Interval begun{.from = place, .record = place};
   switch (event.kind) {
     case TxnOrdered:
       if (is_write(event.op) && event.code != Code::Ok) writes.push_back(place);
@@ -39,42 +39,43 @@ void WhyIndex::add(std::size_t place) {
     case NotificationSent:
       if (event.reason != Reason::CatchUp)
         return notifications_[pair_key(RecordId::at(applying_), event.client)].push_back(place);
-      return shelf_for(event, Shelf::catch_up(event.manager), false).push_back(begun);
+      return intervals_for(event, IntervalKind::catch_up(event.manager), false).push_back(begun);
     case WatchAdded:
       if (event.reason == Reason::CatchUp &&
           (event.modes - watches.modes_before(place)).has(WatcherMode::Standard))
-        shelf_for(event, Shelf::catch_up(event.manager), false).push_back(begun);
+        intervals_for(event, IntervalKind::catch_up(event.manager), false).push_back(begun);
       return;
     case CallMade:
-      if (is_read(event.op) && !event.watcher) shelf_for(event, Shelf::plain_read(), true).push_back(begun);
+      if (is_read(event.op) && !event.watcher)
+        intervals_for(event, IntervalKind::plain_read(), true).push_back(begun);
       return;
     case WatcherNotStored:
       return add_failure(place);
     default:
-      return add_life(place);
+      return add_lifecycle(place);
   }
 }
 
-void WhyIndex::add_life(std::size_t place) {
+void WhyIndex::add_lifecycle(std::size_t place) {
   const Event& event = (*this)[place];
-  const Stint stint{.from = place, .record = place};
+  const Interval interval{.from = place, .record = place};
   if (event.kind == HandleOpened) handles.grow_to(event.handle);
   if (event.kind == HandleEnded) handles[event.handle].ended = std::min(handles[event.handle].ended, place);
   if (event.kind == SessionExpired)
     handles[event.handle].expired = std::min(handles[event.handle].expired, place);
-  if (event.kind == CallbackStarted) handles[event.handle].callbacks.push_back(stint);
+  if (event.kind == CallbackStarted) handles[event.handle].callbacks.push_back(interval);
   if (event.kind == CallbackEnded) handles[event.handle].callbacks.back().until = place;
-  if (event.kind == ConnectSent) hung_up.grow_to(event.connection) = kNotYet;
+  if (event.kind == ConnectSent) closed_by_client.grow_to(event.connection) = kNotYet;
   if ((event.kind == ConnectionLost || event.kind == HandleEnded) && event.connection)
-    hung_up[event.connection] = place;
+    closed_by_client[event.connection] = place;
   if (event.kind == ServerFault && event.op == Op::Lag) lags[event.server].push_back(place);
-  if (event.kind == ServingStarted) joins_[event.server].push_back(place);
+  if (event.kind == ServingStarted) serving_starts_[event.server].push_back(place);
   if (event.kind == ClientFault) {
     (event.op <= Op::Release ? clients[event.client].link_faults : clients[event.client].process_faults)
         .push_back(place);
   }
   if (event.kind == SessionAttached) {
-    clients[event.client].attachments.push_back(stint);
+    clients[event.client].attachments.push_back(interval);
     attachment_.grow_to(event.connection) = clients[event.client].attachments.size();
   }
   if (event.kind == ConnectionClosed && attachment_.grow_to(event.connection) > 0) {
@@ -87,29 +88,32 @@ void WhyIndex::add_watch(const WatchLifetime& watch) {
   const std::size_t until = watch.until ? watch.until.index : kNotYet;
   const Event& event = (*this)[from];
   if (event.kind == WatchAdded)
-    return shelf_for(event, Shelf::entry(event.manager, watch.mode), false).push_back({from, from, until});
+    return intervals_for(event, IntervalKind::entry(event.manager, watch.mode), false)
+        .push_back({from, from, until});
   // A handle's watchers on one path and in one table count as one watch, for as long as any is left.
-  std::vector<Stint>& stints = shelf_for(event, Shelf::held(event.table), true);
-  if (!stints.empty() && stints.back().until > from && (*this)[stints.back().record].handle == event.handle) {
-    stints.back().until = std::max(stints.back().until, until);
+  std::vector<Interval>& intervals = intervals_for(event, IntervalKind::held(event.table), true);
+  if (!intervals.empty() && intervals.back().until > from &&
+      (*this)[intervals.back().record].handle == event.handle) {
+    intervals.back().until = std::max(intervals.back().until, until);
   } else {
     // It counts from when its reply was sent, since no notification can overtake that reply.
-    stints.push_back({cause(from, {ReplySent}), from, until});
+    intervals.push_back({cause(from, {ReplySent}), from, until});
   }
 }
 
 void WhyIndex::add_failure(std::size_t place) {
   const Event& event = (*this)[place];
-  std::vector<Stint>& stints =
-      shelf_for(event, Shelf::failed(event.op == Op::GetChildren ? Manager::Child : Manager::Data), true);
+  std::vector<Interval>& intervals = intervals_for(
+      event, IntervalKind::failed(event.op == Op::GetChildren ? Manager::Child : Manager::Data), true);
   const std::size_t from = event.code == Code::NoNode ? cause(place, {ReplySent}) : place;
-  stints.push_back({.from = stints.empty() ? from : std::max(from, stints.back().from), .record = place});
+  intervals.push_back(
+      {.from = intervals.empty() ? from : std::max(from, intervals.back().from), .record = place});
 }
 
-std::vector<Stint>& WhyIndex::shelf_for(const Event& event, Shelf shelf, bool client_path) {
+std::vector<Interval>& WhyIndex::intervals_for(const Event& event, IntervalKind kind, bool client_path) {
   const Program& program = history.program();
   const PathId chroot = client_path ? program.setup().clients[event.client].chroot : kRootPath;
-  return shelves_[shelf_key(event.client, program.pool().to_server(chroot, event.path), shelf)];
+  return intervals_[intervals_key(event.client, program.pool().to_server(chroot, event.path), kind)];
 }
 
 std::size_t WhyIndex::end_of_action(std::size_t place) const {
@@ -119,9 +123,9 @@ std::size_t WhyIndex::end_of_action(std::size_t place) const {
   return place + static_cast<std::size_t>(next - rest.begin()) - 1;
 }
 
-std::span<const Stint> WhyIndex::stints(ClientId client, PathId path, Shelf shelf) const {
-  const auto found = shelves_.find(shelf_key(client, path, shelf));
-  return found == shelves_.end() ? std::span<const Stint>{} : found->second;
+std::span<const Interval> WhyIndex::intervals(ClientId client, PathId path, IntervalKind kind) const {
+  const auto found = intervals_.find(intervals_key(client, path, kind));
+  return found == intervals_.end() ? std::span<const Interval>{} : found->second;
 }
 
 std::span<const std::size_t> WhyIndex::notifications(std::size_t write, ClientId client) const {
@@ -133,8 +137,8 @@ std::size_t WhyIndex::applied(std::size_t write, ServerId server) const {
   for (const CausalEdge& edge : graph.edges_from(write)) {
     if ((*this)[edge.effect].server == server) return edge.effect;
   }
-  const auto join = std::ranges::upper_bound(joins_[server], write);
-  return join == joins_[server].end() ? kNotYet : *join;
+  const auto join = std::ranges::upper_bound(serving_starts_[server], write);
+  return join == serving_starts_[server].end() ? kNotYet : *join;
 }
 
 std::size_t WhyIndex::cause(std::size_t place, std::initializer_list<EventKind> kinds) const {
@@ -146,19 +150,20 @@ std::size_t WhyIndex::cause(std::size_t place, std::initializer_list<EventKind> 
 std::size_t WhyIndex::effect(std::size_t place, std::initializer_list<EventKind> kinds) const {
   if (place == kNotYet) return kNotYet;
   for (const CausalEdge& edge : graph.edges_from(place)) {
-    if (sets_off(edge.tie) && is_among((*this)[edge.effect].kind, kinds)) return edge.effect;
+    if (sets_off(edge.kind) && is_among((*this)[edge.effect].kind, kinds)) return edge.effect;
   }
   return kNotYet;
 }
 
-std::span<const Stint> after(std::span<const Stint> stints, std::size_t place) {
-  return {std::ranges::partition_point(stints, [&](const Stint& stint) { return stint.from <= place; }),
-          stints.end()};
+std::span<const Interval> after(std::span<const Interval> intervals, std::size_t place) {
+  return {std::ranges::partition_point(intervals,
+                                       [&](const Interval& interval) { return interval.from <= place; }),
+          intervals.end()};
 }
 
-const Stint* latest(std::span<const Stint> stints, std::size_t place) {
-  const std::size_t before = stints.size() - after(stints, place).size();
-  return before == 0 ? nullptr : &stints[before - 1];
+const Interval* latest(std::span<const Interval> intervals, std::size_t place) {
+  const std::size_t before = intervals.size() - after(intervals, place).size();
+  return before == 0 ? nullptr : &intervals[before - 1];
 }
 
 std::size_t latest(std::span<const std::size_t> records, std::size_t place) {

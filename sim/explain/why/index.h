@@ -14,55 +14,56 @@
 
 namespace zksim {
 
-/// In place of a record: it has not happened. Later than any record, so that it compares well.
+/// Stands for a record of something that has not happened. It compares as later than any record.
 inline constexpr std::size_t kNotYet = SIZE_MAX;
 
 [[nodiscard]] inline bool is_among(EventKind kind, std::initializer_list<EventKind> kinds) {
   return std::ranges::find(kinds, kind) != kinds.end();
 }
 
-/// The life of a watch, a connection or a read, as places in the records.
-struct Stint {
+/// A span of the run, as indexes of records: a watch, a connection or a callback. For a single event, `until`
+/// is unused.
+struct Interval {
   std::size_t from = 0;    // when it began at the server
   std::size_t record = 0;  // the record that says what it is
   std::size_t until = kNotYet;
 };
 
-/// One of the lists that are kept for each client and server path.
-struct Shelf {
+/// Names one of the lists of intervals that are kept for each client and server path.
+struct IntervalKind {
   std::uint8_t number = 0;
 
-  /// WatcherStored to the WatcherRemoved of the last watcher, in one of the client's tables.
-  static constexpr Shelf held(Table table) { return {static_cast<std::uint8_t>(table)}; }
-  /// WatchAdded to whatever took that mode away.
-  static constexpr Shelf entry(Manager manager, WatcherMode mode) {
+  /// A watch in one of the client's tables, from WatcherStored until its last watcher is removed.
+  static constexpr IntervalKind held(Table table) { return {static_cast<std::uint8_t>(table)}; }
+  /// A watch at the server, from WatchAdded until that mode is taken away.
+  static constexpr IntervalKind entry(Manager manager, WatcherMode mode) {
     return {static_cast<std::uint8_t>(5 + 3 * static_cast<int>(manager) + static_cast<int>(mode))};
   }
   /// What SetWatches did with a one-shot watch: NotificationSent or WatchAdded.
-  static constexpr Shelf catch_up(Manager manager) {
+  static constexpr IntervalKind catch_up(Manager manager) {
     return {static_cast<std::uint8_t>(11 + static_cast<int>(manager))};
   }
-  /// WatcherNotStored.
-  static constexpr Shelf failed(Manager manager) {
+  /// A read that failed to leave a watch: WatcherNotStored.
+  static constexpr IntervalKind failed(Manager manager) {
     return {static_cast<std::uint8_t>(13 + static_cast<int>(manager))};
   }
-  /// CallMade, of a read without a watcher.
-  static constexpr Shelf plain_read() { return {15}; }
+  /// A read that asked for no watch: CallMade.
+  static constexpr IntervalKind plain_read() { return {15}; }
 };
 
 /// A run's records, sorted for the questions that `why` asks. Each look-up is a search, never a scan of the
 /// run.
 class WhyIndex {
  public:
-  struct ClientLife {
-    std::vector<Stint> attachments;  // SessionAttached to ConnectionClosed
+  struct ClientHistory {
+    std::vector<Interval> attachments;  // SessionAttached to ConnectionClosed
     std::vector<std::size_t> link_faults;
     std::vector<std::size_t> process_faults;
   };
-  struct HandleLife {
+  struct HandleHistory {
     std::size_t ended = kNotYet;
     std::size_t expired = kNotYet;
-    std::vector<Stint> callbacks;  // CallbackStarted to CallbackEnded
+    std::vector<Interval> callbacks;  // CallbackStarted to CallbackEnded
   };
 
   explicit WhyIndex(const History& source);
@@ -71,7 +72,7 @@ class WhyIndex {
   [[nodiscard]] const Event& operator[](std::size_t place) const { return record(place).event; }
   [[nodiscard]] std::size_t end_of_action(std::size_t place) const;
 
-  [[nodiscard]] std::span<const Stint> stints(ClientId client, PathId path, Shelf shelf) const;
+  [[nodiscard]] std::span<const Interval> intervals(ClientId client, PathId path, IntervalKind kind) const;
   /// Every NotificationSent to the client for a ChangeOrdered.
   [[nodiscard]] std::span<const std::size_t> notifications(std::size_t write, ClientId client) const;
   /// The NodeChanged of a ChangeOrdered on a server, or the ServingStarted with which it came.
@@ -85,31 +86,31 @@ class WhyIndex {
   WatchLifetimes watches;
   CausalGraph graph;
   std::vector<std::size_t> writes;
-  IdVector<ClientId, ClientLife> clients;
-  IdVector<HandleId, HandleLife> handles;
-  IdVector<ConnectionId, std::size_t> hung_up;         // by the client
-  IdVector<ServerId, std::vector<std::size_t>> lags;   // ServerFault
-  IdVector<PathId, std::vector<std::size_t>> changes;  // ChangeOrdered
+  IdVector<ClientId, ClientHistory> clients;
+  IdVector<HandleId, HandleHistory> handles;
+  IdVector<ConnectionId, std::size_t> closed_by_client;  // ConnectionLost or HandleEnded
+  IdVector<ServerId, std::vector<std::size_t>> lags;     // ServerFault
+  IdVector<PathId, std::vector<std::size_t>> changes;    // ChangeOrdered
 
  private:
   void add(std::size_t place);
-  void add_life(std::size_t place);
+  void add_lifecycle(std::size_t place);
   void add_watch(const WatchLifetime& watch);
   void add_failure(std::size_t place);
-  std::vector<Stint>& shelf_for(const Event& event, Shelf shelf, bool client_path);
+  std::vector<Interval>& intervals_for(const Event& event, IntervalKind kind, bool client_path);
 
-  IdVector<ServerId, std::vector<std::size_t>> joins_;  // ServingStarted
-  IdVector<ConnectionId, std::size_t> attachment_;      // its place in ClientLife, from 1
-  std::size_t applying_ = 0;                            // the ChangeOrdered of the latest NodeChanged
-  tsl::robin_map<std::uint64_t, std::vector<Stint>, Spread> shelves_;
+  IdVector<ServerId, std::vector<std::size_t>> serving_starts_;  // ServingStarted
+  IdVector<ConnectionId, std::size_t> attachment_;  // its index in ClientHistory::attachments, plus 1
+  std::size_t applying_ = 0;                        // the ChangeOrdered of the latest NodeChanged
+  tsl::robin_map<std::uint64_t, std::vector<Interval>, Spread> intervals_;
   tsl::robin_map<std::uint64_t, std::vector<std::size_t>, Spread> notifications_;
 };
 
-/// The last of them that began by `place`, or null.
-[[nodiscard]] const Stint* latest(std::span<const Stint> stints, std::size_t place);
+/// The last of the intervals that began by `place`, or null.
+[[nodiscard]] const Interval* latest(std::span<const Interval> intervals, std::size_t place);
 /// The last of the records up to `place`, or kNotYet.
 [[nodiscard]] std::size_t latest(std::span<const std::size_t> records, std::size_t place);
-/// Those that began after `place`.
-[[nodiscard]] std::span<const Stint> after(std::span<const Stint> stints, std::size_t place);
+/// The intervals that began after `place`.
+[[nodiscard]] std::span<const Interval> after(std::span<const Interval> intervals, std::size_t place);
 
 }  // namespace zksim

@@ -16,7 +16,7 @@ struct FateGroup {
   std::vector<ClientId> clients;
 };
 
-/// In the order of the fates. The writer is left out if it had nothing to do with watching.
+/// Groups the clients by the write's fate, best first. The writer is left out if it never watched.
 [[nodiscard]] std::vector<FateGroup> fates_of(const Inquiry& inquiry, std::size_t write, ClientRange clients,
                                               std::size_t moment);
 

@@ -21,7 +21,7 @@ class Explainer {
         records_{inquiry.history().records()},
         answer_{answer},
         write_{records_[answer.write].event},
-        culprit_{records_[answer.responsible].event},
+        responsible_{records_[answer.responsible].event},
         world_{world},
         client_{world.clients[answer.client]},
         language_{language} {}
@@ -49,17 +49,17 @@ class Explainer {
     return message(language_, "why." + key,
                    {{"client", name()},
                     {"path", label(write_.path)},
-                    {"other", label(culprit_.path)},
+                    {"other", label(responsible_.path)},
                     {"chroot", label(chroot())},
-                    {"code", word(culprit_.code)},
-                    {"op", word(culprit_.op)},
-                    {"server", server_name(culprit_.server ? culprit_.server : handle().server)},
+                    {"code", word(responsible_.code)},
+                    {"op", word(responsible_.op)},
+                    {"server", server_name(responsible_.server ? responsible_.server : handle().server)},
                     {"time", duration_label(time())}});
   }
 
   /// The one length of time that matters for this fate.
   [[nodiscard]] Millis time() const {
-    if (answer_.fate == Fate::ServerLagging) return culprit_.amount;
+    if (answer_.fate == Fate::ServerLagging) return responsible_.amount;
     if (answer_.fate == Fate::LostWithConnection) return time_left();
     const Millis end = was_told(answer_.fate) ? records_[answer_.chain.back()].time : world_.now;
     return end - records_[answer_.write].time;
@@ -85,24 +85,24 @@ class Explainer {
       case Fate::LostWithConnection:
         return fate + "." + std::string{word(answer_.catch_up)};
       case Fate::NeverRegistered:
-        return culprit_.kind == CallMade ? fate + ".read" : fate;
+        return responsible_.kind == CallMade ? fate + ".read" : fate;
       case Fate::ReadFailed:
-        return culprit_.code == Code::NoNode ? fate + ".noNode" : fate;
+        return responsible_.code == Code::NoNode ? fate + ".noNode" : fate;
       case Fate::WrongKind:
-        return fate + (is_on_written_node()             ? ".own"
-                       : culprit_.table <= Table::Exist ? ".parentData"
-                                                        : ".parentChildren");
+        return fate + (is_on_written_node()                 ? ".own"
+                       : responsible_.table <= Table::Exist ? ".parentData"
+                                                            : ".parentChildren");
       case Fate::Removed:
-        return culprit_.kind == WatchRemoved ? fate + ".server" : fate;
+        return responsible_.kind == WatchRemoved ? fate + ".server" : fate;
       case Fate::HandleClosed:
-        return culprit_.reason == Reason::Closing ? fate : fate + ".killed";
+        return responsible_.reason == Reason::Closing ? fate : fate + ".killed";
       default:
         return fate;
     }
   }
 
   [[nodiscard]] bool is_on_written_node() const {
-    return program_.pool().to_server(chroot(), culprit_.path) == write_.path;
+    return program_.pool().to_server(chroot(), responsible_.path) == write_.path;
   }
 
   [[nodiscard]] std::string advice() const {
@@ -113,15 +113,15 @@ class Explainer {
 
   [[nodiscard]] std::optional<Remedy> remedy() const {
     switch (answer_.fate) {  // clang-format off
-      case Fate::Paused: return now(Op::Resume);
-      case Fate::Held: return now(Op::Release);
-      case Fate::ServerLagging: return way_back(culprit_.server);
-      case Fate::LostWithConnection: return answer_.catch_up == CatchUp::Will ? way_back({}) : std::nullopt;
+      case Fate::Paused: return immediate_remedy(Op::Resume);
+      case Fate::Held: return immediate_remedy(Op::Release);
+      case Fate::ServerLagging: return reconnect_remedy(responsible_.server);
+      case Fate::LostWithConnection: return answer_.catch_up == CatchUp::Will ? reconnect_remedy({}) : std::nullopt;
       case Fate::NeverRegistered: case Fate::ReadFailed: case Fate::WrongKind: case Fate::TooLate: case Fate::Removed:
-        return beforehand("exists", {.op = Op::Exists, .path = own_path(write_.path)});
-      case Fate::Spent: return beforehand("persistent", {.op = Op::AddWatch, .path = own_path(culprit_.path)});
+        return earlier_watch_remedy("exists", {.op = Op::Exists, .path = own_path(write_.path)});
+      case Fate::Spent: return earlier_watch_remedy("persistent", {.op = Op::AddWatch, .path = own_path(responsible_.path)});
       case Fate::NotDirectChild:
-        return beforehand("recursive", {.op = Op::AddWatch, .path = program_.pool()[culprit_.path],
+        return earlier_watch_remedy("recursive", {.op = Op::AddWatch, .path = program_.pool()[responsible_.path],
                                         .watch_mode = WatcherMode::PersistentRecursive});
       default: return std::nullopt;
     }  // clang-format on
@@ -131,26 +131,27 @@ class Explainer {
     return program_.pool()[program_.pool().to_client(chroot(), path)];
   }
 
-  [[nodiscard]] Remedy now(Op op, ServerId server = {}) const {
+  [[nodiscard]] Remedy immediate_remedy(Op op, ServerId server = {}) const {
     Step step{.op = op};
     (server ? step.server : step.client) = server ? server_name(server) : name();
     return {phrase(language_, fmt::format("why.try.{}", word(op)), {{"name", step.server + step.client}}),
             answer_.moment, step};
   }
 
-  /// The first thing that stands between the client and an up-to-date server.
-  [[nodiscard]] std::optional<Remedy> way_back(ServerId lagging) const {
-    if (lagging) return now(Op::Lag, lagging);
-    if (client_.link != Link::Up) return now(client_.link == Link::Held ? Op::Release : Op::Reconnect);
-    if (client_.paused) return now(Op::Resume);
+  /// Undoes the first thing that keeps the client from an up-to-date server.
+  [[nodiscard]] std::optional<Remedy> reconnect_remedy(ServerId lagging) const {
+    if (lagging) return immediate_remedy(Op::Lag, lagging);
+    if (client_.link != Link::Up)
+      return immediate_remedy(client_.link == Link::Held ? Op::Release : Op::Reconnect);
+    if (client_.paused) return immediate_remedy(Op::Resume);
     for (const ServerId server : world_.servers.ids()) {
-      if (!world_.leader && !world_.servers[server].running) return now(Op::StartServer, server);
+      if (!world_.leader && !world_.servers[server].running) return immediate_remedy(Op::StartServer, server);
     }
     return std::nullopt;
   }
 
-  /// A watch, set just before the write's step, if the client could have made a call then.
-  [[nodiscard]] std::optional<Remedy> beforehand(const std::string& key, Step step) const {
+  /// Sets a watch just before the write's step, if the client could have made a call then.
+  [[nodiscard]] std::optional<Remedy> earlier_watch_remedy(const std::string& key, Step step) const {
     const std::size_t settled = step_begin(records_, records_[answer_.write].step) - 1;
     if (!inquiry_.is_connected(answer_.client, settled)) return std::nullopt;
     step.client = name();
@@ -168,7 +169,7 @@ class Explainer {
             fact.empty() ? time : fact + " · " + time, is_write ? Phase::Trigger : phase_of(event)};
   }
 
-  /// A message's key is the event's kind, and what tells its cases apart.
+  /// The suffix that picks among the messages "why.link.KIND.*".
   [[nodiscard]] std::string_view link_variant(const Event& event, std::size_t record) const {
     switch (event.kind) {  // clang-format off
       case ClientFault: case ServerFault: return word(event.op);
@@ -233,7 +234,7 @@ class Explainer {
   std::span<const Record> records_;
   const WhyAnswer& answer_;
   const Event& write_;
-  const Event& culprit_;
+  const Event& responsible_;
   const World& world_;
   const Client& client_;
   Language language_;

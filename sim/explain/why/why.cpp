@@ -11,16 +11,16 @@ namespace {
 
 using enum EventKind;
 
-/// A place in a client's tables, with the server's entry that goes with it.
+/// A path in one of a client's tables, and the server's WatchManager that serves it.
 struct WatchSlot {
   PathId path;
   Table table{};
   Manager manager{};
 
-  [[nodiscard]] Shelf entry() const {
-    return Shelf::entry(manager, is_one_shot(table)           ? WatcherMode::Standard
-                                 : table == Table::Persistent ? WatcherMode::Persistent
-                                                              : WatcherMode::PersistentRecursive);
+  [[nodiscard]] IntervalKind entry() const {
+    return IntervalKind::entry(manager, is_one_shot(table)           ? WatcherMode::Standard
+                                        : table == Table::Persistent ? WatcherMode::Persistent
+                                                                     : WatcherMode::PersistentRecursive);
   }
 };
 
@@ -42,16 +42,17 @@ std::vector<WatchSlot> slots_for(const Event& change, const Pool& pool) {
   return slots;
 }
 
-/// The account with more records in its chain.
-[[nodiscard]] inline Account with(Account account, std::initializer_list<std::size_t> records) {
-  account.chain.insert(account.chain.end(), records);
-  return account;
+/// The diagnosis with more records in its chain.
+[[nodiscard]] inline Diagnosis with(Diagnosis diagnosis, std::initializer_list<std::size_t> records) {
+  diagnosis.chain.insert(diagnosis.chain.end(), records);
+  return diagnosis;
 }
 
-/// One write and one client, as of one moment.
-class WhyCase {
+/// Works out what had become of one write, for one client, by one moment. It follows the write's
+/// notifications, if there were any; then the watches that the client held; and last, why it held none.
+class Diagnoser {
  public:
-  WhyCase(const WhyIndex& index, std::size_t write, ClientId client, std::size_t moment)
+  Diagnoser(const WhyIndex& index, std::size_t write, ClientId client, std::size_t moment)
       : index_{index},
         pool_{index.history.program().pool()},
         setup_{index.history.program().setup().clients[client]},
@@ -59,114 +60,118 @@ class WhyCase {
         change_{index[write]},
         client_{client},
         moment_{moment} {}
-  Account solve() {
+  Diagnosis diagnose() {
     if (change_.kind == TxnOrdered) return {Fate::WriteFailed, write_};
     const bool is_inside = change_.path == setup_.chroot || pool_.is_below(change_.path, setup_.chroot);
     if (!is_inside) return {Fate::OutsideChroot, write_};
     if (const auto sent = follow_notifications()) return with(*sent, {write_});
-    find_passing();
+    find_visible_at();
     slots_ = slots_for(change_, pool_);
     if (const auto waiting = waiting_for_server()) return *waiting;
-    const std::optional<Account> held = among_held_watches();
-    return with(held ? *held : without_a_watch(), {was_notified() ? write_ : look_up()});
+    const std::optional<Diagnosis> held = among_held_watches();
+    return with(held ? *held : without_a_watch(), {was_notified() ? write_ : watch_look_up()});
   }
 
  private:
-  [[nodiscard]] std::span<const Stint> stints(PathId path, Shelf shelf) const {
-    return index_.stints(client_, path, shelf);
+  [[nodiscard]] std::span<const Interval> intervals(PathId path, IntervalKind kind) const {
+    return index_.intervals(client_, path, kind);
   }
-  [[nodiscard]] const Stint* holding(const WatchSlot& slot) const {
-    return latest(stints(slot.path, Shelf::held(slot.table)), passing_);
+  [[nodiscard]] const Interval* client_watch(const WatchSlot& slot) const {
+    return latest(intervals(slot.path, IntervalKind::held(slot.table)), visible_at_);
   }
-  [[nodiscard]] const Stint* entry(const WatchSlot& slot) const {
-    return latest(stints(slot.path, slot.entry()), passing_);
+  [[nodiscard]] const Interval* entry(const WatchSlot& slot) const {
+    return latest(intervals(slot.path, slot.entry()), visible_at_);
   }
-  [[nodiscard]] HandleId handle_of(const Stint& stint) const { return index_[stint.record].handle; }
-  [[nodiscard]] bool was_notified() const { return lost_ != kNotYet || unclaimed_; }
-  [[nodiscard]] bool is_held(const Stint* stint) const {
-    return stint != nullptr && stint->record <= moment_ && stint->until > passing_ &&
-           !end_of_handle(index_, handle_of(*stint), passing_);
+  [[nodiscard]] HandleId handle_of(const Interval& interval) const { return index_[interval.record].handle; }
+  [[nodiscard]] bool was_notified() const { return lost_ != kNotYet || found_no_watcher_; }
+  [[nodiscard]] bool is_held(const Interval* interval) const {
+    return interval != nullptr && interval->record <= moment_ && interval->until > visible_at_ &&
+           !end_of_handle(index_, handle_of(*interval), visible_at_);
   }
 
-  /// Fates are listed from the best to the worst.
-  static void keep_better(std::optional<Account>& best, std::optional<Account> other) {
-    const auto rank = [](const Account& account) { return std::pair{account.fate, account.catch_up}; };
+  /// Keeps the better outcome for the client. Fate and CatchUp are both declared from best to worst.
+  static void keep_better(std::optional<Diagnosis>& best, std::optional<Diagnosis> other) {
+    const auto rank = [](const Diagnosis& diagnosis) {
+      return std::pair{diagnosis.fate, diagnosis.catch_up};
+    };
     if (other && (!best || rank(*other) < rank(*best))) best = std::move(other);
   }
 
-  std::optional<Account> follow_notifications() {
-    std::optional<Account> best;
+  std::optional<Diagnosis> follow_notifications() {
+    std::optional<Diagnosis> best;
     for (const std::size_t sent : index_.notifications(write_, client_)) {
       if (sent > moment_) break;
       Delivery delivery = follow_notification(index_, sent, moment_);
       lost_ = std::min(lost_, delivery.lost);
-      unclaimed_ = unclaimed_ || (!delivery.account && delivery.lost == kNotYet);
-      keep_better(best, std::move(delivery.account));
+      found_no_watcher_ = found_no_watcher_ || (!delivery.diagnosis && delivery.lost == kNotYet);
+      keep_better(best, std::move(delivery.diagnosis));
     }
     return best;
   }
 
-  /// When the write went by, as this client's connections saw it. On a lagging server that is late (E1).
-  void find_passing() {
-    const std::span<const Stint> all = index_.clients[client_].attachments;
-    passing_ = write_;
-    const Stint* current = latest(all, write_);
-    for (const Stint* at = current != nullptr ? current : all.data();
+  /// Finds when the write became visible on the client's server. On a lagging server that is late (E1).
+  void find_visible_at() {
+    const std::span<const Interval> all = index_.clients[client_].attachments;
+    visible_at_ = write_;
+    const Interval* current = latest(all, write_);
+    for (const Interval* at = current != nullptr ? current : all.data();
          at != all.data() + all.size() && at->from <= moment_; ++at) {
       const std::size_t left = at == &all.back() ? at->until : std::min(at->until, (at + 1)->from);
       if (left < write_) continue;
       const std::size_t applied = index_.applied(write_, index_[at->record].server);
       if (applied < at->from) return;
       if (applied < left && applied <= moment_) {
-        passing_ = applied;
+        visible_at_ = applied;
         return;
       }
-      passing_ = left > moment_ ? moment_ : index_.end_of_action(left);
-      if (left > moment_) behind_ = at;
+      visible_at_ = left > moment_ ? moment_ : index_.end_of_action(left);
+      if (left > moment_) lagging_attachment_ = at;
     }
   }
 
-  /// Where the write looked for watches that might have been this client's.
-  [[nodiscard]] std::size_t look_up() const {
+  /// The record at which the write looked up the watches of this client's server.
+  [[nodiscard]] std::size_t watch_look_up() const {
     const std::size_t applied =
-        index_[passing_].kind == NodeChanged ? passing_ : index_.applied(write_, change_.server);
+        index_[visible_at_].kind == NodeChanged ? visible_at_ : index_.applied(write_, change_.server);
     return applied <= moment_ && index_[applied].kind == NodeChanged ? applied : write_;
   }
 
-  [[nodiscard]] std::optional<Account> waiting_for_server() const {
-    if (behind_ == nullptr) return std::nullopt;
-    const Event& attached = index_[behind_->record];
+  [[nodiscard]] std::optional<Diagnosis> waiting_for_server() const {
+    if (lagging_attachment_ == nullptr) return std::nullopt;
+    const Event& attached = index_[lagging_attachment_->record];
     for (const WatchSlot& slot : slots_) {
-      const Stint* added = entry(slot);
+      const Interval* added = entry(slot);
       if (added == nullptr || added->until <= moment_ ||
           index_[added->record].connection != attached.connection)
         continue;
       const std::size_t lag = latest(index_.lags[attached.server], moment_);
-      if (lag == kNotYet || index_[lag].amount == 0) return Account{Fate::OnItsWay, write_, {added->record}};
-      return Account{Fate::ServerLagging, lag, {added->record, write_}};
+      if (lag == kNotYet || index_[lag].amount == 0)
+        return Diagnosis{Fate::OnItsWay, write_, {added->record}};
+      return Diagnosis{Fate::ServerLagging, lag, {added->record, write_}};
     }
     return std::nullopt;
   }
 
-  [[nodiscard]] std::optional<Account> among_held_watches() const {
-    std::optional<Account> best;
+  [[nodiscard]] std::optional<Diagnosis> among_held_watches() const {
+    std::optional<Diagnosis> best;
     for (const WatchSlot& slot : slots_) {
-      const Stint* held = holding(slot);
-      const Stint* added = entry(slot);
+      const Interval* held = client_watch(slot);
+      const Interval* added = entry(slot);
       if (!is_held(held) || added == nullptr) continue;
-      Account account = with(follow_held(slot, *held, *added), {held->record});
+      Diagnosis diagnosis = with(follow_held(slot, *held, *added), {held->record});
       // If another watch did fire, then it does not matter that this one was gone.
-      const bool was_gone = added->until <= passing_ && kind_of(account.fate) == FateKind::WatchGone;
-      if (!was_gone || !was_notified()) keep_better(best, std::move(account));
+      const bool was_gone = added->until <= visible_at_ && kind_of(diagnosis.fate) == FateKind::WatchGone;
+      if (!was_gone || !was_notified()) keep_better(best, std::move(diagnosis));
     }
     return best;
   }
 
-  /// The client thought that it was watching. What had become of the server's entry?
-  [[nodiscard]] Account follow_held(const WatchSlot& slot, const Stint& held, const Stint& added) const {
-    if (unclaimed_ && held.until <= moment_) return end_of_watch(held.until);
+  /// The client held a watcher but was not told, so this finds what became of the server's entry.
+  [[nodiscard]] Diagnosis follow_held(const WatchSlot& slot, const Interval& held,
+                                      const Interval& added) const {
+    if (found_no_watcher_ && held.until <= moment_) return end_of_watch(held.until);
     std::size_t loss = lost_;
-    if (added.until <= passing_) {
+    if (added.until <= visible_at_) {
       const Reason reason = index_[added.until].reason;
       if (reason == Reason::Overwritten) return {Fate::Overwritten, added.until};
       if (reason == Reason::Removal) return {Fate::Removed, added.until};
@@ -177,18 +182,20 @@ class WhyCase {
         if (loss == kNotYet) return spent_by(sent);
       }
     }
-    if (loss == kNotYet) loss = std::min(index_.hung_up[index_[added.record].connection], added.until);
+    if (loss == kNotYet)
+      loss = std::min(index_.closed_by_client[index_[added.record].connection], added.until);
     if (loss > moment_) return {Fate::OnItsWay, write_};
     return with(catch_up(slot, held, added, loss), {loss, fault_behind(index_, loss)});
   }
 
   /// What SetWatches did, or will do, for a watch that the server lost (L8, L9).
-  [[nodiscard]] Account catch_up(const WatchSlot& slot, const Stint& held, const Stint& added,
-                                 std::size_t loss) const {
-    const auto lost = [&](CatchUp outlook) { return Account{Fate::LostWithConnection, loss, {}, outlook}; };
+  [[nodiscard]] Diagnosis catch_up(const WatchSlot& slot, const Interval& held, const Interval& added,
+                                   std::size_t loss) const {
+    const auto lost = [&](CatchUp outlook) { return Diagnosis{Fate::LostWithConnection, loss, {}, outlook}; };
     if (!is_one_shot(slot.table))
       return lost(setup_.disable_auto_watch_reset ? CatchUp::Disabled : CatchUp::Persistent);
-    for (const Stint& attempt : after(stints(slot.path, Shelf::catch_up(slot.manager)), added.from)) {
+    for (const Interval& attempt :
+         after(intervals(slot.path, IntervalKind::catch_up(slot.manager)), added.from)) {
       const Event& event = index_[attempt.record];
       if (attempt.record > std::min(moment_, held.until) || event.handle != handle_of(held)) break;
       const bool knows_write = index_.applied(write_, event.server) < attempt.record;
@@ -197,11 +204,11 @@ class WhyCase {
         return with(lost(slot.table == Table::Exist ? CatchUp::Undone : CatchUp::Missed), {attempt.record});
       }
       Delivery delivery = follow_notification(index_, attempt.record, moment_);
-      if (!delivery.account) continue;
+      if (!delivery.diagnosis) continue;
       if (!knows_write) return spent_by(attempt.record);
-      if (!was_told(delivery.account->fate)) return *delivery.account;
-      const std::size_t started = delivery.account->fate == Fate::Told ? delivery.account->responsible
-                                                                       : delivery.account->chain.back();
+      if (!was_told(delivery.diagnosis->fate)) return *delivery.diagnosis;
+      const std::size_t started = delivery.diagnosis->fate == Fate::Told ? delivery.diagnosis->responsible
+                                                                         : delivery.diagnosis->chain.back();
       return {Fate::CaughtUp, started, {attempt.record}};
     }
     if (const auto end = end_of_handle(index_, handle_of(held), std::min(moment_, held.until))) return *end;
@@ -220,14 +227,14 @@ class WhyCase {
     });
   }
 
-  [[nodiscard]] Account spent_by(std::size_t sent) const {
+  [[nodiscard]] Diagnosis spent_by(std::size_t sent) const {
     const bool by_write = index_[sent].reason != Reason::CatchUp;
     return {
         Fate::Spent, sent, {by_write ? index_.cause(sent, {ChangeOrdered}) : kNotYet, next_registration()}};
   }
 
-  /// `removed` is a WatcherRemoved.
-  [[nodiscard]] Account end_of_watch(std::size_t removed) const {
+  /// Why the client's watcher was taken out of its table at the WatcherRemoved `removed`.
+  [[nodiscard]] Diagnosis end_of_watch(std::size_t removed) const {
     const Reason reason = index_[removed].reason;
     if (reason == Reason::Fired) return spent_by(index_.cause(removed, {NotificationSent}));
     if (reason == Reason::Removal) return {Fate::Removed, removed};
@@ -238,81 +245,82 @@ class WhyCase {
   [[nodiscard]] std::size_t next_registration() const {
     std::size_t first = kNotYet;
     for (const WatchSlot& slot : slots_) {
-      const auto later = after(stints(slot.path, Shelf::held(slot.table)), passing_);
+      const auto later = after(intervals(slot.path, IntervalKind::held(slot.table)), visible_at_);
       if (!later.empty() && later.front().record <= moment_) first = std::min(first, later.front().record);
     }
     return first;
   }
 
-  [[nodiscard]] Account without_a_watch() const {
-    if (const auto former = last_mishap()) return *former;
+  [[nodiscard]] Diagnosis without_a_watch() const {
+    if (const auto former = last_failure()) return *former;
     const std::size_t late = next_registration();
-    const std::optional<Account> near = near_miss();
+    const std::optional<Diagnosis> near = near_miss();
     const bool only_just = late != kNotYet && index_.record(late).step == index_.record(write_).step;
     if (near && !only_just) return *near;
     if (late != kNotYet) return {Fate::TooLate, late};
-    const Stint* read = latest(stints(change_.path, Shelf::plain_read()), passing_);
+    const Interval* read = latest(intervals(change_.path, IntervalKind::plain_read()), visible_at_);
     return {Fate::NeverRegistered, read != nullptr ? read->record : write_};
   }
 
   /// The latest thing that cost the client a watch, or kept it from getting one.
-  [[nodiscard]] std::optional<Account> last_mishap() const {
-    std::optional<Account> last;
-    const auto consider = [&](std::optional<Account> other) {
+  [[nodiscard]] std::optional<Diagnosis> last_failure() const {
+    std::optional<Diagnosis> last;
+    const auto consider = [&](std::optional<Diagnosis> other) {
       if (other && (!last || other->responsible > last->responsible)) last = std::move(other);
     };
     for (const WatchSlot& slot : slots_) {
       consider(former_watch(slot));
-      const Stint* failed = latest(stints(slot.path, Shelf::failed(slot.manager)), passing_);
+      const Interval* failed = latest(intervals(slot.path, IntervalKind::failed(slot.manager)), visible_at_);
       const bool is_fitting = slot.table == Table::Data || slot.table == Table::Child;
       if (failed != nullptr && is_fitting && failed->record <= moment_)
-        consider(Account{Fate::ReadFailed, failed->record});
+        consider(Diagnosis{Fate::ReadFailed, failed->record});
     }
     if (last) consider(other_watch_at(change_.path, Fate::WrongKind));
     return last;
   }
 
-  [[nodiscard]] std::optional<Account> former_watch(const WatchSlot& slot) const {
-    const Stint* held = holding(slot);
-    const Stint* added = entry(slot);
+  [[nodiscard]] std::optional<Diagnosis> former_watch(const WatchSlot& slot) const {
+    const Interval* held = client_watch(slot);
+    const Interval* added = entry(slot);
     if (held != nullptr && held->record <= moment_ && (added == nullptr || added->from < held->until)) {
-      const auto end = end_of_handle(index_, handle_of(*held), std::min(passing_, held->until));
-      if (end || held->until <= passing_) return with(end ? *end : end_of_watch(held->until), {held->record});
+      const auto end = end_of_handle(index_, handle_of(*held), std::min(visible_at_, held->until));
+      if (end || held->until <= visible_at_)
+        return with(end ? *end : end_of_watch(held->until), {held->record});
     }
     if (added == nullptr || slot.table == Table::Exist || was_stored(slot, *added)) return std::nullopt;
     // The server set a watch, but its reply has not reached the client.
-    const std::size_t end = added->until <= passing_ ? added->until : lost_;
+    const std::size_t end = added->until <= visible_at_ ? added->until : lost_;
     if (end == kNotYet) return std::nullopt;
     if (index_[end].reason == Reason::Fired) return with(spent_by(notification_for(end)), {added->record});
     if (index_[end].kind != MessageLost && index_[end].reason != Reason::ConnectionClosed) {
-      return Account{
+      return Diagnosis{
           index_[end].kind == WatchAdded ? Fate::Overwritten : Fate::Removed, end, {added->record}};
     }
-    return Account{Fate::LostWithConnection, end, {added->record, fault_behind(index_, end)}};
+    return Diagnosis{Fate::LostWithConnection, end, {added->record, fault_behind(index_, end)}};
   }
 
   /// Whether the client has, or had, a watcher for this entry. Its `data` and `exist` tables share one.
-  [[nodiscard]] bool was_stored(const WatchSlot& slot, const Stint& added) const {
+  [[nodiscard]] bool was_stored(const WatchSlot& slot, const Interval& added) const {
     const auto has = [&](Table table) {
-      const Stint* held = holding({slot.path, table});
+      const Interval* held = client_watch({slot.path, table});
       return held != nullptr && held->record <= moment_ && held->until > added.from &&
              handle_of(*held) == handle_of(added);
     };
     return has(slot.table) || (slot.table == Table::Data && has(Table::Exist));
   }
 
-  [[nodiscard]] std::optional<Account> other_watch_at(PathId path, Fate fate) const {
+  [[nodiscard]] std::optional<Diagnosis> other_watch_at(PathId path, Fate fate) const {
     for (const Table table : {Table::Child, Table::Persistent, Table::Data, Table::Exist}) {
-      const Stint* held = holding({path, table});
+      const Interval* held = client_watch({path, table});
       if (!is_held(held)) continue;
       const bool fits = std::ranges::any_of(
           slots_, [&](const WatchSlot& slot) { return slot.path == path && slot.table == table; });
-      if (!fits) return Account{fate, held->record};
+      if (!fits) return Diagnosis{fate, held->record};
     }
     return std::nullopt;
   }
 
-  [[nodiscard]] std::optional<Account> near_miss() const {
+  [[nodiscard]] std::optional<Diagnosis> near_miss() const {
     std::size_t height = 0;
     for (PathId path = change_.path; path; path = pool_.parent(path)) {
       if (auto other = other_watch_at(path, height++ < 2 ? Fate::WrongKind : Fate::NotDirectChild))
@@ -331,9 +339,10 @@ class WhyCase {
 
   std::vector<WatchSlot> slots_;
   std::size_t lost_ = kNotYet;     // the MessageLost of one of the write's notifications
-  bool unclaimed_ = false;         // one arrived and found no watcher (M5)
-  std::size_t passing_ = 0;        // see find_passing
-  const Stint* behind_ = nullptr;  // the client's attachment to a server that has yet to apply the write
+  bool found_no_watcher_ = false;  // a notification arrived, but the client had no watcher for it (M5)
+  std::size_t visible_at_ = 0;     // when the client's server applied the write
+  const Interval* lagging_attachment_ =
+      nullptr;  // the client's attachment to a server that has yet to apply the write
 };
 
 }  // namespace
@@ -357,20 +366,20 @@ std::optional<std::size_t> Inquiry::write_of(std::size_t record) const {
 }
 
 bool Inquiry::is_connected(ClientId client, std::size_t record) const {
-  const Stint* attached = latest(index_->clients[client].attachments, record);
+  const Interval* attached = latest(index_->clients[client].attachments, record);
   return attached != nullptr &&
-         std::min(attached->until, index_->hung_up[(*index_)[attached->record].connection]) > record;
+         std::min(attached->until, index_->closed_by_client[(*index_)[attached->record].connection]) > record;
 }
 
 WhyAnswer Inquiry::ask(std::size_t write, ClientId client, std::size_t moment) const {
   moment = index_->end_of_action(std::clamp(moment, write, graph().size() - 1));
-  Account account = WhyCase{*index_, write, client, moment}.solve();
-  std::vector<std::size_t>& chain = account.chain;
-  chain.push_back(account.responsible);
+  Diagnosis diagnosis = Diagnoser{*index_, write, client, moment}.diagnose();
+  std::vector<std::size_t>& chain = diagnosis.chain;
+  chain.push_back(diagnosis.responsible);
   std::erase_if(chain, [&](std::size_t record) { return record > moment; });
   std::ranges::sort(chain);
   chain.erase(std::unique(chain.begin(), chain.end()), chain.end());
-  return {write, client, moment, account.fate, account.catch_up, account.responsible, std::move(chain)};
+  return {write, client, moment, diagnosis.fate, diagnosis.catch_up, diagnosis.responsible, std::move(chain)};
 }
 
 }  // namespace zksim

@@ -12,18 +12,19 @@
 
 namespace zksim {
 
-/// What became of a write, for one client. Each names its WhyAnswer::responsible record.
+/// What became of a write for one client, from the best outcome to the worst. Each comment says which record
+/// WhyAnswer::responsible then is.
 enum class Fate : std::uint8_t {
   Told,      // CallbackStarted
   ToldLate,  // CallbackStarted of the slow callback that it had to wait behind (O6)
   CaughtUp,  // CallbackStarted: not at the time, but SetWatches made up for it (L8)
-  // Not yet.
-  OnItsWay,       // the last stage that the news has reached
+  // The client may yet be told.
+  OnItsWay,       // the last stage that the notification has reached
   Queued,         // CallbackStarted of the callback that it waits behind (O6)
   Paused,         // ClientFault
   Held,           // ClientFault
   ServerLagging,  // ServerFault: the client's server has not applied the write (E1)
-  // No watch.
+  // The client had no watch that the write fires.
   WriteFailed,      // TxnOrdered (T4)
   OutsideChroot,    // the write (C1)
   NeverRegistered,  // the write, or the client's last read of the node, which asked for no watch
@@ -31,7 +32,7 @@ enum class Fate : std::uint8_t {
   WrongKind,        // WatcherStored (T1 to T3)
   NotDirectChild,   // WatcherStored on an ancestor
   TooLate,          // WatcherStored after the write
-  // There had been one.
+  // The watch was gone.
   Spent,               // NotificationSent, about an earlier write (W3)
   Removed,             // WatchRemoved or WatcherRemoved (D1, D2)
   Overwritten,         // WatchAdded (V1)
@@ -70,13 +71,13 @@ enum class CatchUp : std::uint8_t {
   Will,        // if the client reconnects in time, and the node stays as it is
   Persistent,  // never: such watches are only put back
   Undone,      // the node was made and deleted again, so there is nothing to see
-  Disabled,    // M8
+  Disabled,    // never: the client has disableAutoWatchReset (M8)
   Missed,      // the client had seen a later zxid (L11)
 };
 template <>
 inline constexpr auto kWords<CatchUp> = words("none", "will", "persistent", "undone", "disabled", "missed");
 
-/// Numbers are places in the run's records.
+/// The answer to "why was this client told of this write, or not?". Its numbers are indexes of records.
 struct WhyAnswer {
   std::size_t write = 0;
   ClientId client;
