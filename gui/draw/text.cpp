@@ -56,17 +56,13 @@ std::vector<std::string_view> lines_of(const Text& text, float width, Face face)
   return wrapped(text.plain, width + 0.5F, [&](std::string_view part) { return measure(part, face); });
 }
 
-/// `line` and the runs are views of one text.
-Box write_runs(Point start, std::string_view line, const std::vector<Text::Run>& runs, const Pen& pen) {
+/// Writes one of the text's lines, in the colours of its spans.
+Box write_runs(Point start, std::string_view line, const Text& text, const Pen& pen) {
   Box all = write(start, "", pen.face, pen.colour);
-  for (const Text::Run& run : runs) {
-    const char* first = std::max(run.words.data(), line.data());
-    const char* last = std::min(run.words.data() + run.words.size(), line.data() + line.size());
-    if (first >= last) continue;
-    const Colour colour =
-        run.phase == Phase::None ? pen.colour : Colour{ink_of(run.phase), pen.colour.opacity};
-    all.right = write({all.right, start.y}, {first, last}, pen.face, colour).right;
-  }
+  text.for_each_run(line, [&](std::string_view words, Phase phase) {
+    const Colour colour = phase == Phase::None ? pen.colour : Colour{ink_of(phase), pen.colour.opacity};
+    all.right = write({all.right, start.y}, words, pen.face, colour).right;
+  });
   return all;
 }
 
@@ -122,12 +118,12 @@ void paragraph(const Box& box, const Text& text, const Pen& pen) {
     const float width = box.width() - measure(kEllipsis, pen.face);
     lines.back() = lines.back().substr(0, fitting(lines.back(), width, pen.face, false));
   }
-  const std::vector<Text::Run> runs = text.runs();
+
   Box rest = box;
   for (const std::string_view& words : lines) {
     const Box row = rest.take_top(line_height(pen.face));
     if (!in_view(row)) continue;
-    const Box written = write_runs(row.left_middle(), words, runs, pen);
+    const Box written = write_runs(row.left_middle(), words, text, pen);
     if (cut && &words == &lines.back()) write(written.right_middle(), kEllipsis, pen.face, pen.colour);
     note_shown(words, written, true);
   }

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <span>
-#include <string_view>
 
 #include "sim/platform/file.h"
 #include "sim/text/language.h"

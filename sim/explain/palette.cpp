@@ -36,7 +36,8 @@ Rgb colour(Ink ink, Theme theme) {
 }
 
 std::string_view symbol(Phase phase) {
-  static constexpr auto kSymbols = words(" ", "●", "▲", "▼", "■", "◆", "×");
+  static constexpr std::array<std::string_view, kWords<Phase>.size()> kSymbols =
+      words(" ", "●", "▲", "▼", "■", "◆", "×");
   return kSymbols[static_cast<std::size_t>(phase)];
 }
 

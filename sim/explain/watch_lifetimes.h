@@ -16,9 +16,8 @@ using RecordId = Id<struct RecordTag>;
 
 /// One watch: a watcher in a client's table, or one mode of a connection's entry in a server's WatchManager.
 struct WatchLifetime {
-  RecordId from;  // the WatcherStored or WatchAdded that set it
-  RecordId
-      until;  // the record that took it out of its table; a dead handle's watchers are never taken out (X7)
+  RecordId from;       // the WatcherStored or WatchAdded that set it
+  RecordId until;      // the record that removed it; none for a watcher that a dead handle kept (X7)
   WatcherMode mode{};  // of a server's watch
 };
 

@@ -1,7 +1,6 @@
 #include "sim/text/catalogue.h"
 
 #include <algorithm>
-#include <memory>
 #include <mutex>
 #include <span>
 #include <stdexcept>
@@ -30,32 +29,26 @@ void for_each_message(std::string_view file, Visit visit) {
 }
 
 /// The file TOPIC.LANGUAGE.txt.
-class MessageFile {
- public:
-  explicit MessageFile(const EmbeddedFile& file) : bytes_{file.bytes} {
+struct MessageFile {
+  explicit MessageFile(const EmbeddedFile& file) : bytes{file.bytes} {
     const std::string_view base = file.name.substr(kFolder.size());
-    name_ = base.substr(0, base.find('.'));
-    language_ = from_word<Language>(base.substr(name_.size() + 1, base.rfind('.') - name_.size() - 1));
+    topic = base.substr(0, base.find('.'));
+    language = from_word<Language>(base.substr(topic.size() + 1, base.rfind('.') - topic.size() - 1));
   }
-
-  [[nodiscard]] bool speaks(Language language) const { return language_ == language; }
-  [[nodiscard]] std::string_view name() const { return name_; }
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
   std::optional<std::string_view> find(std::string_view key) {
-    std::call_once(*indexed_, [this] {
-      for_each_message(bytes_, [this](auto name, auto pattern) { patterns_.emplace(name, pattern); });
+    std::call_once(indexed, [this] {
+      for_each_message(bytes, [this](auto name, auto pattern) { patterns.emplace(name, pattern); });
     });
-    const auto found = patterns_.find(key);
-    return found == patterns_.end() ? std::nullopt : std::optional{found->second};
+    const auto found = patterns.find(key);
+    return found == patterns.end() ? std::nullopt : std::optional{found->second};
   }
 
- private:
-  std::string_view bytes_;
-  std::string_view name_;
-  std::optional<Language> language_;
-  std::unique_ptr<std::once_flag> indexed_ = std::make_unique<std::once_flag>();
-  std::unordered_map<std::string_view, std::string_view> patterns_;
+  std::string_view bytes;
+  std::string_view topic;
+  std::optional<Language> language;
+  std::once_flag indexed;
+  std::unordered_map<std::string_view, std::string_view> patterns;
 };
 
 std::vector<MessageFile>& message_files() {
@@ -113,19 +106,18 @@ class NamedArguments : public Placeholders {
 
 std::optional<std::string_view> find_pattern(Language language, std::string_view key) {
   const std::size_t dot = key.find('.');
-  for (MessageFile& message_file : message_files()) {
-    if (message_file.speaks(language) && message_file.name() == key.substr(0, dot))
-      return message_file.find(key.substr(dot + 1));
+  for (MessageFile& file : message_files()) {
+    if (file.language == language && file.topic == key.substr(0, dot)) return file.find(key.substr(dot + 1));
   }
   return std::nullopt;
 }
 
 std::vector<CatalogueEntry> all_messages(Language language) {
   std::vector<CatalogueEntry> entries;
-  for (const MessageFile& message_file : message_files()) {
-    if (!message_file.speaks(language)) continue;
-    for_each_message(message_file.bytes(), [&](std::string_view key, std::string_view pattern) {
-      entries.push_back({std::string{message_file.name()}.append(".").append(key), pattern});
+  for (const MessageFile& file : message_files()) {
+    if (file.language != language) continue;
+    for_each_message(file.bytes, [&](std::string_view key, std::string_view pattern) {
+      entries.push_back({std::string{file.topic}.append(".").append(key), pattern});
     });
   }
   return entries;
@@ -143,28 +135,14 @@ void Text::append(std::string_view words, Phase phase) {
 }
 
 void Text::append(const Text& text, Phase phase) {
-  if (text.spans.empty()) return append(text.plain, phase);
-  for (const Run& run : text.runs()) append(run.words, run.phase == Phase::None ? phase : run.phase);
+  text.for_each_run(text.plain, [&](std::string_view words, Phase own) {
+    append(words, own == Phase::None ? phase : own);
+  });
 }
 
 void Text::clear() {
   plain.clear();
   spans.clear();
-}
-
-std::vector<Text::Run> Text::runs() const {
-  std::vector<Run> all;
-  std::size_t done = 0;
-  const auto run_to = [&](std::size_t end, Phase phase) {
-    if (end > done) all.push_back({std::string_view{plain}.substr(done, end - done), phase});
-    done = end;
-  };
-  for (const Span& span : spans) {
-    run_to(span.begin, Phase::None);
-    run_to(span.end, span.phase);
-  }
-  run_to(plain.size(), Phase::None);
-  return all;
 }
 
 Argument::Argument(std::string_view placeholder, std::string_view words)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -28,10 +29,6 @@ inline constexpr auto kWords<Phase> = words("none", "register", "trigger", "remo
 
 /// Words, some of which take a phase's colour.
 struct Text {
-  struct Run {
-    std::string_view words;
-    Phase phase{};
-  };
   struct Span {
     std::size_t begin = 0;
     std::size_t end = 0;
@@ -46,8 +43,23 @@ struct Text {
   /// The parts of `text` that have no phase take `phase`.
   void append(const Text& text, Phase phase = Phase::None);
   void clear();
-  /// All of `plain`, cut where the colour changes.
-  [[nodiscard]] std::vector<Run> runs() const;
+  /// Cuts `part`, a view of `plain`, where the colour changes, and calls `visit(words, phase)` for each
+  /// piece.
+  template <class Visit>
+  void for_each_run(std::string_view part, Visit visit) const {
+    auto done = static_cast<std::size_t>(part.data() - plain.data());
+    const std::size_t end = done + part.size();
+    const auto run_to = [&](std::size_t stop, Phase phase) {
+      stop = std::clamp(stop, done, end);
+      if (stop > done) visit(std::string_view{plain}.substr(done, stop - done), phase);
+      done = stop;
+    };
+    for (const Span& span : spans) {
+      run_to(span.begin, Phase::None);
+      run_to(span.end, span.phase);
+    }
+    run_to(end, Phase::None);
+  }
   friend bool operator==(const Text&, const Text&) = default;
 };
 

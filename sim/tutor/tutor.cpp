@@ -111,7 +111,9 @@ class ChallengeGame {
     while (true) {
       const std::string reply = dialogue_.ask("course.prompt.move", open.size());
       if (const auto picked = Dialogue::pick(reply, open.size())) {
-        make(open[*picked]);
+        moves_.push_back(open[*picked]);
+        history_ = play_to_end(with_moves(scene_, moves_));
+        dialogue_.write(StepNarrator{*history_, detail_for(lesson_of(scene_)), dialogue_}.last_step());
         return true;
       }
       if (reply == "u" && !moves_.empty()) {
@@ -123,12 +125,6 @@ class ChallengeGame {
       if (reply == "s") list(challenge_.solution, "course.solution");
       if (reply == "n") return false;
     }
-  }
-
-  void make(const Step& move) {
-    moves_.push_back(move);
-    history_ = play_to_end(with_moves(scene_, moves_));
-    dialogue_.write(StepNarrator{*history_, detail_for(lesson_of(scene_)), dialogue_}.last_step());
   }
 
   const Scenario& scene_;

@@ -55,8 +55,9 @@ TEST_CASE("a caption names the watch, colours it, and says where ZooKeeper does 
   const Caption told =
       caption(lab.all(EventKind::WatchRemoved).at(0).event, lab.history().program(), Language::English);
   CHECK(told.sentence.plain == "The server takes alice's child watch on /a out of both tables.");
-  CHECK(told.sentence.runs().at(1).words == "alice's child watch on /a");
-  CHECK(told.sentence.runs().at(1).phase == Phase::Remove);
+  const Text::Span span = told.sentence.spans.at(0);
+  CHECK(told.sentence.plain.substr(span.begin, span.end - span.begin) == "alice's child watch on /a");
+  CHECK(span.phase == Phase::Remove);
   CHECK(told.method == "WatchManager.triggerWatch");
   CHECK(first_told(lab, EventKind::WatchRemoved, Language::TraditionalChinese) ==
         "伺服器把 alice 對 /a 的子節點 watch 從兩張表中移除。");

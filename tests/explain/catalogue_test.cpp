@@ -104,8 +104,10 @@ TEST_CASE("a span colours its words and the arguments in it") {
   const Text text = filled("a [remove:watch on {path}] went", "/a");
   CHECK(text.plain == "a watch on /a went");
   CHECK(text.spans == std::vector<Text::Span>{{2, 13, Phase::Remove}});
-  REQUIRE(text.runs().size() == 3);
-  CHECK(text.runs()[1].words == "watch on /a");
+  Lines runs;
+  text.for_each_run(std::string_view{text.plain}.substr(1, 15),
+                    [&](std::string_view words, Phase) { runs.push_back(words); });
+  CHECK(runs == Lines{" ", "watch on /a", " we"});
 }
 
 TEST_CASE("only the number one takes the singular") {

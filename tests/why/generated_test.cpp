@@ -129,13 +129,14 @@ class Truth : public Observer {
   }
 
  private:
-  /// The lifetimes that span `now` are just the watches in the servers' and the handles' tables.
+  /// The lifetimes that span `now` are just the watches in the servers' and the living handles' tables.
   void check_lifetimes(const World& world, std::size_t now) const {
     std::size_t live = 0;
     for (const WatchLifetime& watch : watches_.all()) {
       if (watch.from.index > now || watch.until.index <= now) continue;
-      ++live;
       const Event& set = records_[watch.from.index].event;
+      if (set.kind == EventKind::WatcherStored && !world.handles[set.handle].alive) continue;
+      ++live;
       if (set.kind == EventKind::WatchAdded) {
         REQUIRE(
             world.servers[set.server].watches(set.manager).modes(set.path, set.connection).has(watch.mode));
@@ -145,7 +146,7 @@ class Truth : public Observer {
       }
     }
     std::size_t held = 0;
-    for (const Handle& handle : world.handles) held += handle.watches.size();
+    for (const Handle& handle : world.handles) held += handle.alive ? handle.watches.size() : 0;
     for (const Server& server : world.servers) {
       for (const WatchManager& manager : server.managers) {
         for (const PathId path : manager.paths()) {

@@ -19,12 +19,7 @@ struct WatcherCall {
   std::size_t parent = kNone;  // the call that set it off
 };
 
-struct WatcherCalls {
-  std::vector<WatcherCall> calls;
-  std::size_t watchers = 0;
-};
-
-WatcherCalls watcher_calls(std::span<const Record> records, const CausalGraph& graph) {
+std::vector<WatcherCall> watcher_calls(std::span<const Record> records, const CausalGraph& graph) {
   std::vector<WatcherCall> calls;
   tsl::robin_map<std::uint64_t, std::size_t, Spread> numbers;
   std::vector<std::size_t> within(records.size(), kNone);  // the call that each record comes from
@@ -36,26 +31,28 @@ WatcherCalls watcher_calls(std::span<const Record> records, const CausalGraph& g
         numbers.try_emplace(pair_key(event.client, event.watcher), numbers.size()).first->second;
     calls.push_back({record, watcher, std::exchange(within[record], calls.size())});
   }
-  return {std::move(calls), numbers.size()};
+  return calls;
 }
 
 /// For each set of watchers on a cycle, the last call of the longest chain that stays within the set.
-std::vector<std::size_t> ends_of_chains(WatcherCalls& all) {
+std::vector<std::size_t> ends_of_chains(std::vector<WatcherCall>& calls) {
+  std::size_t watchers = 0;
   std::vector<std::pair<std::size_t, std::size_t>> edges;
-  for (const WatcherCall& call : all.calls) {
-    if (call.parent != kNone) edges.emplace_back(all.calls[call.parent].watcher, call.watcher);
+  for (const WatcherCall& call : calls) {
+    watchers = std::max(watchers, call.watcher + 1);
+    if (call.parent != kNone) edges.emplace_back(calls[call.parent].watcher, call.watcher);
   }
   const boost::compressed_sparse_row_graph<> graph{boost::edges_are_unsorted_multi_pass, edges.begin(),
-                                                   edges.end(), all.watchers};
-  std::vector<std::size_t> components(all.watchers);
+                                                   edges.end(), watchers};
+  std::vector<std::size_t> components(watchers);
   boost::strong_components(
       graph, boost::make_iterator_property_map(components.begin(), get(boost::vertex_index, graph)));
-  std::vector<std::size_t> ends(all.watchers, kNone);
-  std::vector<std::size_t> depths(all.calls.size());
-  for (std::size_t i = 0; i < all.calls.size(); ++i) {
-    WatcherCall& call = all.calls[i];
+  std::vector<std::size_t> ends(watchers, kNone);
+  std::vector<std::size_t> depths(calls.size());
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    WatcherCall& call = calls[i];
     const std::size_t component = components[call.watcher];
-    if (call.parent != kNone && components[all.calls[call.parent].watcher] != component) call.parent = kNone;
+    if (call.parent != kNone && components[calls[call.parent].watcher] != component) call.parent = kNone;
     if (call.parent == kNone) continue;
     depths[i] = depths[call.parent] + 1;
     if (ends[component] == kNone || depths[i] > depths[ends[component]]) ends[component] = i;
@@ -84,10 +81,10 @@ Loop loop_of(const std::vector<WatcherCall>& calls, std::size_t end) {
 }  // namespace
 
 std::vector<Loop> find_loops(std::span<const Record> records, const CausalGraph& graph) {
-  WatcherCalls all = watcher_calls(records, graph);
+  std::vector<WatcherCall> calls = watcher_calls(records, graph);
   std::vector<Loop> loops;
-  for (const std::size_t end : ends_of_chains(all)) {
-    if (Loop loop = loop_of(all.calls, end); loop.laps >= kLeastLaps) loops.push_back(std::move(loop));
+  for (const std::size_t end : ends_of_chains(calls)) {
+    if (Loop loop = loop_of(calls, end); loop.laps >= kLeastLaps) loops.push_back(std::move(loop));
   }
   std::ranges::stable_sort(loops, std::greater{}, &Loop::laps);
   return loops;

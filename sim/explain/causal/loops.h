@@ -10,9 +10,8 @@ namespace zksim {
 
 /// Watchers whose callbacks set each other off, round and round.
 struct Loop {
-  std::vector<std::size_t>
-      callbacks;         // the CallbackStarted records of one lap, each set off by the one before
-  std::size_t laps = 0;  // how often its first watcher was set off by the loop
+  std::vector<std::size_t> callbacks;  // one lap's CallbackStarted records, each set off by the last
+  std::size_t laps = 0;                // how often its first watcher was set off by the loop
 };
 
 /// The cycles among watchers that the run went round, the busiest first.

@@ -1,10 +1,10 @@
-#include <algorithm>
 
 #include "sim/explain/captions/labels.h"
 #include "sim/explain/chart/timeline.h"
 #include "sim/platform/text.h"
 #include "sim/text/wrap.h"
 
+// What the chart draws for each event, and the words on it.
 namespace zksim {
 namespace {
 

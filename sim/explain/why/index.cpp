@@ -2,13 +2,20 @@
 
 #include <algorithm>
 
+#include "sim/scenario/limits.h"
+
 namespace zksim {
 namespace {
 
 using enum EventKind;
 
-std::uint64_t intervals_key(ClientId client, PathId path, IntervalKind kind) {
-  return pair_key(ClientId{client.index << 4U | kind.number}, path);
+std::uint64_t intervals_key(ClientId client, PathId path, IntervalList list) {
+  // Of a list's mode and table only one applies, so they share three of the seven bits that it takes.
+  static_assert(limits::kClients <= 1 << 25 && kWords<Table>.size() <= 8 && kWords<WatcherMode>.size() <= 8);
+  const auto bits = [](auto value, unsigned shift) { return static_cast<std::uint32_t>(value) << shift; };
+  const std::uint32_t which =
+      bits(list.kind, 4) | bits(list.manager, 3) | bits(list.mode, 0) | bits(list.table, 0);
+  return pair_key(ClientId{bits(client.index, 7) | which}, path);
 }
 
 }  // namespace
@@ -39,15 +46,15 @@ void WhyIndex::add(std::size_t place) {
     case NotificationSent:
       if (event.reason != Reason::CatchUp)
         return notifications_[pair_key(RecordId::at(applying_), event.client)].push_back(place);
-      return intervals_for(event, IntervalKind::catch_up(event.manager), false).push_back(begun);
+      return intervals_for(event, {IntervalKind::CatchUp, event.manager}).push_back(begun);
     case WatchAdded:
       if (event.reason == Reason::CatchUp &&
           (event.modes - watches.modes_before(place)).has(WatcherMode::Standard))
-        intervals_for(event, IntervalKind::catch_up(event.manager), false).push_back(begun);
+        intervals_for(event, {IntervalKind::CatchUp, event.manager}).push_back(begun);
       return;
     case CallMade:
       if (is_read(event.op) && !event.watcher)
-        intervals_for(event, IntervalKind::plain_read(), true).push_back(begun);
+        intervals_for(event, {IntervalKind::PlainRead}).push_back(begun);
       return;
     case WatcherNotStored:
       return add_failure(place);
@@ -88,10 +95,10 @@ void WhyIndex::add_watch(const WatchLifetime& watch) {
   const std::size_t until = watch.until ? watch.until.index : kNotYet;
   const Event& event = (*this)[from];
   if (event.kind == WatchAdded)
-    return intervals_for(event, IntervalKind::entry(event.manager, watch.mode), false)
+    return intervals_for(event, {IntervalKind::Entry, event.manager, watch.mode})
         .push_back({from, from, until});
   // A handle's watchers on one path and in one table count as one watch, for as long as any is left.
-  std::vector<Interval>& intervals = intervals_for(event, IntervalKind::held(event.table), true);
+  std::vector<Interval>& intervals = intervals_for(event, {.kind = IntervalKind::Held, .table = event.table});
   if (!intervals.empty() && intervals.back().until > from &&
       (*this)[intervals.back().record].handle == event.handle) {
     intervals.back().until = std::max(intervals.back().until, until);
@@ -104,16 +111,17 @@ void WhyIndex::add_watch(const WatchLifetime& watch) {
 void WhyIndex::add_failure(std::size_t place) {
   const Event& event = (*this)[place];
   std::vector<Interval>& intervals = intervals_for(
-      event, IntervalKind::failed(event.op == Op::GetChildren ? Manager::Child : Manager::Data), true);
+      event, {IntervalKind::FailedRead, event.op == Op::GetChildren ? Manager::Child : Manager::Data});
   const std::size_t from = event.code == Code::NoNode ? cause(place, {ReplySent}) : place;
   intervals.push_back(
       {.from = intervals.empty() ? from : std::max(from, intervals.back().from), .record = place});
 }
 
-std::vector<Interval>& WhyIndex::intervals_for(const Event& event, IntervalKind kind, bool client_path) {
+std::vector<Interval>& WhyIndex::intervals_for(const Event& event, IntervalList list) {
   const Program& program = history.program();
-  const PathId chroot = client_path ? program.setup().clients[event.client].chroot : kRootPath;
-  return intervals_[intervals_key(event.client, program.pool().to_server(chroot, event.path), kind)];
+  const bool at_server = list.kind == IntervalKind::Entry || list.kind == IntervalKind::CatchUp;
+  const PathId chroot = at_server ? kRootPath : program.setup().clients[event.client].chroot;
+  return intervals_[intervals_key(event.client, program.pool().to_server(chroot, event.path), list)];
 }
 
 std::size_t WhyIndex::end_of_action(std::size_t place) const {
@@ -123,8 +131,8 @@ std::size_t WhyIndex::end_of_action(std::size_t place) const {
   return place + static_cast<std::size_t>(next - rest.begin()) - 1;
 }
 
-std::span<const Interval> WhyIndex::intervals(ClientId client, PathId path, IntervalKind kind) const {
-  const auto found = intervals_.find(intervals_key(client, path, kind));
+std::span<const Interval> WhyIndex::intervals(ClientId client, PathId path, IntervalList list) const {
+  const auto found = intervals_.find(intervals_key(client, path, list));
   return found == intervals_.end() ? std::span<const Interval>{} : found->second;
 }
 

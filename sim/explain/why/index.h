@@ -29,26 +29,21 @@ struct Interval {
   std::size_t until = kNotYet;
 };
 
-/// Names one of the lists of intervals that are kept for each client and server path.
-struct IntervalKind {
-  std::uint8_t number = 0;
+/// The intervals that are kept for each client and server path.
+enum class IntervalKind : std::uint8_t {
+  Held,        // a watch in one of the client's tables, until its last watcher is removed
+  Entry,       // one mode of an entry in a server's WatchManager
+  CatchUp,     // what SetWatches did with a one-shot watch: NotificationSent or WatchAdded
+  FailedRead,  // WatcherNotStored
+  PlainRead,   // the CallMade of a read that asked for no watch
+};
 
-  /// A watch in one of the client's tables, from WatcherStored until its last watcher is removed.
-  static constexpr IntervalKind held(Table table) { return {static_cast<std::uint8_t>(table)}; }
-  /// A watch at the server, from WatchAdded until that mode is taken away.
-  static constexpr IntervalKind entry(Manager manager, WatcherMode mode) {
-    return {static_cast<std::uint8_t>(5 + 3 * static_cast<int>(manager) + static_cast<int>(mode))};
-  }
-  /// What SetWatches did with a one-shot watch: NotificationSent or WatchAdded.
-  static constexpr IntervalKind catch_up(Manager manager) {
-    return {static_cast<std::uint8_t>(11 + static_cast<int>(manager))};
-  }
-  /// A read that failed to leave a watch: WatcherNotStored.
-  static constexpr IntervalKind failed(Manager manager) {
-    return {static_cast<std::uint8_t>(13 + static_cast<int>(manager))};
-  }
-  /// A read that asked for no watch: CallMade.
-  static constexpr IntervalKind plain_read() { return {15}; }
+/// Names one list of intervals. It has only the fields that apply to its kind.
+struct IntervalList {
+  IntervalKind kind{};
+  Manager manager{};
+  WatcherMode mode{};
+  Table table{};
 };
 
 /// A run's records, sorted for the questions that `why` asks. Each look-up is a search, never a scan of the
@@ -72,7 +67,7 @@ class WhyIndex {
   [[nodiscard]] const Event& operator[](std::size_t place) const { return record(place).event; }
   [[nodiscard]] std::size_t end_of_action(std::size_t place) const;
 
-  [[nodiscard]] std::span<const Interval> intervals(ClientId client, PathId path, IntervalKind kind) const;
+  [[nodiscard]] std::span<const Interval> intervals(ClientId client, PathId path, IntervalList list) const;
   /// Every NotificationSent to the client for a ChangeOrdered.
   [[nodiscard]] std::span<const std::size_t> notifications(std::size_t write, ClientId client) const;
   /// The NodeChanged of a ChangeOrdered on a server, or the ServingStarted with which it came.
@@ -97,7 +92,7 @@ class WhyIndex {
   void add_lifecycle(std::size_t place);
   void add_watch(const WatchLifetime& watch);
   void add_failure(std::size_t place);
-  std::vector<Interval>& intervals_for(const Event& event, IntervalKind kind, bool client_path);
+  std::vector<Interval>& intervals_for(const Event& event, IntervalList list);
 
   IdVector<ServerId, std::vector<std::size_t>> serving_starts_;  // ServingStarted
   IdVector<ConnectionId, std::size_t> attachment_;  // its index in ClientHistory::attachments, plus 1

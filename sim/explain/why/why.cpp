@@ -17,10 +17,9 @@ struct WatchSlot {
   Table table{};
   Manager manager{};
 
-  [[nodiscard]] IntervalKind entry() const {
-    return IntervalKind::entry(manager, is_one_shot(table)           ? WatcherMode::Standard
-                                        : table == Table::Persistent ? WatcherMode::Persistent
-                                                                     : WatcherMode::PersistentRecursive);
+  [[nodiscard]] WatcherMode mode() const {
+    if (is_one_shot(table)) return WatcherMode::Standard;
+    return table == Table::Persistent ? WatcherMode::Persistent : WatcherMode::PersistentRecursive;
   }
 };
 
@@ -43,7 +42,7 @@ std::vector<WatchSlot> slots_for(const Event& change, const Pool& pool) {
 }
 
 /// The diagnosis with more records in its chain.
-[[nodiscard]] inline Diagnosis with(Diagnosis diagnosis, std::initializer_list<std::size_t> records) {
+Diagnosis with(Diagnosis diagnosis, std::initializer_list<std::size_t> records) {
   diagnosis.chain.insert(diagnosis.chain.end(), records);
   return diagnosis;
 }
@@ -73,14 +72,14 @@ class Diagnoser {
   }
 
  private:
-  [[nodiscard]] std::span<const Interval> intervals(PathId path, IntervalKind kind) const {
-    return index_.intervals(client_, path, kind);
+  [[nodiscard]] std::span<const Interval> intervals(PathId path, IntervalList list) const {
+    return index_.intervals(client_, path, list);
   }
   [[nodiscard]] const Interval* client_watch(const WatchSlot& slot) const {
-    return latest(intervals(slot.path, IntervalKind::held(slot.table)), visible_at_);
+    return latest(intervals(slot.path, {.kind = IntervalKind::Held, .table = slot.table}), visible_at_);
   }
   [[nodiscard]] const Interval* entry(const WatchSlot& slot) const {
-    return latest(intervals(slot.path, slot.entry()), visible_at_);
+    return latest(intervals(slot.path, {IntervalKind::Entry, slot.manager, slot.mode()}), visible_at_);
   }
   [[nodiscard]] HandleId handle_of(const Interval& interval) const { return index_[interval.record].handle; }
   [[nodiscard]] bool was_notified() const { return lost_ != kNotYet || found_no_watcher_; }
@@ -195,7 +194,7 @@ class Diagnoser {
     if (!is_one_shot(slot.table))
       return lost(setup_.disable_auto_watch_reset ? CatchUp::Disabled : CatchUp::Persistent);
     for (const Interval& attempt :
-         after(intervals(slot.path, IntervalKind::catch_up(slot.manager)), added.from)) {
+         after(intervals(slot.path, {IntervalKind::CatchUp, slot.manager}), added.from)) {
       const Event& event = index_[attempt.record];
       if (attempt.record > std::min(moment_, held.until) || event.handle != handle_of(held)) break;
       const bool knows_write = index_.applied(write_, event.server) < attempt.record;
@@ -245,7 +244,8 @@ class Diagnoser {
   [[nodiscard]] std::size_t next_registration() const {
     std::size_t first = kNotYet;
     for (const WatchSlot& slot : slots_) {
-      const auto later = after(intervals(slot.path, IntervalKind::held(slot.table)), visible_at_);
+      const auto later =
+          after(intervals(slot.path, {.kind = IntervalKind::Held, .table = slot.table}), visible_at_);
       if (!later.empty() && later.front().record <= moment_) first = std::min(first, later.front().record);
     }
     return first;
@@ -258,7 +258,7 @@ class Diagnoser {
     const bool only_just = late != kNotYet && index_.record(late).step == index_.record(write_).step;
     if (near && !only_just) return *near;
     if (late != kNotYet) return {Fate::TooLate, late};
-    const Interval* read = latest(intervals(change_.path, IntervalKind::plain_read()), visible_at_);
+    const Interval* read = latest(intervals(change_.path, {IntervalKind::PlainRead}), visible_at_);
     return {Fate::NeverRegistered, read != nullptr ? read->record : write_};
   }
 
@@ -270,7 +270,8 @@ class Diagnoser {
     };
     for (const WatchSlot& slot : slots_) {
       consider(former_watch(slot));
-      const Interval* failed = latest(intervals(slot.path, IntervalKind::failed(slot.manager)), visible_at_);
+      const Interval* failed =
+          latest(intervals(slot.path, {IntervalKind::FailedRead, slot.manager}), visible_at_);
       const bool is_fitting = slot.table == Table::Data || slot.table == Table::Child;
       if (failed != nullptr && is_fitting && failed->record <= moment_)
         consider(Diagnosis{Fate::ReadFailed, failed->record});
@@ -320,6 +321,7 @@ class Diagnoser {
     return std::nullopt;
   }
 
+  /// A watch on the node or above it that this write does not fire.
   [[nodiscard]] std::optional<Diagnosis> near_miss() const {
     std::size_t height = 0;
     for (PathId path = change_.path; path; path = pool_.parent(path)) {
