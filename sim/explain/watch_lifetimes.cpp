@@ -115,13 +115,14 @@ class WatchLifetimes::Builder {
   }
 
   void change_entry(const Event& event, RecordId record) {
+    any_persistent_ = any_persistent_ || !(event.modes - Modes::of(WatcherMode::Standard)).empty();
     Modes& before = result_.modes_before_[record.index];
     for (const WatcherMode mode :
          {WatcherMode::Standard, WatcherMode::Persistent, WatcherMode::PersistentRecursive}) {
+      if (mode != WatcherMode::Standard && !any_persistent_) return;
       const bool was_set = set(key(event, event.path, mode), event.modes.has(mode), record, mode);
       if (was_set) before = before | Modes::of(mode);
     }
-    any_persistent_ = any_persistent_ || !(event.modes - Modes::of(WatcherMode::Standard)).empty();
   }
 
   /// Begins or ends a lifetime if the watch's state changes, and gives the state that it had.

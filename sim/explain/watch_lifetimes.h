@@ -17,7 +17,7 @@ using RecordId = Id<struct RecordTag>;
 /// One watch: a watcher in a client's table, or one mode of a connection's entry in a server's WatchManager.
 struct WatchLifetime {
   RecordId from;       // the WatcherStored or WatchAdded that set it
-  RecordId until;      // the record that removed it; none for a watcher that a dead handle kept (X7)
+  RecordId until;      // the record that removed it, if any has; a dead handle keeps its watchers (X7)
   WatcherMode mode{};  // of a server's watch
 };
 

@@ -22,11 +22,12 @@ constexpr auto kPathProblems = words("", "it must start with /", "it must not en
                                      "it has a character that ZooKeeper forbids, "
                                      "such as a control character or an emoji");
 
-struct Unit {
+struct TimeUnit {
   std::string_view name;
   Millis millis;
 };
-constexpr std::array kUnits{Unit{"h", limits::kHour}, Unit{"m", 60'000}, Unit{"s", 1'000}, Unit{"ms", 1}};
+constexpr std::array kUnits{TimeUnit{"h", limits::kHour}, TimeUnit{"m", 60'000}, TimeUnit{"s", 1'000},
+                            TimeUnit{"ms", 1}};
 
 bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;

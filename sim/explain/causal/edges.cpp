@@ -48,6 +48,9 @@ class EdgeFinder {
   EdgeFinder(std::span<const Record> records, const WatchLifetimes& watches)
       : records_{records}, watches_{watches} {}
   CausalEdges edges() && {
+    // A record has little more than one cause on average.
+    edges_.ends.reserve(records_.size() + records_.size() / 2);
+    edges_.kinds.reserve(edges_.ends.capacity());
     for (now_ = RecordId::at(0); now_.index < records_.size(); ++now_.index) {
       const Event& event = records_[now_.index].event;
       if (event.client) clients_.grow_to(event.client);
