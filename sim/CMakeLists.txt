@@ -8,10 +8,11 @@ zksim_compile_by_folder(zksim_sim)
 # What each packet and callback passes through is compiled as one file. A [[gnu::flatten]] function takes in all
 # that it calls there, up to a [[gnu::noinline]] one; docs/performance.md says why.
 set(hot_sources
-  model/actions.cpp model/agenda.cpp model/heartbeat.cpp model/network.cpp model/quiet.cpp model/watch_manager.cpp
-  model/wire.cpp model/zk_watch_manager.cpp
+  model/actions.cpp model/driver/agenda.cpp model/driver/quiet.cpp
+  model/network/heartbeat.cpp model/network/network.cpp model/network/wire.cpp
   model/client/client_watches.cpp model/client/event_thread.cpp model/client/send_thread.cpp model/client/zookeeper.cpp
-  model/server/request_processor.cpp model/server/server_watches.cpp
+  model/client/zk_watch_manager.cpp
+  model/server/request_processor.cpp model/server/server_watches.cpp model/server/watch_manager.cpp
   program/placeholders.cpp program/runner.cpp program/threads.cpp play/player.cpp
   check/guarantees.cpp check/guarantees/connections.cpp check/guarantees/replicas.cpp check/guarantees/threads.cpp
   check/guarantees/timers.cpp check/guarantees/watches.cpp)

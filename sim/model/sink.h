@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/base/fifo.h"
-#include "sim/model/agenda.h"
+#include "sim/model/driver/agenda.h"
 #include "sim/model/event.h"
 
 namespace zksim {

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "sim/model/client.h"
-#include "sim/model/server.h"
+#include "sim/model/client/client.h"
+#include "sim/model/driver/active_clients.h"
+#include "sim/model/server/server.h"
 #include "sim/model/setup.h"
-#include "sim/model/stirred.h"
 
 namespace zksim {
 

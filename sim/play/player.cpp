@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/model/prefetch.h"
+#include "sim/model/driver/prefetch.h"
 #include "sim/program/choice.h"
 #include "sim/program/runner.h"
 #include "sim/program/scripted.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/model/agenda.h"
+#include "sim/model/driver/agenda.h"
 #include "sim/model/sink.h"
 #include "sim/program/state.h"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/model/network/packet.h"
 #include "sim/model/open_order.h"
-#include "sim/model/packet.h"
 #include "sim/model/pool.h"
 #include "sim/model/setup.h"
 #include "sim/scenario/ending.h"

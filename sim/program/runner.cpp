@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/model/prefetch.h"
+#include "sim/model/driver/prefetch.h"
 #include "sim/program/scripted.h"
 
 namespace zksim {

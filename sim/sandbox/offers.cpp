@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "sim/model/data_tree.h"
+#include "sim/model/server/data_tree.h"
 #include "sim/platform/text.h"
 
 namespace zksim {

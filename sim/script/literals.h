@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/model/data_tree.h"
 #include "sim/model/pool.h"
+#include "sim/model/server/data_tree.h"
 #include "sim/script/features.h"
 
 // The model's values as Lua source, which is how scripts and properties are told of them.

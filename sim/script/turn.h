@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/model/network/packet.h"
 #include "sim/model/open_order.h"
-#include "sim/model/packet.h"
 #include "sim/scenario/ending.h"
 
 // What a script is told, and what it asks for in return. Values cross as Lua source: `"OK", {"a", "b"}`.

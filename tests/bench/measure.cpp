@@ -17,7 +17,7 @@
 #include "sim/explain/chart/chart.h"
 #include "sim/explain/why/why.h"
 #include "sim/model/pool.h"
-#include "sim/model/watch_manager.h"
+#include "sim/model/server/watch_manager.h"
 #include "sim/play/history.h"
 #include "sim/sandbox/compare.h"
 #include "sim/sandbox/rewrite.h"

@@ -3,13 +3,13 @@
 #include <set>
 
 #include "sim/base/fifo.h"
+#include "sim/base/small_map.h"
 #include "sim/base/small_set.h"
-#include "sim/model/packet_queues.h"
+#include "sim/model/client/packet_queues.h"
 #include "sim/model/path.h"
-#include "sim/model/path_map.h"
 #include "sim/model/pool.h"
+#include "sim/model/server/watch_manager.h"
 #include "sim/model/setup.h"
-#include "sim/model/watch_manager.h"
 #include "tests/catch.h"
 
 namespace zksim {

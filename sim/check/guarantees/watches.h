@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
+#include "sim/base/small_map.h"
 #include "sim/base/small_set.h"
 #include "sim/check/guarantees/findings.h"
 #include "sim/check/guarantees/replicas.h"
-#include "sim/model/path_map.h"
 #include "sim/model/world.h"
 
 namespace zksim {

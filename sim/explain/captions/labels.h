@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "sim/explain/palette.h"
-#include "sim/model/packet.h"
+#include "sim/model/network/packet.h"
 #include "sim/model/pool.h"
 #include "sim/scenario/scenario.h"
 

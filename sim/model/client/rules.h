@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/model/model.h"
-#include "sim/model/network.h"
+#include "sim/model/network/network.h"
 
 // The client's rules, as they call each other.
 namespace zksim {

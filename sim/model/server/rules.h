@@ -3,7 +3,7 @@
 #include <span>
 
 #include "sim/model/model.h"
-#include "sim/model/network.h"
+#include "sim/model/network/network.h"
 
 // The servers' rules, as they call each other.
 namespace zksim {

@@ -1,7 +1,7 @@
 // What a server does with its two WatchManagers.
 #include <algorithm>
 
-#include "sim/model/prefetch.h"
+#include "sim/model/driver/prefetch.h"
 #include "sim/model/server/rules.h"
 
 namespace zksim {

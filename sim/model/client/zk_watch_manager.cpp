@@ -1,4 +1,4 @@
-#include "sim/model/zk_watch_manager.h"
+#include "sim/model/client/zk_watch_manager.h"
 
 #include <algorithm>
 

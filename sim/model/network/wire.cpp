@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <string>
 
-#include "sim/model/network.h"
+#include "sim/model/network/network.h"
 
 namespace zksim {
 namespace {

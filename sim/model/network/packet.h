@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "sim/model/data_tree.h"
 #include "sim/model/event.h"
+#include "sim/model/server/data_tree.h"
 
 namespace zksim {
 

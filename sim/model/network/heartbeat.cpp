@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "sim/model/model.h"
-#include "sim/model/network.h"
+#include "sim/model/network/network.h"
 
 namespace zksim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/model/agenda.h"
+#include "sim/model/driver/agenda.h"
 
 #include <tsl/robin_set.h>
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "sim/base/fifo.h"
-#include "sim/model/data_tree.h"
-#include "sim/model/packet.h"
-#include "sim/model/watch_manager.h"
+#include "sim/model/network/packet.h"
+#include "sim/model/server/data_tree.h"
+#include "sim/model/server/watch_manager.h"
 
 namespace zksim {
 

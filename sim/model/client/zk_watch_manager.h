@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "sim/base/small_map.h"
 #include "sim/base/small_set.h"
 #include "sim/model/ids.h"
-#include "sim/model/path_map.h"
 #include "sim/model/vocabulary.h"
 
 namespace zksim {

@@ -1,4 +1,4 @@
-#include "sim/model/watch_manager.h"
+#include "sim/model/server/watch_manager.h"
 
 #include <tsl/robin_set.h>
 

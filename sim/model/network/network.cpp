@@ -1,4 +1,4 @@
-#include "sim/model/network.h"
+#include "sim/model/network/network.h"
 
 namespace zksim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/model/data_tree.h"
+#include "sim/model/server/data_tree.h"
 
 #include "sim/model/pool.h"
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "sim/base/fifo.h"
-#include "sim/model/packet.h"
+#include "sim/model/network/packet.h"
 
 namespace zksim {
 

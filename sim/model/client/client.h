@@ -5,10 +5,10 @@
 
 #include "sim/base/boxed.h"
 #include "sim/base/fifo.h"
-#include "sim/model/packet.h"
-#include "sim/model/packet_queues.h"
-#include "sim/model/path_map.h"
-#include "sim/model/zk_watch_manager.h"
+#include "sim/base/small_map.h"
+#include "sim/model/client/packet_queues.h"
+#include "sim/model/client/zk_watch_manager.h"
+#include "sim/model/network/packet.h"
 
 namespace zksim {
 
