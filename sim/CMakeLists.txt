@@ -9,7 +9,7 @@ zksim_compile_by_folder(zksim_sim)
 # that it calls there, up to a [[gnu::noinline]] one; docs/performance.md says why.
 set(hot_sources
   model/actions.cpp model/driver/agenda.cpp model/driver/quiet.cpp
-  model/network/heartbeat.cpp model/network/network.cpp model/network/wire.cpp
+  model/network/heartbeat.cpp model/network/network.cpp model/network/packet_size.cpp model/network/reply_events.cpp
   model/client/client_watches.cpp model/client/event_thread.cpp model/client/send_thread.cpp model/client/zookeeper.cpp
   model/client/zk_watch_manager.cpp
   model/server/request_processor.cpp model/server/server_watches.cpp model/server/watch_manager.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,7 +9,7 @@
 
 namespace zksim {
 
-/// A queue that costs nothing while empty, unlike std::deque: a world has several for each client.
+/// A contiguous queue that allocates nothing until its first push, unlike std::deque.
 template <class Item>
 class Fifo {
  public:
@@ -33,18 +34,21 @@ class Fifo {
 
   [[nodiscard]] bool empty() const { return head_ == tail_; }
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(tail_ - head_); }
-  [[nodiscard]] const Item& front() const { return *head_; }
-  [[nodiscard]] const Item& back() const { return tail_[-1]; }
-  [[nodiscard]] const Item& operator[](std::size_t place) const { return head_[place]; }
+  [[nodiscard]] const Item& front() const { return (*this)[0]; }
+  [[nodiscard]] const Item& back() const { return (*this)[size() - 1]; }
+  [[nodiscard]] const Item& operator[](std::size_t place) const {
+    assert(place < size());
+    return head_[place];
+  }
   [[nodiscard]] const Item* begin() const { return head_; }
   [[nodiscard]] const Item* end() const { return tail_; }
   [[nodiscard]] Item* begin() { return head_; }
   [[nodiscard]] Item* end() { return tail_; }
 
-  // Inlined, an item is built in its slot. Copying one that has just been built stalls the processor.
+  // These are inlined so that the caller's item is built right in its slot, and not copied there.
   [[gnu::always_inline]] Item& push(Item&& item) { return next_slot() = std::move(item); }
   [[gnu::always_inline]] Item& push(const Item& item) { return next_slot() = item; }
-  /// A default one, for the caller to fill in.
+  /// Adds a default item, for the caller to fill in.
   [[gnu::always_inline]] Item& push() {
     Item* slot = &next_slot();
     std::destroy_at(slot);
@@ -53,12 +57,14 @@ class Fifo {
 
   /// Pops without moving: the item stays where it is until the next push.
   Item& take() {
+    assert(!empty());
     Item& item = *head_++;
     if (empty()) clear();
     return item;
   }
   Item pop() { return std::move(take()); }
   Item pop_back() {
+    assert(!empty());
     Item& item = *--tail_;
     if (empty()) clear();
     return std::move(item);
@@ -88,7 +94,7 @@ class Fifo {
     head_ = slots_.get();
   }
 
-  std::unique_ptr<Slots> slots_;
+  std::unique_ptr<Slots> slots_;  // slots_ <= head_ <= tail_ <= limit_; an empty queue starts at slots_
   Item* head_ = nullptr;
   Item* tail_ = nullptr;
   Item* limit_ = nullptr;

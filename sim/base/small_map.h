@@ -7,42 +7,41 @@
 #include <vector>
 
 #include "sim/base/boxed.h"
-#include "sim/model/ids.h"
+#include "sim/base/id.h"
 
 namespace zksim {
 
-/// Something for each of a client's paths, in no order. Most clients have one, which is then neither hashed
-/// nor allocated.
-template <class Value>
-class PathMap {
+/// A hash map by id that mostly has one entry, which is then neither hashed nor allocated.
+template <class Key, class Value>
+class SmallMap {
  public:
-  using Entry = std::pair<PathId, Value>;
+  using Entry = std::pair<Key, Value>;
 
   [[nodiscard]] std::size_t size() const { return (first_.first ? 1 : 0) + (rest_ ? rest_->size() : 0); }
 
   /// Null if there is none.
-  [[nodiscard]] const Value* find(PathId path) const {
-    if (first_.first == path) return &first_.second;
-    return rest_ ? find_in_rest(path) : nullptr;
+  [[nodiscard]] const Value* find(Key key) const {
+    if (first_.first == key) return &first_.second;
+    return rest_ ? find_in_rest(key) : nullptr;
   }
-  [[nodiscard]] Value* find(PathId path) { return const_cast<Value*>(std::as_const(*this).find(path)); }
+  [[nodiscard]] Value* find(Key key) { return const_cast<Value*>(std::as_const(*this).find(key)); }
 
-  Value& operator[](PathId path) {
-    if (Value* value = find(path)) return *value;
-    if (first_.first) return add_to_rest(path);
-    first_.first = path;
+  Value& operator[](Key key) {
+    if (Value* value = find(key)) return *value;
+    if (first_.first) return add_to_rest(key);
+    first_.first = key;
     return first_.second;
   }
 
-  /// The caller has emptied the value, which may serve another path.
-  void erase(PathId path) {
-    if (first_.first != path) return erase_from_rest(path);
+  /// The caller must first empty the value, since the next key may be given the same one.
+  void erase(Key key) {
+    if (first_.first != key) return erase_from_rest(key);
     first_.first = {};
   }
 
   class Iterator {
    public:
-    explicit Iterator(const PathMap& map) : map_{&map}, left_{map.size()} {
+    explicit Iterator(const SmallMap& map) : map_{&map}, left_{map.size()} {
       if (map.rest_) next_ = map.rest_->begin();
     }
     const Entry& operator*() const { return is_at_first() ? map_->first_ : *next_; }
@@ -55,29 +54,29 @@ class PathMap {
    private:
     [[nodiscard]] bool is_at_first() const { return left_ == 1 && map_->first_.first; }
 
-    const PathMap* map_;
+    const SmallMap* map_;
     std::size_t left_;
-    typename tsl::robin_map<PathId, Value>::const_iterator next_{};
+    typename tsl::robin_map<Key, Value>::const_iterator next_{};
   };
   [[nodiscard]] Iterator begin() const { return Iterator{*this}; }
   [[nodiscard]] std::size_t end() const { return 0; }
-  [[nodiscard]] std::vector<PathId> paths() const {
-    std::vector<PathId> all;
+  [[nodiscard]] std::vector<Key> keys() const {
+    std::vector<Key> all;
     all.reserve(size());
     for (const Entry& entry : *this) all.push_back(entry.first);
     return all;
   }
 
  private:
-  [[gnu::noinline]] [[nodiscard]] const Value* find_in_rest(PathId path) const {
-    const auto found = rest_->find(path);
+  [[gnu::noinline]] [[nodiscard]] const Value* find_in_rest(Key key) const {
+    const auto found = rest_->find(key);
     return found != rest_->end() ? &found->second : nullptr;
   }
-  [[gnu::noinline]] Value& add_to_rest(PathId path) { return (rest_ ? *rest_ : rest_.emplace())[path]; }
-  [[gnu::noinline]] void erase_from_rest(PathId path) { rest_->erase(path); }
+  [[gnu::noinline]] Value& add_to_rest(Key key) { return (rest_ ? *rest_ : rest_.emplace())[key]; }
+  [[gnu::noinline]] void erase_from_rest(Key key) { rest_->erase(key); }
 
-  Entry first_;  // unused without a path
-  Boxed<tsl::robin_map<PathId, Value>> rest_;
+  Entry first_;  // unused while its key is none
+  Boxed<tsl::robin_map<Key, Value>> rest_;
 };
 
 }  // namespace zksim

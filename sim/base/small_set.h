@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <set>
 #include <utility>
@@ -9,7 +10,8 @@
 
 namespace zksim {
 
-/// A sorted set that mostly has one or two items, which then need no allocation.
+/// A sorted set that mostly has one or two items, which then need no allocation. Unlike a flat set, it
+/// takes logarithmic time when it has many.
 template <class Item>
 class SmallSet {
  public:
@@ -43,16 +45,17 @@ class SmallSet {
     return true;
   }
 
-  /// It is there.
+  /// The set must contain the item.
   void erase(Item item) {
+    assert(find(item) != nullptr);
     if (held_ > 1) [[unlikely]]
       return erase_one_of_several(item);
     held_ = 0;
   }
 
-  /// Asks of each item once, in no order.
-  template <class Goes>
-  void erase_if(Goes goes) {
+  /// Calls the predicate once for each item, in no particular order.
+  template <class Predicate>
+  void erase_if(Predicate goes) {
     if (held_ > 1) [[unlikely]] {
       if (rest_ && std::erase_if(*rest_, goes) > 0 && rest_->empty()) rest_.reset();
       if (goes(least_[1])) erase(least_[1]);
@@ -85,9 +88,9 @@ class SmallSet {
     if (rest_->empty()) rest_.reset();
   }
 
-  std::array<Item, 2> least_{};
-  std::uint8_t held_ = 0;       // of those
-  Boxed<std::set<Item>> rest_;  // never empty
+  std::array<Item, 2> least_{};  // the smallest items, in order
+  std::uint8_t held_ = 0;        // how many of least_ are in use
+  Boxed<std::set<Item>> rest_;   // the larger items; absent if there are none
 };
 
 }  // namespace zksim

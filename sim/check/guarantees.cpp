@@ -15,6 +15,7 @@
 
 namespace zksim {
 
+/// Hands each event to the checks that need it.
 struct Auditor {
   explicit Auditor(const Program& program) : findings{program} {}
 
@@ -28,30 +29,19 @@ struct Auditor {
   ConnectionChecks connections{findings, replicas};
   WatchChecks watches{findings, replicas};
   TimerChecks timers{findings};
-  std::uint64_t needed = 0;  // events since the last audit
+  std::uint64_t events_since_audit = 0;
 };
 
 namespace {
 
-constexpr EventKinds kNeeded = [] {
-  using enum EventKind;
-  return event_kinds({StepStarted,    Settled,          OrderForced,          PacketQueued,   ReplyReceived,
-                      WatcherStored,  CallFinished,     NotificationReceived, WatcherRemoved, EventQueued,
-                      CallbackQueued, ResultQueued,     CallbackStarted,      CallbackEnded,  ConnectSent,
-                      Connected,      Pinged,           ConnectionLost,       HandleEnded,    RequestReceived,
-                      ReplySent,      SessionAttached,  TxnOrdered,           ChangeOrdered,  TxnApplied,
-                      NodeChanged,    NotificationSent, SessionExpired,       ClientFault,    ServingStopped,
-                      LeaderElected,  ServingStarted,   HandleOpened});
-}();
-
 /// An audit reads every table. Small ones are read at each settling; large ones once enough events have
 /// passed to pay for it, and at the end.
 constexpr std::size_t kSmallAudit = 200;
-constexpr std::size_t kEventsAnAuditStep = 16;
+constexpr std::size_t kEventsPerAuditStep = 16;
 
 bool ends_run(const Program& program, const Event& settled) {
-  return settled.version == 1 && !program.top_level().empty() &&
-         settled.amount == program.top_level().back().index;
+  return settled.is_top_level() && !program.top_level().empty() &&
+         settled.step() == program.top_level().back();
 }
 
 }  // namespace
@@ -59,9 +49,10 @@ bool ends_run(const Program& program, const Event& settled) {
 [[gnu::noinline]] void Auditor::settled(const Event& event, const World& world) {
   replicas.settled(event);
   const std::size_t size = watches.size() + timers.size() + server_tables_size(world);
-  if (size <= kSmallAudit || needed >= kEventsAnAuditStep * size || ends_run(findings.program, event)) {
-    needed = 0;
-    replicas.tell_ancestors();
+  if (size <= kSmallAudit || events_since_audit >= kEventsPerAuditStep * size ||
+      ends_run(findings.program, event)) {
+    events_since_audit = 0;
+    replicas.update_subtrees();
     watches.audit(world);
     audit_server_tables(world, findings);
     timers.audit();
@@ -69,7 +60,7 @@ bool ends_run(const Program& program, const Event& settled) {
   timers.settled(event);
 }
 
-// Each handle, connection and session gets its books as it comes to be, so that no event has to ask.
+// The state for a handle, connection or session is made as that appears, so no later event tests for it.
 [[gnu::noinline]] void Auditor::make_room(const World& world) {
   threads.make_room(world);
   connections.make_room(world);
@@ -80,7 +71,6 @@ bool ends_run(const Program& program, const Event& settled) {
 // clang-format off
 void Auditor::hear(EventKind kind, const Event& event, const World& world) {
   using enum EventKind;
-  if ((kNeeded & event_kinds({kind})) == 0) return;
   switch (kind) {
     case HandleOpened:         make_room(world); break;
     case StepStarted:          findings.step = event; break;
@@ -118,9 +108,9 @@ void Auditor::hear(EventKind kind, const Event& event, const World& world) {
     case ServingStopped:       timers.serving_stopped(event); break;
     case LeaderElected:        timers.leader_elected(event); break;
     case ServingStarted:       replicas.serving_started(event); break;
-    default:                   break;
+    default:                   return;
   }
-  ++needed;
+  ++events_since_audit;
 }
 // clang-format on
 
@@ -137,8 +127,6 @@ GuaranteeChecker::GuaranteeChecker(const Program& program, Hears hears)
     : auditor_{std::make_unique<Auditor>(program)}, hears_{hears} {}
 
 GuaranteeChecker::~GuaranteeChecker() = default;
-
-EventKinds GuaranteeChecker::interests() const { return hears_ == Hears::All ? kAllEvents : kNeeded; }
 
 void GuaranteeChecker::on(const Event& event, const World& world) {
   show_world(*auditor_, world);

@@ -37,7 +37,7 @@ struct Violation {
 /// "G2 (one-time trigger) is broken at event 41: …", counting events from 1. Safe for a terminal.
 [[nodiscard]] std::string describe(const Violation& violation);
 
-/// Checks one run from its first event on. It keeps books of its own, and calls nothing of the model's rules.
+/// Checks one run from its first event on. It keeps its own state, and calls none of the model's rules.
 class GuaranteeChecker : public Observer {
  public:
   enum class Hears : std::uint8_t {
@@ -48,7 +48,6 @@ class GuaranteeChecker : public Observer {
   explicit GuaranteeChecker(const Program& program, Hears hears = Hears::Needed);
   ~GuaranteeChecker() override;
 
-  [[nodiscard]] EventKinds interests() const override;
   void on(const Event& event, const World& world) override;
   [[nodiscard]] Auditor* auditor() override;
 

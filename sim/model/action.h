@@ -24,14 +24,34 @@ struct Action {
     Strand,     // strand: the scenario, or one lane of a race, starts its next step or ends a wait
     Settle,     // the scenario finds that nothing is under way
     Choose,     // client: a script's thread takes one option
-    OwnEvents,  // strand: as Strand, for an expire whose session hears of its own nodes after all (X2)
+    OwnEvents,  // strand: as Strand, but an expire's session is notified of its own ephemerals (X2)
   };
   Kind kind{};
   ClientId client;  // whom it concerns, if anyone
   std::uint32_t subject = 0;
 
-  /// The model's actions come first; the rest are the program's.
-  [[nodiscard]] bool is_models() const { return kind <= Kind::Join; }
+  enum class Family : std::uint8_t {
+    Packet,    // a packet arrives
+    Timer,     // a deadline passes; each packet on the connection moves it back
+    Internal,  // any other step of the SendThread or a server
+    Thread,    // the model knows when the thread can go on, and the program what it does
+    Scenario,  // the model knows nothing of it
+  };
+  [[nodiscard]] constexpr Family family() const {
+    using enum Kind;
+    switch (kind) {  // clang-format off
+      case ToServer: case ToClient:                          return Family::Packet;
+      case Timeout: case GiveUp: case Expiry: case Idle:     return Family::Timer;
+      case Dial: case Wake: case Commit: case Join:          return Family::Internal;
+      case EventThread: case Application:                    return Family::Thread;
+      case Strand: case Settle: case Choose: case OwnEvents: break;
+    }  // clang-format on
+    return Family::Scenario;
+  }
+  [[nodiscard]] constexpr bool is_timer() const { return family() == Family::Timer; }
+  [[nodiscard]] constexpr bool is_scenarios() const { return family() == Family::Scenario; }
+  /// Whether the model applies it. The program applies the others.
+  [[nodiscard]] constexpr bool is_models() const { return family() != Family::Thread && !is_scenarios(); }
   friend bool operator==(const Action&, const Action&) = default;
 };
 

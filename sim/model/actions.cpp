@@ -23,8 +23,8 @@ bool can_give_up(const World& world, const Setup& setup, const Handle& handle) {
          (handle.phase == SendPhase::Sleeping || can_time_out(world, handle));
 }
 
-// When the SendThread next looks at its clocks, unless a packet comes first (K2, K3, K5).
-Millis next_look(const World& world, const Setup& setup, const Handle& handle) {
+// When the SendThread next tests its timers, unless a packet comes first (K2, K3, K5).
+Millis next_timer_check(const World& world, const Setup& setup, const Handle& handle) {
   if (handle.phase == SendPhase::Dialing || handle.phase == SendPhase::Handshaking)
     return handle.phase_began + handle.timeout / setup.servers;
   if (handle.phase != SendPhase::Connected) return handle.phase_began + handle.sleep;
@@ -33,23 +33,23 @@ Millis next_look(const World& world, const Setup& setup, const Handle& handle) {
   return in_time ? kNever : limit;
 }
 
-// K9: at that look, self-expiry takes the place of whatever else it would do.
+// If it has heard nothing for 4/3 of the timeout by then, the client expires itself instead (K9).
 Millis timer_due(const World& world, const Setup& setup, Action action) {
   const Handle& handle = world.handles[HandleId{action.subject}];
-  const Millis look = next_look(world, setup, handle);
+  const Millis check = next_timer_check(world, setup, handle);
   const bool gives_up = can_give_up(world, setup, handle) &&
-                        std::max(look, world.now) >= handle.last_heard + handle.timeout * 4 / 3;
-  return gives_up == (action.kind == Kind::GiveUp) ? look : kNever;
+                        std::max(check, world.now) >= handle.last_heard + handle.timeout * 4 / 3;
+  return gives_up == (action.kind == Kind::GiveUp) ? check : kNever;
 }
 
-// After a long pause the SendThread reads no more than a packet's length before it finds the time gone.
+// After a long pause the SendThread times out before it has read the packets that waited (K11).
 bool times_out_first(const World& world, const Setup& setup, const Connection& connection) {
   const Handle& handle = world.handles[connection.handle];
-  return handle.overslept && world.now >= next_look(world, setup, handle) &&
+  return handle.overslept && world.now >= next_timer_check(world, setup, handle) &&
          connection.to_client.front().kind != Response::Kind::Close;
 }
 
-// K8.
+// A server closes a connection that has been idle for the session timeout, rounded up to 10 s (K8).
 Millis idle_due(const World& world, const Connection& connection) {
   constexpr Millis kBucket = 10'000;
   const Millis timeout = connection.session ? world.sessions[connection.session].timeout : kBucket;
@@ -76,6 +76,7 @@ bool handle_is_enabled(const World& world, const Setup& setup, Kind kind, const 
          handle.phase == SendPhase::Ending;
 }
 
+// Visits every action, enabled or not, that concerns the client or, with none, the servers.
 template <class Visit>
 void for_each_candidate(const World& world, ClientId id, Visit visit) {
   if (!id) {
@@ -124,22 +125,21 @@ void for_each_candidate(const World& world, ClientId id, Visit visit) {
   return handle.phase_began + (client.link == Link::Cut ? 0 : 2 * setup.clients[action.client].latency);
 }
 
-[[gnu::always_inline]] inline Millis due_or(Millis disabled, const World& world, const Setup& setup,
-                                            Action action) {
-  if (action.kind == Kind::ToServer || action.kind == Kind::ToClient) {
+Millis due_or(Millis disabled, const World& world, const Setup& setup, Action action) {
+  if (action.family() == Action::Family::Packet) {
     const Connection& connection = world.connections[ConnectionId{action.subject}];
     const Millis latency = connection.latency;
-    if (world.link(action.client) == Link::Held) return disabled;
+    if (world.clients[action.client].link == Link::Held) return disabled;
     if (action.kind == Kind::ToServer)
       return connection.to_server.empty() ? disabled : connection.to_server.front().sent + latency;
-    if (world.is_paused(action.client) || connection.to_client.empty()) return disabled;
+    if (world.clients[action.client].paused || connection.to_client.empty()) return disabled;
     return times_out_first(world, setup, connection) ? kNever : connection.to_client.front().sent + latency;
   }
-  if (action.kind != Kind::EventThread && action.kind != Kind::Application) {
+  if (action.family() != Action::Family::Thread) {
     const Millis when = rare_due(world, setup, action);
     return when == kDisabled ? disabled : when;
   }
-  if (world.is_paused(action.client)) return disabled;
+  if (world.clients[action.client].paused) return disabled;
   if (action.kind == Kind::Application) return wakes_or(disabled, world.clients[action.client].application);
   const EventThread& events = world.handles[HandleId{action.subject}].event_thread;
   return events.busy                     ? wakes_or(disabled, events.thread)
@@ -163,7 +163,7 @@ void list_enabled(const World& world, const Setup& setup, ClientId client, std::
   });
 }
 
-[[gnu::noinline]] void arm(Sim& sim, Action action) {
+void arm(Sim& sim, Action action) {
   if (const Millis when = due(sim.world, sim.setup, action); when != kNever) sim.pend(action, when);
 }
 
@@ -196,8 +196,10 @@ void apply(Sim& sim, Action action) {
       return close_connection(sim, connection(), Reason::Idle);
     case Kind::Commit:
       return commit_next(sim, ServerId{subject});
-    default:
+    case Kind::Join:
       return join(sim, ServerId{subject});
+    default:
+      assert(false);  // the program applies the other kinds
   }
 }
 

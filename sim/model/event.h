@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "sim/model/ids.h"
@@ -11,18 +12,16 @@ namespace zksim {
 ///
 /// Events at a client have `client` and `handle`, and their `path` is relative to the chroot. Events at a
 /// server have `server` and server paths; those about a connection add `connection`, `client` and `handle`.
-/// The other fields that count are listed with each kind.
+/// Each kind lists the other fields and accessors of Event that it fills.
 enum class EventKind : std::uint8_t {
-  // The scenario. `amount` is the step's number (Program::step).
-  StepStarted,  // op, version (the repeat's {i}, else 0); any step, at any depth. A group's step
-                // starts once, but in a race once for each member, who is then `client`
-  Settled,      // nothing is under way; amount is the outermost step that ends here (-1: the start-up), and
-                // version is 1 if that is a top-level step or the start-up. A repeat's steps end with it
-  OrderForced,  // a schedule or the explorer picks the order from here on, so timers may run early or late
+  // The scenario.
+  StepStarted,  // step(), iteration(), op. A group's step starts once, but in a race once for each `client`
+  Settled,      // nothing is under way. step() is the outermost step that ends here; is_top_level()
+  OrderForced,  // step(): a schedule or the explorer picks the order, so timers may run early or late
   Ignored,      // client or server, op, reason: there was nothing for the op to do
 
   // A client's thread. `handle` is the one called; `on_event_thread` tells which thread calls.
-  CallMade,      // op, path, data, version, watcher, async, modes (addWatch), amount (parts of a multi)
+  CallMade,      // op, path, data, version, watcher, async, modes (addWatch), count() (a multi's parts)
   WatchWrapped,  // op, path, watcher: the request is marked and the WatchRegistration made (R1)
   PacketQueued,  // op, path: in outgoingQueue (R2)
   CallReturned,  // op, path, code, data, version: a synchronous call's thread goes on (O4). In a
@@ -30,32 +29,32 @@ enum class EventKind : std::uint8_t {
 
   // The SendThread.
   RequestSent,       // connection, server, op, path, xid, watcher; now in pendingQueue (R3). For SetWatches:
-                     // zxid (the last one seen), amount (paths)
-  ReplyReceived,     // connection, server, op, path, xid, code, zxid, data, version, amount: as in ReplySent
-  WatcherStored,     // path, watcher, table, repeat (it was there already) (R5)
+                     // zxid (the last one seen), count() (paths)
+  ReplyReceived,     // connection, server, op, path, xid, code, zxid, and the rest as in ReplySent
+  WatcherStored,     // path, watcher, table, was_there() (R5)
   WatcherNotStored,  // op, path, watcher, code (R6)
   CallFinished,  // op, path, code, async, xid (0 if never sent), reason (Closing, Dead: it failed at once)
   NotificationReceived,  // connection, server, type, path, zxid, reason (CatchUp)
   WatcherRemoved,        // path, watcher, table, type, reason (Fired, Removal, NoAutoReset); told before
                          // EventQueued
-  EventQueued,        // type, state, path, amount (watchers picked, perhaps 0) (M6); then for each of them:
+  EventQueued,        // type, state, path, count() (watchers picked, perhaps 0) (M6); then for each of them:
   CallbackQueued,     // type, state, path, watcher
   StateEventSkipped,  // state, reason (Repeated: M7; Dead: the EventThread has ended, O9)
   ResultQueued,       // op, path, code: an asynchronous result (O5); reason Dead if it will run inline (O9)
 
   // The EventThread. A watcher's callback has watcher, type, state and path; an asynchronous result has
   // async, op, code, path, data and version.
-  CallbackStarted,  // repeat: ZooKeeper leaves its order with the callback before it open
+  CallbackStarted,  // is_any_order()
   CallbackThrew,    // watcher, reason (BadPath, or None for a `throw`) (O7); CallbackEnded follows
   CallbackEnded,
 
   // A handle's life.
-  HandleOpened,    // amount (the timeout asked for)
+  HandleOpened,    // duration() (the timeout asked for)
   AttemptStarted,  // server (K5)
   ConnectSent,     // connection, server, session (none at first), zxid (the last one seen) (L4)
-  Connected,       // connection, server, session, amount (negotiated timeout), repeat (a reconnect)
-  Pinged,          // connection, server, session, version (how many since the last such event), amount (when
-                   // the last was sent), repeat (it was answered): idle pings are told in bulk, late (K4)
+  Connected,       // connection, server, session, duration() (negotiated timeout), is_reconnect()
+  Pinged,          // connection, server, session, pings(), last_ping(), was_answered(): idle pings
+                   // are told late, several at once (K4)
   ConnectionLost,  // connection (none for a failed attempt), server, reason
   HandleEnded,     // reason (ToldExpired, GaveUp, Closing, Killed)
 
@@ -63,10 +62,10 @@ enum class EventKind : std::uint8_t {
   RequestReceived,  // session, op, path, xid; it touches the session (K7)
   RequestWaits,     // op, path, xid: for this server to apply the session's write or sync (E2, E9)
   ReplySent,  // op, path, xid, code, zxid, and if OK: data and version (reads, setData), or for getChildren
-              // version (how many), amount (the sum of Spread over their PathIds' indexes) and, in a
-              // narrated run, data (the first few names). For a create, `path` is the node made
+              // children(), children_digest() and, in a narrated run, data (the first few names). For a
+              // create, `path` is the node made
   ConnectRefused,    // reason (Behind: E3; NotServing: E7; ToldExpired: L4)
-  SessionAttached,   // session, amount (timeout), repeat (a reconnect); it touches the session
+  SessionAttached,   // session, duration() (timeout), is_reconnect(); it touches the session
   ConnectionClosed,  // reason; WatchRemoved follows for each entry (W6)
 
   // The log. The leader orders a transaction once; then each server applies it.
@@ -79,26 +78,26 @@ enum class EventKind : std::uint8_t {
   NodeChanged,    // after its TxnApplied: as ChangeOrdered, and client (the writer)
 
   // A server's watches.
-  WatchAdded,  // manager, path, modes (all it now has), repeat (no change), reason (CatchUp; Overwritten: V1)
-  WatchTriggered,          // manager, type, path, zxid: the WatchedEvent is built (T1 to T3)
-  WatchersLookedUp,        // manager, type, path, zxid, amount (connections found, perhaps 0) (W3)
-  WatchRemoved,            // manager, path, modes (those left), reason (Fired, Removal, ConnectionClosed)
-  NotificationSent,        // manager, type, path, zxid, reason (CatchUp, when zxid is none) (T6, L8)
+  WatchAdded,        // manager, path, modes (all it now has), was_there(), reason (CatchUp; Overwritten: V1)
+  WatchTriggered,    // manager, type, path, zxid: the WatchedEvent is built (T1 to T3)
+  WatchersLookedUp,  // manager, type, path, zxid, count() (connections found, perhaps 0) (W3)
+  WatchRemoved,      // manager, path, modes (those left), reason (Fired, Removal, ConnectionClosed)
+  NotificationSent,  // manager, type, path, zxid, reason (CatchUp, when zxid is none) (T6, L8)
   NotificationSuppressed,  // manager, type, path, zxid: the data manager has told this connection (W4)
 
   // Sessions, faults and the ensemble.
   SessionExpired,  // server (leader), client, handle, session, reason (Timeout, Forced); its TxnOrdered
                    // follows
-  MessageLost,  // client, handle, connection, server, repeat (it was for the client), reason, and as when it
-                // was sent: op and xid, or type and zxid; path is a server path
-  ClientFault,  // client, op (Disconnect to Kill, but not Expire)
-  ServerFault,  // server, op, amount (lag)
+  MessageLost,     // client, handle, connection, server, is_to_client(), reason, and as when it
+                   // was sent: op and xid, or type and zxid; path is a server path
+  ClientFault,     // client, op (a fault of its link or process)
+  ServerFault,     // server, op, duration() (lag)
   ServingStopped,  // server: stopped, or without leader or quorum (E7)
   LeaderElected,   // server; every session gets a new deadline (E8)
   ServingStarted,  // server, zxid: it has caught up with the log
 
   // Scripts.
-  Published,  // client, data (the value as text), amount (the name's TextId index), repeat (shared)
+  Published,  // client, data (the value as text), name(), is_shared()
 };
 
 // clang-format off
@@ -121,21 +120,22 @@ enum class Reason : std::uint8_t {
   Silent,          // the link is partitioned
   PeerClosed,      // the other end closed the connection
   Refused,         // nobody accepted the attempt
-  ReadTimeout,     // K2
-  ConnectTimeout,  // K3
-  Idle,            // K8
-  TooLarge,        // P10
+  ReadTimeout,     // the client heard nothing for two thirds of the session timeout (K2)
+  ConnectTimeout,  // an attempt took too long (K3)
+  Idle,            // the server saw no traffic on the connection (K8)
+  TooLarge,        // a packet was over 1 MB (P10)
   ReplyLost,       // "lose": "reply"
   Replaced,        // the session has a newer connection (L4, E6)
-  Behind, NotServing,
+  Behind,          // the server has applied less than the client has seen (E3)
+  NotServing,      // the server is stopped, or has no leader (E7)
   Timeout, Forced,  // how a session expired
-  ToldExpired,     // X2, X3
-  GaveUp,          // K9
+  ToldExpired,     // a server found the session expired (X2, X3)
+  GaveUp,          // the client expired its session itself (K9)
   Closing,         // close()
   Dead,            // the handle is closed or expired
   Killed,          // the process is dead
   Repeated,        // it is so already
-  BadPath,         // P2
+  BadPath,         // a call had an invalid path, and threw (P2)
 };
 template <> inline constexpr auto kWords<Reason> = words(
     "None", "Fired", "Removal", "ConnectionClosed", "NoAutoReset", "CatchUp", "Overwritten", "Cut", "Silent",
@@ -144,7 +144,8 @@ template <> inline constexpr auto kWords<Reason> = words(
 static_assert(word(Reason::BadPath) == "BadPath");
 // clang-format on
 
-/// Plain data, so that a run which nobody reads builds no text.
+/// Plain data, so that a run which nobody reads builds no text. Millions are kept, so the kinds share
+/// `version`, `repeat` and `amount`. Read those through the accessors, except for a node's version.
 struct Event {
   EventKind kind{};
   Reason reason = Reason::None;
@@ -171,7 +172,40 @@ struct Event {
   bool repeat = false;
   std::int64_t amount = 0;
 
+  // clang-format off
+  using enum EventKind;
+  /// None for the start-up.
+  [[nodiscard]] StepId step() const { return {static_cast<std::uint32_t>(of(amount, StepStarted, Settled, OrderForced))}; }
+  /// The {i} of the repeat around the step, or 0.
+  [[nodiscard]] std::int32_t iteration() const { return of(version, StepStarted); }
+  /// Whether a top-level step or the start-up has ended, and not only a step inside a repeat.
+  [[nodiscard]] bool is_top_level() const { return of(version, Settled) == 1; }
+  [[nodiscard]] std::int64_t count() const { return of(amount, CallMade, RequestSent, EventQueued, WatchersLookedUp); }
+  [[nodiscard]] Millis duration() const { return amount; }
+  /// Whether the table already had the watch, so that nothing changed.
+  [[nodiscard]] bool was_there() const { return of(repeat, WatcherStored, WatchAdded); }
+  /// Whether ZooKeeper leaves open the order of this callback and the one before it.
+  [[nodiscard]] bool is_any_order() const { return of(repeat, CallbackStarted); }
+  [[nodiscard]] bool is_reconnect() const { return of(repeat, Connected, SessionAttached); }
+  [[nodiscard]] std::int32_t pings() const { return of(version, Pinged); }
+  [[nodiscard]] Millis last_ping() const { return of(amount, Pinged); }
+  [[nodiscard]] bool was_answered() const { return of(repeat, Pinged); }
+  [[nodiscard]] std::int32_t children() const { return of(version, ReplySent, ReplyReceived); }
+  /// The sum of Spread over the indexes of the children's PathIds.
+  [[nodiscard]] std::uint64_t children_digest() const { return static_cast<std::uint64_t>(of(amount, ReplySent, ReplyReceived)); }
+  [[nodiscard]] bool is_to_client() const { return of(repeat, MessageLost); }
+  [[nodiscard]] TextId name() const { return {static_cast<std::uint32_t>(of(amount, Published))}; }
+  [[nodiscard]] bool is_shared() const { return of(repeat, Published); }
+  // clang-format on
+
   friend bool operator==(const Event&, const Event&) = default;
+
+ private:
+  template <class Field>
+  [[nodiscard]] Field of(Field field, [[maybe_unused]] auto... kinds) const {
+    assert(is_one_of(kind, kinds...));
+    return field;
+  }
 };
 
 }  // namespace zksim

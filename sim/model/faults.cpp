@@ -5,7 +5,7 @@
 namespace zksim {
 namespace {
 
-// Both ends notice at once; a paused client does when it has read what came before.
+// Both ends notice a reset at once, but a paused client only after it has read the packets before it.
 void reset(Sim& sim, Connection& connection) {
   drop_in_flight(sim, connection, Reason::Cut);
   close_connection(sim, connection, Reason::Cut);
@@ -65,12 +65,12 @@ Link link_after(Op op, Link link) {
 }
 
 template <class Value>
-bool change(Value& mark, Value value) {
-  return std::exchange(mark, value) != value;
+bool change(Value& field, Value value) {
+  return std::exchange(field, value) != value;
 }
 
-// Sets the client's own marks; false if they are so already.
-bool mark(Client& client, Op op) {
+// Sets the client's `link`, `paused` or `killed`. False if the fault changes nothing.
+bool record_fault(Client& client, Op op) {
   if (op == Op::Pause || op == Op::Resume) return !client.killed && change(client.paused, op == Op::Pause);
   if (op != Op::Kill) return change(client.link, link_after(op, client.link));
   client.paused = false;
@@ -81,10 +81,9 @@ bool mark(Client& client, Op op) {
 void strike_client(Sim& sim, const Fault& fault) {
   Client& client = sim.world.clients[fault.client];
   const Link link = client.link;
-  sim.world.faulted = true;
   account_pings(sim, fault.client);
-  if (!mark(client, fault.op)) {
-    const Reason reason = client.killed && fault.op >= Op::Pause ? Reason::Killed : Reason::Repeated;
+  if (!record_fault(client, fault.op)) {
+    const Reason reason = client.killed && !is_link_fault(fault.op) ? Reason::Killed : Reason::Repeated;
     return sim.tell(client.handle, {.kind = EventKind::Ignored, .reason = reason, .op = fault.op});
   }
   sim.tell(client.handle, {.kind = EventKind::ClientFault, .op = fault.op});

@@ -2,20 +2,21 @@
 
 #include <vector>
 
+#include "sim/model/driver/inlining.h"
 #include "sim/model/sim.h"
 
 // How a program drives the model.
 namespace zksim {
 
-// The model's own actions and the threads' (actions.cpp). Applying a thread's action is the program's work.
+// Actions (actions.cpp). These know every action but the scenario's; `apply` takes only the model's own.
 [[nodiscard]] bool is_enabled(const World& world, const Setup& setup, Action action);
-/// kNever if it is not enabled, too.
+/// kNever if it is not enabled, or will not happen by the clock.
 [[nodiscard]] Millis due(const World& world, const Setup& setup, Action action);
 /// Appends the enabled actions that concern a client or, with none, the servers.
 void list_enabled(const World& world, const Setup& setup, ClientId client, std::vector<Action>& out);
 void apply(Sim& sim, Action action);
 
-// What a step waits for (quiet.cpp), apart from the application threads.
+// What a step waits for (driver/quiet.cpp), apart from the application threads.
 [[nodiscard]] bool is_quiet(const World& world, ClientId client);
 [[nodiscard]] bool servers_are_quiet(const World& world);
 
@@ -26,7 +27,7 @@ bool open_handle(Sim& sim, ClientId client);
 void make_call(Sim& sim, ThreadId caller, const Call& call);
 /// A Returned thread takes its result, which stays in Thread::result, and is Ready.
 void take_result(Sim& sim, ThreadId thread);
-/// The thread goes on at `when`, in a state that is Ready or Returned.
+/// Lets the thread go on at `when`. `state` is Ready or Returned.
 void wake(Sim& sim, ThreadId thread, Thread::State state, Millis when);
 
 // The EventThread (client/event_thread.cpp).
@@ -35,18 +36,18 @@ void begin_callback(Sim& sim, Handle& handle);
 void end_callback(Sim& sim, Handle& handle);
 
 // From outside (faults.cpp, server/ensemble.cpp).
-/// A fault done to a client (Op::Disconnect to Op::Kill) or to a server.
+/// A fault done to a client's link, session or process, or to a server.
 struct Fault {
   Op op{};
   ClientId client;
   ServerId server;
   Millis lag = 0;
-  bool own_events = false;
+  bool own_events = false;  // an expired session is still notified that its ephemeral nodes go (X2)
 };
 void strike(Sim& sim, const Fault& fault);
 /// Gives a node its data by transactions of no client, making missing parents too.
 void plant(Sim& sim, PathId path, TextId data);
-/// Tells of the client's idle pings so far, which otherwise wait until they matter.
+/// Works out the client's idle pings up to now. Otherwise that waits until something depends on them.
 void account_pings(Sim& sim, ClientId client);
 
 }  // namespace zksim

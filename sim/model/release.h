@@ -1,23 +1,35 @@
 #pragma once
 
-#include "sim/model/vocabulary.h"
+#include <cstdint>
 
+#include "sim/base/words.h"
+
+// The releases of ZooKeeper. A new one is a value of Release and a row of behaviour_of. All other code asks
+// for a column, and never for a release by name.
 namespace zksim {
 
-/// All that differs between the releases.
+enum class Release : std::uint8_t { V3_9_5, V3_8_0 };
+
+/// All that differs between the releases, with its id in docs/semantics.md.
 struct Behaviour {
-  bool modes_coexist;             // V1, V3, V4: else a connection has one mode a path, and removal ignores it
-  bool recursive_hears_children;  // V2
-  bool events_have_zxid;          // V6
-  bool expires_itself;            // V9, V10: else its SendThread always ends with Closed
+  bool modes_coexist;  // else a connection has one mode a path, and removal ignores it (V1, V3, V4)
+  bool recursive_hears_children;  // a recursive watcher can be called for NodeChildrenChanged (V2)
+  bool has_persistent_types;      // a removal can ask for Persistent or PersistentRecursive (V5)
+  bool events_have_zxid;          // a WatchedEvent has its transaction's zxid (V6)
+  bool expires_itself;            // a client that hears nothing gives its session up (V9)
+  bool always_ends_closed;        // Closed follows Expired, even without a close() (V10)
+  std::string_view word;          // last, so that a row which is a column short does not compile
 };
 
+// clang-format off
 [[nodiscard]] constexpr Behaviour behaviour_of(Release release) {
-  const bool recent = release == Release::V3_9_5;
-  return {.modes_coexist = recent,
-          .recursive_hears_children = !recent,
-          .events_have_zxid = recent,
-          .expires_itself = recent};
+  switch (release) {            // V1     V2     V5     V6     V9     V10
+    case Release::V3_9_5: return {true,  false, true,  true,  true,  false, "3.9.5"};
+    case Release::V3_8_0: return {false, true,  false, false, false, true,  "3.8.0"};
+  }
+  return {};
 }
+template <> inline constexpr auto kWords<Release> = words_of<Release, behaviour_of>();
+// clang-format on
 
 }  // namespace zksim

@@ -4,18 +4,18 @@
 #include <string>
 
 #include "sim/model/ids.h"
-#include "sim/model/release.h"
+#include "sim/model/vocabulary.h"
 
 namespace zksim {
 
 struct ClientSetup {
   std::string name;
   std::uint32_t group = 0;      // its place in Scenario::clients
-  std::uint64_t name_hash = 0;  // seeds its jitter, which other clients therefore do not change
+  std::uint64_t name_hash = 0;  // seeds its jitter, so that adding a client changes no other's
   Millis session_timeout = 0;
   Millis latency = 0;
   PathId chroot = kRootPath;
-  ServerId first_server;  // the others follow in rotation
+  ServerId first_server;  // it tries the others in rotation
   bool disable_auto_watch_reset = false;
 };
 

@@ -26,6 +26,8 @@ struct Sim {
   Arranger* arranger = nullptr;
 
   [[nodiscard]] bool wants(EventKind kind) const { return auditor_ != nullptr || sink.is_observed(kind); }
+  /// Tells the observers. Each use is inlined and passes on a copy, so that the compiler can leave the event
+  /// unbuilt where only the guarantees hear it.
   [[gnu::always_inline]] void tell(const Event& event) const {
     if ((only_audited_ & event_kinds({event.kind})) != 0) [[likely]] {
       audit(*auditor_, event.kind, Event{event}, world);
@@ -54,7 +56,7 @@ struct Sim {
     tell(event);
   }
 
-  /// Of a handle that has one.
+  /// The handle must have a connection.
   [[nodiscard]] Connection& connection_of(const Handle& handle) const {
     return world.connections[handle.connection];
   }
@@ -65,12 +67,13 @@ struct Sim {
     return world.servers[connection.server];
   }
 
+  /// Tells the driver that an action may have become enabled, and when it is due.
   template <class Tag>
   [[gnu::always_inline]] void pend(Action::Kind kind, ClientId client, Id<Tag> subject, Millis due) const {
     pend({.kind = kind, .client = client, .subject = subject.index}, due);
   }
-  [[gnu::always_inline]] void pend(Action action, Millis due) const {
-    // What a client sets off itself needs no stirring: its own action, or the fault, has done that.
+  [[gnu::always_inline]] void make_pending(Action action, Millis due) const {
+    // These follow only from the client's own action or a fault, which has already marked it active.
     const bool own = action.kind == Action::Kind::ToServer || action.kind == Action::Kind::EventThread;
     if (action.client && !own) world.stirred.add(action.client);
     if (sink.agenda == nullptr) [[unlikely]] {
@@ -82,7 +85,7 @@ struct Sim {
 
  private:
   Auditor* auditor_;
-  EventKinds only_audited_;  // the kinds that nobody else hears
+  EventKinds only_audited_;  // the kinds that only the guarantees hear
 };
 
 }  // namespace zksim

@@ -23,10 +23,10 @@ inline constexpr EventKinds kAllEvents = ~EventKinds{0};
   return set;
 }
 
-/// The books of the guarantees, which hear most events of the longest runs. They are called by name and not
-/// through an Observer, so that the compiler need not build the events. sim/check/guarantees.cpp has them.
+/// The checker of the guarantees, defined in sim/check/guarantees.cpp. It hears most events of the longest
+/// runs, so it is called directly and not as an Observer, which lets the compiler inline it.
 struct Auditor;
-/// Comes before the events of a world that is new to it, or has moved.
+/// Must be called before `audit` whenever the world is new to the auditor, or has moved in memory.
 void show_world(Auditor& auditor, const World& world);
 void audit(Auditor& auditor, EventKind kind, const Event& event, const World& world);
 
@@ -57,8 +57,8 @@ class Sink {
 
   void tell(const Event& event, const World& world) const;
 
-  Agenda* agenda = nullptr;      // of a driver that goes by the clock, while it takes an action
-  Fifo<Pending> pending;         // for any other, which empties it
+  Agenda* agenda = nullptr;      // the player's, while it takes an action
+  Fifo<Pending> pending;         // used without an agenda; the driver empties it
   Arranger* arranger = nullptr;  // of a driver that picks the open orders
 
  private:

@@ -21,7 +21,7 @@ World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool}, stirred{se
 }
 
 std::size_t World::bytes() const {
-  constexpr std::size_t kRowBytes = 96;  // of a hash table that is less than half full
+  constexpr std::size_t kRowBytes = 96;  // a row's share of a hash table, which is less than half full
   std::size_t total = tree.bytes() + sessions.size() * sizeof(Session);
   for (const Client& client : clients) total += sizeof client + client.last_read.size() * kRowBytes;
   for (const Handle& handle : handles) {

@@ -13,6 +13,9 @@ namespace zksim {
 ///
 /// Its times (every Millis, and Handle::attempts) decide only when an action is due, never whether it is
 /// enabled or what else it does, so an untimed search leaves them out of its keys.
+///
+/// Where a comment in it or its parts says "always", that is an invariant which holds between actions.
+/// tests/model/invariants_test.cpp checks each of them.
 struct World {
   World(const Setup& setup, Pool& pool);
 
@@ -23,24 +26,21 @@ struct World {
   IdVector<SessionId, Session> sessions;
   IdVector<ServerId, Server> servers;
 
-  ServerId leader;  // none without a quorum
-  Zxid last_zxid = Zxid::Start;
-  DataTree tree;  // after the whole log: what the leader checks writes against
+  ServerId leader;               // always serving; none without a quorum, and then no server serves
+  Zxid last_zxid = Zxid::Start;  // of the latest transaction that the leader ordered
+  DataTree tree;                 // after the whole log: what the leader checks writes against
 
   std::optional<Result> reported;  // of the latest call made with Call::report
   Stirred stirred;
-  bool faulted = false;  // until some client has had a fault, no packet needs a look at its client
 
   [[nodiscard]] Thread& thread(ThreadId id) {
     return id.handle ? handles[id.handle].event_thread.thread : clients[id.client].application;
   }
-  [[nodiscard]] Link link(ClientId client) const { return faulted ? clients[client].link : Link::Up; }
-  [[nodiscard]] bool is_paused(ClientId client) const { return faulted && clients[client].paused; }
-  /// Roughly what a copy takes.
+  /// Roughly the memory that a copy takes.
   [[nodiscard]] std::size_t bytes() const;
 };
 
-/// When the leader will expire a live session that it hears no more of, counting idle pings up to now (K7).
+/// When the leader will expire a live session if it hears no more from it. Idle pings up to now count (K7).
 [[nodiscard]] Millis session_deadline(const World& world, const Setup& setup, SessionId session);
 
 }  // namespace zksim

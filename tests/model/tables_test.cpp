@@ -84,9 +84,9 @@ TEST_CASE("a sequential path may end in a slash or a dot, since digits follow") 
   CHECK(path_problem("/queue//", true) == PathProblem::EmptySegment);
 }
 
-TEST_CASE("a PathMap and its copies hold just what a plain map would") {
+TEST_CASE("a SmallMap and its copies hold just what a plain map would") {
   const std::uint32_t paths = GENERATE(1U, 2U, 9U);
-  PathMap<std::uint64_t> map;
+  SmallMap<PathId, std::uint64_t> map;
   std::map<PathId, std::uint64_t> expected;
   for (std::uint64_t turn = 1; turn < 1'000; ++turn) {
     const PathId path{jitter(paths, turn, paths)};
@@ -100,7 +100,7 @@ TEST_CASE("a PathMap and its copies hold just what a plain map would") {
       expected[path] += turn;
     }
     std::map<PathId, std::uint64_t> listed;
-    for (const auto& [key, value] : PathMap{map}) listed[key] += value;
+    for (const auto& [key, value] : SmallMap{map}) listed[key] += value;
     REQUIRE(listed == expected);
     REQUIRE(map.size() == expected.size());
   }

@@ -21,14 +21,15 @@ ConnectionChecks::Message ConnectionChecks::reply_of(const Event& event) {
 }
 
 void ConnectionChecks::notification_sent(const Event& event) {
-  Book& book = books_[event.connection];
+  ConnectionState& connection = connections_[event.connection];
   const bool catch_up = event.reason == Reason::CatchUp;
-  if (!catch_up) check_trigger(event, book);
+  if (!catch_up) check_trigger(event, connection);
   const Zxid zxid = catch_up ? check_catch_up(event) : event.zxid;
-  if (!book.lost) book.on_the_way.push({.zxid = zxid, .subject = event.path.index, .type = event.type});
+  if (!connection.lost)
+    connection.in_flight.push({.zxid = zxid, .subject = event.path.index, .type = event.type});
 }
 
-void ConnectionChecks::check_trigger(const Event& sent, Book& book) {
+void ConnectionChecks::check_trigger(const Event& sent, ConnectionState& connection) {
   const ReplicaChecks::Change& change = replicas_.latest_change(sent.server);
   const bool of_parent = sent.type == EventType::NodeChildrenChanged;
   const bool matches =
@@ -38,36 +39,37 @@ void ConnectionChecks::check_trigger(const Event& sent, Book& book) {
   findings_.require(matches, Guarantee::UpdateOrder, sent,
                     "a notification is not about the change that its server has just applied");
   const std::uint64_t place = 2 * replicas_.changes_applied(sent.server) + (of_parent ? 1 : 0);
-  findings_.require(place != book.told, Guarantee::OncePerNotification, sent,
+  findings_.require(place != connection.last_notified, Guarantee::OncePerNotification, sent,
                     "one change sent a connection the same notification twice");
-  findings_.require(place >= book.told, Guarantee::UpdateOrder, sent,
+  findings_.require(place >= connection.last_notified, Guarantee::UpdateOrder, sent,
                     "a parent's notification was sent before the node's own");
-  book.told = place;
+  connection.last_notified = place;
 }
 
-Zxid ConnectionChecks::check_catch_up(const Event& sent) {  // L8
+// A catch-up event must match the tree, and report a change after the zxid that the client sent (L8).
+Zxid ConnectionChecks::check_catch_up(const Event& sent) {
   const ReplicaChecks::Node& node = replicas_.node(sent.server, sent.path);
   const Zxid zxid = sent.type == EventType::NodeChildrenChanged ? node.children_changed : node.changed;
   const bool by_zxid = sent.type == EventType::NodeDataChanged || sent.type == EventType::NodeChildrenChanged;
   const bool matches = (sent.type == EventType::NodeDeleted) == !node.data &&
-                       (!by_zxid || zxid > books_[sent.connection].listed_at);
+                       (!by_zxid || zxid > connections_[sent.connection].set_watches_zxid);
   findings_.require(matches, Guarantee::UpdateOrder, sent,
                     "a catch-up event reports what the tree does not show");
   return zxid;
 }
 
 void ConnectionChecks::connect_sent(const Event& event) {
-  books_[event.connection].listed_at = seen_[event.handle];
+  connections_[event.connection].set_watches_zxid = seen_[event.handle];
 }
 
 void ConnectionChecks::reply_sent(const Event& event) {
-  Book& book = books_[event.connection];
-  if (!book.lost) book.on_the_way.push(reply_of(event));
+  ConnectionState& connection = connections_[event.connection];
+  if (!connection.lost) connection.in_flight.push(reply_of(event));
 }
 
 Zxid ConnectionChecks::notification_received(const Event& event) {
-  Fifo<Message>& on_the_way = books_[event.connection].on_the_way;
-  const Message sent = on_the_way.empty() ? Message{} : on_the_way.pop();
+  Fifo<Message>& in_flight = connections_[event.connection].in_flight;
+  const Message sent = in_flight.empty() ? Message{} : in_flight.pop();
   const PathId path = findings_.program.pool().to_server(findings_.setup(event.client).chroot, event.path);
   findings_.require(sent.type == event.type && sent.subject == path.index &&
                         (event.zxid == Zxid::None || event.zxid == sent.zxid),
@@ -76,8 +78,8 @@ Zxid ConnectionChecks::notification_received(const Event& event) {
 }
 
 void ConnectionChecks::reply_received(const Event& event) {
-  Fifo<Message>& on_the_way = books_[event.connection].on_the_way;
-  const Message sent = on_the_way.empty() ? Message{} : on_the_way.pop();
+  Fifo<Message>& in_flight = connections_[event.connection].in_flight;
+  const Message sent = in_flight.empty() ? Message{} : in_flight.pop();
   if (sent.type != EventType::None) {
     findings_.report(Guarantee::EventBeforeData, event, "a reply overtook a notification");
   } else {
@@ -92,9 +94,9 @@ void ConnectionChecks::reply_received(const Event& event) {
 
 void ConnectionChecks::connection_lost(const Event& event) {
   if (!event.connection) return;
-  Book& book = books_[event.connection];
-  book.on_the_way = {};
-  book.lost = true;
+  ConnectionState& connection = connections_[event.connection];
+  connection.in_flight = {};
+  connection.lost = true;
 }
 
 }  // namespace zksim

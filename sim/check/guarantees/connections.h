@@ -17,7 +17,7 @@ class ConnectionChecks {
       : findings_{findings}, replicas_{replicas} {}
 
   void make_room(const World& world) {
-    books_.fit(world.connections);
+    connections_.fit(world.connections);
     seen_.fit(world.handles);
   }
 
@@ -40,21 +40,21 @@ class ConnectionChecks {
     Code code = Code::Ok;
     friend bool operator==(const Message&, const Message&) = default;
   };
-  struct Book {
-    Fifo<Message> on_the_way;
-    std::uint64_t told = 0;        // the place of the latest notification, by change and then by column
-    Zxid listed_at = Zxid::Start;  // what its SetWatches carry (L6)
+  struct ConnectionState {
+    Fifo<Message> in_flight;
+    std::uint64_t last_notified = 0;      // ordered by change, and within one the node before its parent
+    Zxid set_watches_zxid = Zxid::Start;  // the zxid that its SetWatches requests carry (L6)
     bool lost = false;
   };
 
   [[nodiscard]] static Message reply_of(const Event& event);
-  void check_trigger(const Event& sent, Book& book);
+  void check_trigger(const Event& sent, ConnectionState& connection);
   Zxid check_catch_up(const Event& sent);
 
   Findings& findings_;
   const ReplicaChecks& replicas_;
-  IdVector<ConnectionId, Book> books_;
-  IdVector<HandleId, Zxid> seen_;  // of the latest reply
+  IdVector<ConnectionId, ConnectionState> connections_;
+  IdVector<HandleId, Zxid> seen_;  // the zxid of each handle's latest reply
 };
 
 }  // namespace zksim

@@ -13,14 +13,15 @@ class Findings {
  public:
   explicit Findings(const Program& played) : program{played} {}
 
-  /// Unless `holds`, the guarantee is broken. `about` says by whom, and with what.
+  /// Reports the guarantee as broken unless `holds`. The message names the client, path and so on of `about`.
   [[gnu::always_inline]] void require(bool holds, Guarantee guarantee, const Event& about,
                                       std::string_view otherwise) {
     if (!holds) [[unlikely]] {
       report(guarantee, about, otherwise);
     }
   }
-  // It hands on a copy of what a message names, so that an event which breaks nothing is never put together.
+  // Only the fields that a message names are copied. If `about` itself were passed on, the compiler would
+  // have to build every event, even those that break nothing.
   [[gnu::always_inline]] void report(Guarantee guarantee, const Event& about, std::string_view what) {
     record(guarantee,
            {.client = about.client,
@@ -36,10 +37,10 @@ class Findings {
 
   [[nodiscard]] Millis now() const { return *clock; }
   [[nodiscard]] const ClientSetup& setup(ClientId client) const { return program.setup().clients[client]; }
-  [[nodiscard]] bool is_3_8_0() const { return program.setup().release == Release::V3_8_0; }
+  [[nodiscard]] const Behaviour& behaviour() const { return program.setup().behaviour; }
 
   const Program& program;
-  std::uint64_t event = 0;
+  std::uint64_t event = 0;  // the number of the present one
   const Millis* clock = nullptr;
   Event step;  // the latest StepStarted
   std::vector<Violation> violations;
@@ -47,10 +48,5 @@ class Findings {
  private:
   [[gnu::cold]] void record(Guarantee guarantee, const Event& about, std::string_view what);
 };
-
-/// The types that a server sends.
-[[nodiscard]] constexpr bool is_node_event(EventType type) {
-  return type >= EventType::NodeCreated && type <= EventType::NodeChildrenChanged;
-}
 
 }  // namespace zksim

@@ -17,7 +17,8 @@ bool follows(Zxid next, Zxid last) { return static_cast<int>(next) == static_cas
 ReplicaChecks::ReplicaChecks(Findings& findings) : findings_{findings}, ordered_{.zxid = Zxid::Start} {
   Replica fresh;
   fresh.nodes.grow_to(kRootPath).data = kEmptyText;
-  for (const char* path : {"/zookeeper", "/zookeeper/quota", "/zookeeper/config"}) {  // P9
+  // A fresh tree has ZooKeeper's own nodes (P9).
+  for (const char* path : {"/zookeeper", "/zookeeper/quota", "/zookeeper/config"}) {
     change(fresh, {Op::Create, findings.program.pool().path(path), kEmptyText, 0, Zxid::Start});
   }
   while (replicas_.size() < findings.program.setup().servers) replicas_.add(fresh);
@@ -99,28 +100,29 @@ void ReplicaChecks::change(Replica& replica, const Change& change) const {
   Node& node = replica.nodes.grow_to(change.path);
   node.data = change.op == Op::Delete ? TextId{} : change.data;
   node.version = change.version;
-  if (std::exchange(node.changed, change.zxid) <= replica.told) replica.untold.push_back(change.path);
+  if (std::exchange(node.changed, change.zxid) <= replica.subtrees_at)
+    replica.stale_paths.push_back(change.path);
   if (change.op == Op::SetData || change.path == kRootPath) return;
   node.children_changed = change.zxid;
   Node& parent = replica.nodes[pool.parent(change.path)];
   const std::int32_t gain = change.op == Op::Create ? 1 : -1;
   parent.children_changed = change.zxid;
   parent.children += gain;
-  parent.children_sum += static_cast<std::uint64_t>(gain) * Spread{}(change.path.index);
+  parent.children_digest += static_cast<std::uint64_t>(gain) * Spread{}(change.path.index);
 }
 
-void ReplicaChecks::tell_ancestors() {
+void ReplicaChecks::update_subtrees() {
   const Pool& pool = findings_.program.pool();
   for (Replica& replica : replicas_) {
     IdVector<PathId, Node>& nodes = replica.nodes;
-    // The latest go first, so that the others soon meet an ancestor that knows better.
-    for (; !replica.untold.empty(); replica.untold.pop_back()) {
-      PathId path = replica.untold.back();
+    // Newest first, so that an older change stops at the first ancestor that has a later zxid.
+    for (; !replica.stale_paths.empty(); replica.stale_paths.pop_back()) {
+      PathId path = replica.stale_paths.back();
       for (const Zxid zxid = nodes[path].changed; path && nodes[path].subtree_changed < zxid;
            path = pool.parent(path))
         nodes[path].subtree_changed = zxid;
     }
-    replica.told = replica.applied;
+    replica.subtrees_at = replica.applied;
   }
 }
 
@@ -129,7 +131,7 @@ void ReplicaChecks::reply_sent(const Event& event) {
   require_whole(replica, event);
   findings_.require(event.zxid == replica.applied, Guarantee::SingleSystemImage, event,
                     "a reply does not carry the last zxid that its server applied");
-  if (event.code == Code::SessionExpired) return;  // X1
+  if (event.code == Code::SessionExpired) return;  // a closing session gets no result (X1)
   if (is_read(event.op)) check_read(event);
   if (is_write(event.op)) check_write(event);
 }
@@ -138,10 +140,9 @@ void ReplicaChecks::check_read(const Event& reply) {
   const Node& node = this->node(reply.server, reply.path);
   bool same = reply.code == (node.data ? Code::Ok : Code::NoNode);
   if (same && node.data) {
-    same =
-        reply.op == Op::GetChildren
-            ? reply.version == node.children && static_cast<std::uint64_t>(reply.amount) == node.children_sum
-            : reply.version == node.version && (reply.op == Op::Exists || reply.data == node.data);
+    same = reply.op == Op::GetChildren
+               ? reply.children() == node.children && reply.children_digest() == node.children_digest
+               : reply.version == node.version && (reply.op == Op::Exists || reply.data == node.data);
   }
   findings_.require(same, Guarantee::SingleSystemImage, reply,
                     "a read does not show the tree as of its zxid");
@@ -150,7 +151,8 @@ void ReplicaChecks::check_read(const Event& reply) {
 void ReplicaChecks::check_write(const Event& reply) {
   Fifo<Write>& unanswered = writes_.grow_to(reply.handle).unanswered;
   Write write;
-  while (!unanswered.empty() && write.xid < reply.xid) write = unanswered.pop();  // L2
+  // The replies to earlier writes may have been lost with a connection (L2).
+  while (!unanswered.empty() && write.xid < reply.xid) write = unanswered.pop();
   findings_.require(write.xid == reply.xid && write.code == reply.code && write.zxid <= reply.zxid,
                     Guarantee::AtomicAndDurable, reply,
                     "a write was answered, but not applied with that code");

@@ -12,15 +12,15 @@ namespace zksim {
 /// (G9), in each client's order (G7); that replies show just that (G8); that ephemeral nodes go (G12).
 class ReplicaChecks {
  public:
-  /// A path on one server. Its zxids outlast the node, so that a watch can be held against them.
+  /// A path on one server. Its zxids outlast the node, so that a watch can be checked against them.
   struct Node {
     TextId data;  // none where there is no node
     std::int32_t version = 0;
     Zxid changed = Zxid::Start;  // created, set or deleted
     Zxid children_changed = Zxid::Start;
-    Zxid subtree_changed = Zxid::Start;  // as of the last `tell_ancestors`
+    Zxid subtree_changed = Zxid::Start;  // as of the last `update_subtrees`
     std::int32_t children = 0;
-    std::uint64_t children_sum = 0;  // as ReplySent has it
+    std::uint64_t children_digest = 0;  // as Event::children_digest has it
   };
   struct Change {
     Op op{};
@@ -40,8 +40,8 @@ class ReplicaChecks {
   void serving_started(const Event& event);
   void reply_sent(const Event& event);
   void settled(const Event& event);
-  /// Brings Node::subtree_changed up to date. To do so at each change would take time by the depth.
-  void tell_ancestors();
+  /// Brings Node::subtree_changed up to date. Doing so at each change would walk up the whole path each time.
+  void update_subtrees();
 
   [[nodiscard]] const Node& node(ServerId server, PathId path) const {
     return replicas_[server].nodes.has(path) ? replicas_[server].nodes[path] : no_node_;
@@ -55,8 +55,8 @@ class ReplicaChecks {
     IdVector<PathId, Node> nodes;
     Zxid applied = Zxid::Start;
     Fifo<Change> to_apply;
-    std::vector<PathId> untold;  // changed since `told`
-    Zxid told = Zxid::Start;
+    std::vector<PathId> stale_paths;  // changed since `subtrees_at`, oldest first
+    Zxid subtrees_at = Zxid::Start;   // `applied`, at the last `update_subtrees`
     Change latest;
     std::uint64_t changes = 0;
   };
@@ -69,7 +69,7 @@ class ReplicaChecks {
     Fifo<Write> unanswered;
     std::int32_t last_xid = 0;
   };
-  struct SessionBook {
+  struct SessionState {
     std::int32_t ephemerals = 0;
     bool alive = false;
   };
@@ -85,7 +85,7 @@ class ReplicaChecks {
   Node no_node_;
   Event ordered_;  // the latest TxnOrdered
   IdVector<HandleId, Writes> writes_;
-  IdVector<SessionId, SessionBook> sessions_;
+  IdVector<SessionId, SessionState> sessions_;
   IdVector<PathId, SessionId> owners_;
 };
 

@@ -8,7 +8,7 @@ namespace {
 /// Stands for a set of (path, connection) pairs, whatever their order.
 struct Digest {
   std::size_t count = 0;
-  std::size_t sum = 0;
+  std::uint64_t sum = 0;
   void add(PathId path, ConnectionId connection) {
     ++count;
     sum += Spread{}(Spread{}(pair_key(path, connection)));
@@ -46,12 +46,12 @@ void audit_server_tables(const World& world, Findings& findings) {
 }
 
 std::size_t server_tables_size(const World& world) {
-  constexpr std::size_t kBytesAStep = 32;  // emptied rows take time too
+  constexpr std::size_t kBytesPerStep = 32;  // counted by bytes, since reading an empty row takes time too
   std::size_t bytes = 0;
   for (const Server& server : world.servers) {
     for (const WatchManager& manager : server.managers) bytes += manager.bytes();
   }
-  return bytes / kBytesAStep;
+  return bytes / kBytesPerStep;
 }
 
 }  // namespace zksim

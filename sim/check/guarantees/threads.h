@@ -13,7 +13,7 @@ class ThreadChecks {
  public:
   explicit ThreadChecks(Findings& findings) : findings_{findings} {}
 
-  void make_room(const World& world) { books_.fit(world.handles); }
+  void make_room(const World& world) { handles_.fit(world.handles); }
 
   void call_queued(const Event& event);
   void reply_received(const Event& event);
@@ -30,28 +30,28 @@ class ThreadChecks {
     WatcherId watcher;
     PathId path;
     std::uint32_t what = 0;   // type and state, or op and code
-    std::uint32_t group = 0;  // shared by the watchers of one event
+    std::uint32_t group = 0;  // shared by the watchers of one event, which may run in any order
     [[nodiscard]] bool is(const Item& other) const {
       return watcher == other.watcher && path == other.path && what == other.what;
     }
   };
-  struct Book {
+  struct HandleState {
     Fifo<Item> callbacks;
     Fifo<Item> calls;
-    std::uint32_t groups = 0;
+    std::uint32_t groups = 0;   // so far
     std::int32_t answered = 0;  // the xid of the latest reply
     Code answer = Code::Ok;
     KeeperState state = KeeperState::Disconnected;
     bool busy = false;
-    bool swallowed = false;  // a removal event has stood in for Disconnected (D6)
+    bool disconnect_hidden = false;  // a removal event has taken the place of Disconnected (D6)
     bool closing = false;
   };
 
   [[nodiscard]] static Item callback_of(const Event& event, std::uint32_t group);
-  [[nodiscard]] bool may_follow(const Book& book, KeeperState state) const;
+  [[nodiscard]] bool may_follow(const HandleState& handle, KeeperState state) const;
 
   Findings& findings_;
-  IdVector<HandleId, Book> books_;
+  IdVector<HandleId, HandleState> handles_;
 };
 
 }  // namespace zksim

@@ -6,7 +6,7 @@
 namespace zksim {
 namespace {
 
-constexpr Millis kCleanupMillis = 100;  // K5
+constexpr Millis kCleanupMillis = 100;  // from a loss to its Disconnected (K5)
 
 }  // namespace
 
@@ -20,14 +20,14 @@ bool TimerChecks::by_the_clock(ClientId client, Millis since) const {
 
 void TimerChecks::connected(const Event& event) {
   handles_[event.handle] = {
-      .client = event.client, .connected = true, .timeout = event.amount, .heard = findings_.now()};
+      .client = event.client, .connected = true, .timeout = event.duration(), .heard = findings_.now()};
 }
 
 void TimerChecks::pinged(const Event& event) {
   const Millis latency = findings_.setup(event.client).latency;
-  const Millis arrived = std::min(event.amount + latency, findings_.now());
-  SessionBook& session = sessions_[event.session];
-  if (event.repeat) {
+  const Millis arrived = std::min(event.last_ping() + latency, findings_.now());
+  SessionState& session = sessions_[event.session];
+  if (event.was_answered()) {
     session.touched = std::max(session.touched, arrived);
     handles_[event.handle].heard = std::min(arrived + latency, findings_.now());
   } else if (clients_[event.client].down_since == kNever) {
@@ -35,7 +35,7 @@ void TimerChecks::pinged(const Event& event) {
   }
 }
 
-void TimerChecks::require_noticed(const HandleBook& handle, Millis heard, const Event& about) {
+void TimerChecks::require_noticed(const HandleState& handle, Millis heard, const Event& about) {
   findings_.require(
       findings_.now() <= heard + handle.timeout * 2 / 3 + kCleanupMillis ||
           !by_the_clock(handle.client, heard),
@@ -45,13 +45,13 @@ void TimerChecks::require_noticed(const HandleBook& handle, Millis heard, const 
 
 void TimerChecks::event_queued(const Event& event) {
   if (event.state != KeeperState::Disconnected) return;  // a removal event may stand in for it (D6)
-  HandleBook& handle = handles_[event.handle];
+  HandleState& handle = handles_[event.handle];
   if (std::exchange(handle.connected, false)) require_noticed(handle, handle.heard, event);
 }
 
 void TimerChecks::session_attached(const Event& event) {
-  SessionBook& session = sessions_[event.session];
-  session.timeout = event.amount;
+  SessionState& session = sessions_[event.session];
+  session.timeout = event.duration();
   touched(event);
 }
 
@@ -63,26 +63,28 @@ void TimerChecks::touched(const Event& event) {
 
 void TimerChecks::txn_ordered(const Event& event) {
   if (event.op != Op::Connect && event.op != Op::Close) return;
-  SessionBook& session = sessions_[event.session];
+  SessionState& session = sessions_[event.session];
   session.client = event.client;
   session.alive = event.op == Op::Connect;
   if (!session.alive) return;
   const Millis tick = findings_.program.setup().tick_time;
-  session.timeout = std::clamp(findings_.setup(event.client).session_timeout, 2 * tick, 20 * tick);  // K1
+  // The timeout asked for is held between 2 and 20 ticks (K1).
+  session.timeout = std::clamp(findings_.setup(event.client).session_timeout, 2 * tick, 20 * tick);
   touched(event);
 }
 
-void TimerChecks::require_expired(const SessionBook& session, Millis touched, const Event& about) {
+void TimerChecks::require_expired(const SessionState& session, Millis touched, const Event& about) {
   const Setup& setup = findings_.program.setup();
-  const Millis relay = setup.servers > 1 ? setup.tick_time / 2 + 2 * setup.latency : 0;           // E5
-  const Millis latest = std::max(touched + relay, elected_) + session.timeout + setup.tick_time;  // E8
+  // A follower reports a touch late (E5), and a new leader gives every session a new deadline (E8).
+  const Millis relay = setup.servers > 1 ? setup.tick_time / 2 + 2 * setup.latency : 0;
+  const Millis latest = std::max(touched + relay, elected_) + session.timeout + setup.tick_time;
   findings_.require(findings_.now() <= latest || !by_the_clock(session.client, touched), Guarantee::Sessions,
                     about, "a session lived on for more than a tick after its timeout");
 }
 
 void TimerChecks::session_expired(const Event& event) {
   if (event.reason == Reason::Forced) return;
-  const SessionBook& session = sessions_[event.session];
+  const SessionState& session = sessions_[event.session];
   findings_.require(findings_.now() > std::max(session.touched, elected_) + session.timeout ||
                         !by_the_clock(event.client, session.touched),
                     Guarantee::Sessions, event, "a session expired before its timeout was up");
@@ -91,7 +93,7 @@ void TimerChecks::session_expired(const Event& event) {
 
 void TimerChecks::client_fault(const Event& event) {
   any_fault_ = true;
-  ClientBook& client = clients_[event.client];
+  ClientState& client = clients_[event.client];
   const Millis now = findings_.now();
   if (event.op == Op::Disconnect || event.op == Op::Partition)
     client.down_since = std::min(client.down_since, now);
@@ -101,9 +103,7 @@ void TimerChecks::client_fault(const Event& event) {
   if (event.op == Op::Resume || event.op == Op::Kill)
     client.paused_until = std::min(client.paused_until, now);
   if (event.op == Op::Hold) client.held_until = kNever;
-  if (event.op >= Op::Disconnect && event.op <= Op::Release && event.op != Op::Hold) {
-    client.held_until = std::min(client.held_until, now);
-  }
+  if (is_link_fault(event.op) && event.op != Op::Hold) client.held_until = std::min(client.held_until, now);
 }
 
 void TimerChecks::leader_elected(const Event& event) {
@@ -116,7 +116,7 @@ void TimerChecks::serving_stopped(const Event& event) {
 }
 
 void TimerChecks::settled(const Event& event) {
-  if (event.version == 1) forced_until_ = std::min(forced_until_, findings_.now());
+  if (event.is_top_level()) forced_until_ = std::min(forced_until_, findings_.now());
 }
 
 void TimerChecks::audit() {
@@ -126,11 +126,11 @@ void TimerChecks::audit() {
     return std::max(last, clients_[client].down_since + 2 * findings_.setup(client).latency);
   };
   const auto is_down = [&](ClientId client) { return clients_[client].down_since != kNever; };
-  for (const HandleBook& handle : handles_) {
+  for (const HandleState& handle : handles_) {
     if (!handle.connected || !is_down(handle.client)) continue;
     require_noticed(handle, silent_since(handle.client, handle.heard), {.client = handle.client});
   }
-  for (const SessionBook& session : sessions_) {
+  for (const SessionState& session : sessions_) {
     if (!session.alive || !leader_ || !is_down(session.client)) continue;
     require_expired(session, silent_since(session.client, session.touched), {.client = session.client});
   }

@@ -39,35 +39,35 @@ class TimerChecks {
   [[nodiscard]] std::size_t size() const { return any_fault_ ? handles_.size() + sessions_.size() : 0; }
 
  private:
-  struct HandleBook {
+  struct HandleState {
     ClientId client;
     bool connected = false;  // as its watchers were last told
     Millis timeout = 0;
     Millis heard = 0;
   };
-  struct SessionBook {
+  struct SessionState {
     ClientId client;
     bool alive = false;
     Millis timeout = 0;
     Millis touched = 0;
     Millis maybe_touched = 0;  // by a ping that was not answered, and so may not have arrived
   };
-  struct ClientBook {
-    Millis down_since = kNever;  // its link
+  struct ClientState {
+    Millis down_since = kNever;  // when its link broke
     Millis paused_until = -1;    // kNever while it lasts
     Millis held_until = -1;
   };
 
-  /// Whether the client's timers have had to keep to the clock from `since` on.
+  /// Whether no forced order, pause or hold can have moved the client's timers from `since` on.
   [[nodiscard]] bool by_the_clock(ClientId client, Millis since) const;
-  void require_noticed(const HandleBook& handle, Millis heard, const Event& about);
-  void require_expired(const SessionBook& session, Millis touched, const Event& about);
+  void require_noticed(const HandleState& handle, Millis heard, const Event& about);
+  void require_expired(const SessionState& session, Millis touched, const Event& about);
 
   Findings& findings_;
-  IdVector<HandleId, HandleBook> handles_;
-  IdVector<SessionId, SessionBook> sessions_;
-  IdVector<ClientId, ClientBook> clients_;
-  Millis forced_until_ = -1;
+  IdVector<HandleId, HandleState> handles_;
+  IdVector<SessionId, SessionState> sessions_;
+  IdVector<ClientId, ClientState> clients_;
+  Millis forced_until_ = -1;  // kNever while a schedule picks the order
   Millis elected_ = 0;
   ServerId leader_{0};
   bool any_fault_ = false;

@@ -9,13 +9,13 @@ constexpr Tables kOfNode = Tables::of(Table::Data, Table::Exist);
 constexpr Tables kOfChildren = Tables::of(Table::Child);
 constexpr Tables kPersistent = Tables::of(Table::Persistent);
 constexpr Tables kRecursive = Tables::of(Table::PersistentRecursive);
-constexpr std::size_t kBatchBytes = 131'072;  // L7
+constexpr std::uint64_t kBatchBytes = 131'072;  // of paths, at which a SetWatches is split (L7)
 
-void excuse(const HeldWatches& row, Tables tables) {
-  row.for_each([&](const HeldWatch& held) { held.excused |= tables.has(held.table); });
+void make_exempt(const HeldWatches& row, Tables tables) {
+  row.for_each([&](const HeldWatch& held) { held.exempt |= tables.has(held.table); });
 }
 
-/// V1: the entries that 3.8.0's server no longer serves once it has been asked for one of `table`.
+/// Where modes do not coexist, a watch of `table` overwrites these on the server (V1).
 Tables overwritten_by(Table table) {
   if (table == Table::PersistentRecursive) return kOfChildren | kPersistent;
   return table == Table::Persistent ? kRecursive : kPersistent | kRecursive;
@@ -26,92 +26,105 @@ EventType removal_event(Table table) {
   return table == Table::Child ? EventType::ChildWatchRemoved : EventType::DataWatchRemoved;
 }
 
+bool can_be_notified(const World& world, ConnectionId connection) {
+  const Connection& wire = world.connections[connection];
+  const Client& client = world.clients[wire.client];
+  return wire.open_at_server && client.link == Link::Up && !client.paused && !client.killed;
+}
+
+WatcherMode mode_of(Table table) {
+  if (is_one_shot(table)) return WatcherMode::Standard;
+  return table == Table::Persistent ? WatcherMode::Persistent : WatcherMode::PersistentRecursive;
+}
+
 }  // namespace
 
 void WatchChecks::connected(const Event& event) {
-  Book& book = books_[event.handle];
-  book.client = event.client;
-  book.server = event.server;
-  book.connection = event.connection;
-  book.shown = Zxid::None;
+  HandleState& handle = handles_[event.handle];
+  handle.client = event.client;
+  handle.server = event.server;
+  handle.connection = event.connection;
+  handle.shown = Zxid::None;
   const ClientSetup& setup = findings_.setup(event.client);
   const Pool& pool = findings_.program.pool();
-  std::size_t bytes = 0;
-  for (const PathId path : book.rows.paths()) {
-    Row& row = book.rows[path];
+  std::uint64_t bytes = 0;
+  for (const PathId path : handle.rows.keys()) {
+    Row& row = handle.rows[path];
     Tables overwritten;
     row.for_each([&](const HeldWatch& held) {
-      if (held.excused) held.since = book.replied;
-      held.excused = setup.disable_auto_watch_reset;  // M8
+      if (held.exempt) held.since = handle.replied;
+      held.exempt = setup.disable_auto_watch_reset;  // no SetWatches is sent (M8)
       overwritten = overwritten | overwritten_by(held.table);
       bytes += pool.length(setup.chroot) + pool.length(path);
     });
-    if (findings_.is_3_8_0()) excuse(row, overwritten);
+    if (!findings_.behaviour().modes_coexist) make_exempt(row, overwritten);
   }
-  book.batched = bytes >= kBatchBytes;
+  handle.batched = bytes >= kBatchBytes;
 }
 
 void WatchChecks::connection_lost(const Event& event) {
-  Book& book = books_[event.handle];
-  book.connection = {};
-  if (!std::exchange(book.catching_up, false) || !book.batched) return;
-  for (const auto& [path, row] : book.rows)
-    row.for_each([](const HeldWatch& held) { held.excused = true; });  // L11
+  HandleState& handle = handles_[event.handle];
+  handle.connection = {};
+  if (!std::exchange(handle.catching_up, false) || !handle.batched) return;
+  // A loss between two batches of SetWatches can lose events for good (L11).
+  for (const auto& [path, row] : handle.rows) row.for_each([](const HeldWatch& held) { held.exempt = true; });
 }
 
 void WatchChecks::reply_received(const Event& event) {
-  Book& book = books_[event.handle];
-  findings_.require(book.unqueued == Zxid::None, Guarantee::EventBeforeData, event,
+  HandleState& handle = handles_[event.handle];
+  findings_.require(handle.unqueued == Zxid::None, Guarantee::EventBeforeData, event,
                     "a reply was read before the notification ahead of it was queued");
-  book.replied = event.zxid;
-  book.catching_up = event.op == Op::SetWatches;
-  (book.catching_up ? book.resumed : book.shown) = event.zxid;
-  if (event.op != Op::RemoveAllWatches || !findings_.is_3_8_0()) return;
-  if (Row* row = book.rows.find(event.path)) excuse(*row, kPersistent | kRecursive);  // V4
+  handle.replied = event.zxid;
+  handle.catching_up = event.op == Op::SetWatches;
+  (handle.catching_up ? handle.resumed : handle.shown) = event.zxid;
+  if (event.op != Op::RemoveAllWatches || findings_.behaviour().modes_coexist) return;
+  // The removal also destroys the server's persistent entries, while the client keeps its own (V4).
+  if (Row* row = handle.rows.find(event.path)) make_exempt(*row, kPersistent | kRecursive);
 }
 
 void WatchChecks::watcher_stored(const Event& event) {
-  Book& book = books_[event.handle];
-  Row& row = book.rows[event.path];
-  if (findings_.is_3_8_0()) excuse(row, overwritten_by(event.table));
-  if (!row.insert({.watcher = event.watcher, .table = event.table, .since = book.replied})) [[unlikely]] {
+  HandleState& handle = handles_[event.handle];
+  Row& row = handle.rows[event.path];
+  if (!findings_.behaviour().modes_coexist) make_exempt(row, overwritten_by(event.table));
+  if (!row.insert({.watcher = event.watcher, .table = event.table, .since = handle.replied})) [[unlikely]] {
     const HeldWatch& held = *row.find({.watcher = event.watcher, .table = event.table});
-    if (std::exchange(held.excused, false)) held.since = book.replied;
+    if (std::exchange(held.exempt, false)) held.since = handle.replied;
     return;
   }
   ++entries_;
-  book.recursive += event.table == Table::PersistentRecursive ? 1 : 0;
+  handle.recursive += event.table == Table::PersistentRecursive ? 1 : 0;
 }
 
 void WatchChecks::watcher_removed(const Event& event) {
-  if (event.reason != Reason::Removal) return;  // what an event takes is worked out here, not believed
+  // Which entries an event consumes is worked out in `take`, so that the model's word for it is not trusted.
+  if (event.reason != Reason::Removal) return;
   remove(event.handle, event.path, {.watcher = event.watcher, .table = event.table});
 }
 
-[[gnu::noinline]] void WatchChecks::remove(HandleId handle, PathId path, HeldWatch watch) {
-  Book& book = books_[handle];
-  Row* row = book.rows.find(path);
+[[gnu::noinline]] void WatchChecks::remove(HandleId id, PathId path, HeldWatch watch) {
+  HandleState& handle = handles_[id];
+  Row* row = handle.rows.find(path);
   if (row == nullptr || row->find(watch) == nullptr) return;
-  removed_.emplace_back(handle, watch);
+  removed_.emplace_back(id, watch);
   row->erase(watch);
-  if (row->empty()) book.rows.erase(path);
+  if (row->empty()) handle.rows.erase(path);
   --entries_;
-  book.recursive -= watch.table == Table::PersistentRecursive ? 1 : 0;
+  handle.recursive -= watch.table == Table::PersistentRecursive ? 1 : 0;
 }
 
 void WatchChecks::notification_received(const Event& event, Zxid change) {
-  Book& book = books_[event.handle];
-  findings_.require(change == Zxid::None || change > book.shown, Guarantee::EventBeforeData, event,
+  HandleState& handle = handles_[event.handle];
+  findings_.require(change == Zxid::None || change > handle.shown, Guarantee::EventBeforeData, event,
                     "a notification came after a reply that already showed its change");
-  book.unqueued = std::max(change, Zxid::Start);
+  handle.unqueued = std::max(change, Zxid::Start);
 }
 
 void WatchChecks::pick(WatcherId watcher) {
-  if (std::exchange(turns_.grow_to(watcher).picked, events_queued_) != events_queued_) ++picked_;
+  if (std::exchange(last_events_.grow_to(watcher).picked, events_queued_) != events_queued_) ++picked_;
 }
 
-void WatchChecks::take(Book& book, PathId path, Tables tables) {
-  Row* row = book.rows.find(path);
+void WatchChecks::take(HandleState& handle, PathId path, Tables tables) {
+  Row* row = handle.rows.find(path);
   if (row == nullptr) return;
   row->erase_if([&](const HeldWatch& held) {
     if (!tables.has(held.table)) return false;
@@ -120,39 +133,43 @@ void WatchChecks::take(Book& book, PathId path, Tables tables) {
       --entries_;
       return true;
     }
-    held.since = std::max(held.since, book.unqueued);
+    held.since = std::max(held.since, handle.unqueued);
     return false;
   });
-  if (row->empty()) book.rows.erase(path);
+  if (row->empty()) handle.rows.erase(path);
 }
 
-[[gnu::noinline]] void WatchChecks::take_recursive(Book& book, PathId path) {
-  for (; path; path = findings_.program.pool().parent(path)) take(book, path, kRecursive);
+[[gnu::noinline]] void WatchChecks::take_recursive(HandleState& handle, PathId path) {
+  for (; path; path = findings_.program.pool().parent(path)) take(handle, path, kRecursive);
 }
 
-void WatchChecks::pick_for_node(Book& book, const Event& event) {  // M1 to M3
-  findings_.require(book.unqueued != Zxid::None, Guarantee::OncePerNotification, event,
+// A node event goes to the entries of its kind at its path, and to the recursive ones above (M1 to M3).
+void WatchChecks::pick_for_node(HandleState& handle, const Event& event) {
+  findings_.require(handle.unqueued != Zxid::None, Guarantee::OncePerNotification, event,
                     "a node event was queued without a notification of its own");
   const bool of_children = event.type == EventType::NodeChildrenChanged;
   Tables tables = kPersistent | (of_children ? kOfChildren : kOfNode);
   if (event.type == EventType::NodeDeleted) tables = tables | kOfChildren;
-  take(book, event.path, tables);
-  if (book.recursive > 0 && (!of_children || findings_.is_3_8_0())) take_recursive(book, event.path);
-  book.unqueued = Zxid::None;
+  take(handle, event.path, tables);
+  if (handle.recursive > 0 && (!of_children || findings_.behaviour().recursive_hears_children))
+    take_recursive(handle, event.path);
+  handle.unqueued = Zxid::None;
 }
 
-[[gnu::noinline]] void WatchChecks::pick_for_state(Book& book, KeeperState state, ClientId client) {  // M4
+// A state event goes to every watcher (M4). With disableAutoWatchReset it empties one-shot tables (M8).
+[[gnu::noinline]] void WatchChecks::pick_for_state(HandleState& handle, KeeperState state, ClientId client) {
   pick(kDefaultWatcher);
-  for (const auto& [path, row] : book.rows) {
+  for (const auto& [path, row] : handle.rows) {
     row.for_each([&](const HeldWatch& held) { pick(held.watcher); });
   }
   if (state == KeeperState::SyncConnected || !findings_.setup(client).disable_auto_watch_reset) return;
-  for (const PathId path : book.rows.paths()) take(book, path, kOfNode | kOfChildren);  // M8
+  for (const PathId path : handle.rows.keys()) take(handle, path, kOfNode | kOfChildren);
 }
 
-[[gnu::noinline]] void WatchChecks::pick_for_removal(HandleId handle, EventType type) {  // D5
+// Each removed watcher hears the event for the table that it left (D5).
+[[gnu::noinline]] void WatchChecks::pick_for_removal(HandleId id, EventType type) {
   std::erase_if(removed_, [&](const auto& removed) {
-    if (removed.first != handle) return true;
+    if (removed.first != id) return true;
     if (removal_event(removed.second.table) != type) return false;
     pick(removed.second.watcher);
     return true;
@@ -160,28 +177,78 @@ void WatchChecks::pick_for_node(Book& book, const Event& event) {  // M1 to M3
 }
 
 void WatchChecks::event_queued(const Event& event) {
-  Book& book = books_[event.handle];
+  HandleState& handle = handles_[event.handle];
   ++events_queued_;
   picked_ = 0;
   if (is_node_event(event.type)) {
-    pick_for_node(book, event);
+    pick_for_node(handle, event);
   } else if (event.type == EventType::None) {
-    pick_for_state(book, event.state, event.client);
+    pick_for_state(handle, event.state, event.client);
   } else {
     pick_for_removal(event.handle, event.type);
   }
-  findings_.require(event.amount >= picked_,
+  findings_.require(event.count() >= picked_,
                     event.type == EventType::None ? Guarantee::StateEvents : Guarantee::NoLostWatch, event,
                     "an event went to fewer watchers than hold an entry for it");
 }
 
 void WatchChecks::callback_queued(const Event& event) {
-  Turns& turns = turns_.grow_to(event.watcher);
-  findings_.require(turns.picked == events_queued_,
+  LastEvents& last = last_events_.grow_to(event.watcher);
+  findings_.require(last.picked == events_queued_,
                     event.type == EventType::None ? Guarantee::StateEvents : Guarantee::OneTimeTrigger, event,
                     "a watcher was called that holds no entry for the event");
-  findings_.require(std::exchange(turns.called, events_queued_) != events_queued_,
+  findings_.require(std::exchange(last.called, events_queued_) != events_queued_,
                     Guarantee::OncePerNotification, event, "a watcher was called twice for one event");
+}
+
+void WatchChecks::audit(const World& world) {
+  std::vector<PathId> paths;
+  for (const HandleState& handle : handles_) {
+    if (!handle.connection || !can_be_notified(world, handle.connection)) continue;
+    paths.clear();
+    for (const auto& row : handle.rows) paths.push_back(row.first);
+    std::sort(paths.begin(), paths.end());  // so that every build names the same one first
+    for (const PathId path : paths) {
+      handle.rows.find(path)->for_each([&](const HeldWatch& held) {
+        if (!held.exempt) audit_entry(handle, path, held, world);
+      });
+    }
+  }
+}
+
+void WatchChecks::audit_entry(const HandleState& handle, PathId path, const HeldWatch& held,
+                              const World& world) {
+  const PathId full = findings_.program.pool().to_server(findings_.setup(handle.client).chroot, path);
+  const auto served = [&](Manager manager) {
+    const Modes modes = world.servers[handle.server].watches(manager).modes(full, handle.connection);
+    return findings_.behaviour().modes_coexist ? modes.has(mode_of(held.table)) : !modes.empty();
+  };
+  const bool in_child = held.table == Table::Child || held.table == Table::Persistent;
+  const Event about{.client = handle.client, .server = handle.server, .path = path, .watcher = held.watcher};
+  findings_.require(
+      (held.table == Table::Child || served(Manager::Data)) && (!in_child || served(Manager::Child)),
+      Guarantee::NoLostWatch, about, "a client holds a watch that its server does not");
+  findings_.require(is_up_to_date(handle, full, held), Guarantee::NoLostWatch, about,
+                    "a watch has not heard of a change that fires it");
+}
+
+bool WatchChecks::is_up_to_date(const HandleState& handle, PathId path, const HeldWatch& held) const {
+  const ReplicaChecks::Node& node = replicas_.node(handle.server, path);
+  // A persistent watch misses what happens while it has no connection (L9).
+  const Zxid without_gap = std::max(held.since, handle.resumed);
+  switch (held.table) {
+    case Table::Data:
+      return node.data && node.changed <= held.since;
+    case Table::Exist:
+      return !node.data;
+    case Table::Child:
+      return node.data && node.children_changed <= held.since;
+    case Table::Persistent:
+      return std::max(node.changed, node.children_changed) <= without_gap;
+    case Table::PersistentRecursive:
+      break;
+  }
+  return node.subtree_changed <= without_gap;
 }
 
 }  // namespace zksim

@@ -16,7 +16,7 @@ namespace zksim {
 struct HeldWatch {
   WatcherId watcher;
   Table table{};
-  mutable bool excused = false;      // a known gap keeps it from hearing on this connection (V1, V4, M8)
+  mutable bool exempt = false;       // ZooKeeper itself loses its events on this connection (V1, V4, M8)
   mutable Zxid since = Zxid::Start;  // it has missed nothing up to here
 
   friend bool operator==(HeldWatch a, HeldWatch b) { return a.watcher == b.watcher && a.table == b.table; }
@@ -33,7 +33,7 @@ class WatchChecks {
  public:
   WatchChecks(Findings& findings, const ReplicaChecks& replicas) : findings_{findings}, replicas_{replicas} {}
 
-  void make_room(const World& world) { books_.fit(world.handles); }
+  void make_room(const World& world) { handles_.fit(world.handles); }
 
   void connected(const Event& event);
   void connection_lost(const Event& event);
@@ -44,50 +44,50 @@ class WatchChecks {
   void event_queued(const Event& event);
   void callback_queued(const Event& event);
 
-  /// G6, when all has settled. It takes about `size()` steps.
+  /// Checks that each entry is on its server and has missed no change (G6), in about `size()` steps.
   void audit(const World& world);
-  [[nodiscard]] std::size_t size() const { return books_.size() + entries_; }
+  [[nodiscard]] std::size_t size() const { return handles_.size() + entries_; }
 
  private:
   using Row = HeldWatches;
-  struct Book {
-    PathMap<Row> rows;
+  struct HandleState {
+    SmallMap<PathId, Row> rows;
     ClientId client;
     ServerId server;
     ConnectionId connection;      // none unless connected
-    Zxid replied = Zxid::Start;   // the latest reply's
-    Zxid shown = Zxid::None;      // the same, but on this connection and SetWatches aside
+    Zxid replied = Zxid::Start;   // the zxid of the latest reply
+    Zxid shown = Zxid::None;      // of the latest reply on this connection, other than to a SetWatches
     Zxid unqueued = Zxid::None;   // of a notification that has arrived and is not yet queued
     Zxid resumed = Zxid::None;    // of the latest answer to a SetWatches
-    std::uint32_t recursive = 0;  // entries
+    std::uint32_t recursive = 0;  // how many of its entries are recursive
     bool batched = false;         // its SetWatches may have several batches (L7)
     bool catching_up = false;     // one of them has been answered, and nothing else yet
   };
 
-  /// The latest event that a watcher should hear, and that it was called for.
-  struct Turns {
+  /// By number: the latest event that a watcher should hear, and the latest that it was called for.
+  struct LastEvents {
     std::uint64_t picked = 0;
     std::uint64_t called = 0;
   };
 
-  void take_recursive(Book& book, PathId path);
+  void take_recursive(HandleState& handle, PathId path);
   void pick(WatcherId watcher);
-  void take(Book& book, PathId path, Tables tables);
-  void pick_for_node(Book& book, const Event& event);
-  void pick_for_state(Book& book, KeeperState state, ClientId client);
-  void pick_for_removal(HandleId handle, EventType type);
-  void remove(HandleId handle, PathId path, HeldWatch watch);
-  void audit_entry(const Book& book, PathId path, const HeldWatch& held, const World& world);
-  [[nodiscard]] bool is_up_to_date(const Book& book, PathId path, const HeldWatch& held) const;
+  void take(HandleState& handle, PathId path, Tables tables);
+  void pick_for_node(HandleState& handle, const Event& event);
+  void pick_for_state(HandleState& handle, KeeperState state, ClientId client);
+  void pick_for_removal(HandleId id, EventType type);
+  void remove(HandleId id, PathId path, HeldWatch watch);
+  void audit_entry(const HandleState& handle, PathId path, const HeldWatch& held, const World& world);
+  [[nodiscard]] bool is_up_to_date(const HandleState& handle, PathId path, const HeldWatch& held) const;
 
   Findings& findings_;
   const ReplicaChecks& replicas_;
-  IdVector<HandleId, Book> books_;
+  IdVector<HandleId, HandleState> handles_;
   std::size_t entries_ = 0;
-  std::vector<std::pair<HandleId, HeldWatch>> removed_;  // by a call, and not yet told so
-  std::uint64_t events_queued_ = 1;                      // so that no watcher starts as picked
-  std::int64_t picked_ = 0;                              // watchers, for the latest of them
-  IdVector<WatcherId, Turns> turns_;
+  std::vector<std::pair<HandleId, HeldWatch>> removed_;  // by a call, and yet to get their removal event
+  std::uint64_t events_queued_ = 1;                      // from 1, so that no watcher starts as picked
+  std::int64_t picked_ = 0;                              // how many watchers should hear the latest event
+  IdVector<WatcherId, LastEvents> last_events_;
 };
 
 }  // namespace zksim

@@ -12,7 +12,7 @@
 
 namespace zksim {
 
-/// Where a thread stands. What it runs is the program's affair.
+/// Where a thread stands. The model does not know what code it runs.
 struct Thread {
   enum class State : std::uint8_t {
     Idle,
@@ -33,10 +33,10 @@ struct Callback {
   EventType type = EventType::None;
   KeeperState state = KeeperState::SyncConnected;
   Op op{};
-  bool any_order = false;  // ZooKeeper leaves its order with the item before it open
+  bool any_order = false;  // ZooKeeper may run it before or after the item ahead of it
   PathId path;
-  std::uint32_t context = 0;
-  Boxed<Result> outcome;  // of a call; most callbacks are events, and take no room for one
+  std::uint32_t context = 0;  // Call::context
+  Boxed<Result> outcome;      // of a call; most callbacks are events, and take no room for one
 
   [[nodiscard]] const Result& result() const {
     static constinit const Result kNone;
@@ -44,16 +44,17 @@ struct Callback {
   }
 };
 
+/// The thread of a handle that runs its callbacks, one at a time (O6).
 struct EventThread {
   Thread thread;
   Fifo<Callback> waiting_events;
-  bool busy = false;  // in the callback `running`, since `started`
+  bool busy = false;  // in `running`, since `started`; if false, `thread` is always Idle
   Callback running;
   Millis started = 0;
-  KeeperState last_state = KeeperState::Disconnected;  // M7
-  std::int32_t last_batch = 0;
-  bool dying = false;  // eventOfDeath is queued (O9)
-  bool ended = false;
+  KeeperState last_state = KeeperState::Disconnected;  // of the last event queued; a repeat is dropped (M7)
+  std::int32_t last_batch = 0;                         // Response::batch of the last item queued
+  bool dying = false;                                  // eventOfDeath is queued (O9)
+  bool ended = false;                                  // always `dying` too
 };
 
 /// What the SendThread is doing.
@@ -63,7 +64,7 @@ enum class SendPhase : std::uint8_t {
   Handshaking,  // the ConnectRequest is out
   Connected,
   Cleaning,  // the 100 ms after a loss, before its packets fail (L1)
-  Ending,    // it has left its loop
+  Ending,    // it has left its loop, and has yet to queue the last state event
   Ended,
 };
 
@@ -72,40 +73,41 @@ struct Handle {
   HandleId id;
   ClientId client;
   SendPhase phase = SendPhase::Sleeping;
-  bool alive = true;  // else CLOSED
-  bool closing = false;
-  bool overslept = false;       // it has heard nothing since a pause
+  bool alive = true;            // else its state is CLOSED; always false once Ended
+  bool closing = false;         // close() has been called
+  bool overslept = false;       // it has heard nothing since a pause ended (K11)
   bool reached_server = false;  // a TCP connect has succeeded (K5)
   PathId chroot = kRootPath;
-  ConnectionId connection;
+  ConnectionId connection;  // always open at this end; none unless Handshaking or Connected
   SessionId session;
   ServerId server;     // of the connection, or of the present or next attempt
-  ServerId last_host;  // K6
+  ServerId last_host;  // the last one connected to; a round of hosts ends there with a sleep (K6)
   std::int32_t last_xid = 0;
-  Zxid last_zxid = Zxid::Start;  // L5
+  Zxid last_zxid = Zxid::Start;  // of the latest reply (L5); always one that the leader has given out
   PacketQueues packets;
   std::vector<std::shared_ptr<const WatchBatch>> set_watches;  // built at connect, sent on the answer (L6)
   std::vector<ThreadId> closers;                               // blocked in close()
 
   Millis timeout = 0;      // asked for, then negotiated (K1)
-  Millis ping_period = 0;  // K4; known once connected
+  Millis ping_period = 0;  // a third of the timeout (K4); known once connected
   Millis phase_began = 0;
   Millis sleep = 0;  // how long Sleeping lasts
   Millis last_sent = 0;
   Millis last_heard = 0;
-  Millis next_ping = kNever;
+  Millis next_ping = kNever;  // always kNever unless Connected
   std::uint32_t attempts = 0;
 
   ZKWatchManager watches;
   EventThread event_thread;
 
-  [[nodiscard]] Millis read_timeout() const { return timeout * 2 / 3; }  // K2
+  /// A client that hears nothing for this long drops its connection (K2).
+  [[nodiscard]] Millis read_timeout() const { return timeout * 2 / 3; }
 };
 
 enum class Link : std::uint8_t {
   Up,
-  Cut,     // disconnect
-  Silent,  // partition
+  Cut,     // disconnect: both ends notice at once
+  Silent,  // partition: packets vanish, and neither end notices
   Held,    // hold: packets wait, and none is lost
 };
 
@@ -114,12 +116,12 @@ struct Client {
   HandleId handle;  // the latest
   Link link = Link::Up;
   bool paused = false;
-  bool killed = false;
+  bool killed = false;  // always false while `paused`
   Thread application;
-  std::vector<HandleId> handles;          // the latest, after any older ones that have work left
-  std::vector<ConnectionId> connections;  // those open at either end, oldest first
-  std::vector<SessionId> sessions;        // those that the leader still holds
-  PathMap<TextId> last_read;
+  std::vector<HandleId> handles;          // older ones that have work left, and always `handle` last
+  std::vector<ConnectionId> connections;  // always exactly those open at either end, oldest first
+  std::vector<SessionId> sessions;        // always exactly those that are alive
+  SmallMap<PathId, TextId> last_read;     // the data that its code was last given
 };
 
 }  // namespace zksim

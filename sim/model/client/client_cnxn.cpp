@@ -4,9 +4,9 @@
 namespace zksim {
 namespace {
 
-constexpr Millis kCleanupSleep = 100;  // K5
-constexpr Millis kSpinDelay = 1'000;   // K6
-constexpr std::uint32_t kJitter = 1'000;
+constexpr Millis kCleanupSleep = 100;     // after a lost connection or a failed attempt (K5)
+constexpr Millis kSpinDelay = 1'000;      // after each round of the hosts (K6)
+constexpr std::uint32_t kJitter = 1'000;  // the random sleep before an attempt is below this (K5)
 
 void enter(Sim& sim, Handle& handle, SendPhase phase, Millis sleep = 0) {
   handle.phase = phase;
@@ -18,8 +18,8 @@ void enter(Sim& sim, Handle& handle, SendPhase phase, Millis sleep = 0) {
     arm(sim, {kind, handle.client, handle.id.index});
 }
 
-// Leaves for `phase` without the connection, which `event` may tell of first.
-void hang_up(Sim& sim, Handle& handle, SendPhase phase, Event&& event) {
+// Enters `phase`, tells `event`, and then closes the connection if there is one.
+void drop_connection(Sim& sim, Handle& handle, SendPhase phase, Event&& event) {
   account_pings(sim, handle);
   const ConnectionId connection = std::exchange(handle.connection, {});
   handle.set_watches.clear();
@@ -33,10 +33,10 @@ void hang_up(Sim& sim, Handle& handle, SendPhase phase, Event&& event) {
 
 void end_handle(Sim& sim, Handle& handle, SendPhase phase, Reason reason) {
   handle.alive = false;
-  hang_up(sim, handle, phase, {.kind = EventKind::HandleEnded, .reason = reason});
+  drop_connection(sim, handle, phase, {.kind = EventKind::HandleEnded, .reason = reason});
 }
 
-// K5, K6.
+// Takes the next host, and sleeps for a random time, and a second more after a round of the hosts (K5, K6).
 void sleep_before_attempt(Sim& sim, Handle& handle) {
   handle.server = ServerId{(handle.server.index + 1) % sim.setup.servers};
   const std::uint64_t draw = sim.setup.clients[handle.client].name_hash + handle.attempts;
@@ -45,7 +45,7 @@ void sleep_before_attempt(Sim& sim, Handle& handle) {
         spin + (handle.reached_server ? jitter(sim.setup.seed, draw, kJitter) : 0));
 }
 
-// L1. Failing a closeSession lets its caller mark the handle CLOSED.
+// After a loss the calls fail, and then Disconnected is queued (L1). A failed close ends the handle.
 void clean_and_notify(Sim& sim, Handle& handle) {
   fail_packets(sim, handle);
   if (!handle.alive) return enter(sim, handle, SendPhase::Ending, kCleanupSleep);
@@ -54,12 +54,12 @@ void clean_and_notify(Sim& sim, Handle& handle) {
   sleep_before_attempt(sim, handle);
 }
 
-// X3 to X6: what follows the loop.
+// On its way out, the SendThread fails what is left, queues the last state and wakes closers (X3 to X6).
 void end_send_thread(Sim& sim, Handle& handle) {
   fail_packets(sim, handle);
   if (handle.alive) end_handle(sim, handle, SendPhase::Ended, Reason::Closing);
   handle.phase = SendPhase::Ended;
-  const bool closed = handle.closing || !sim.setup.behaviour.expires_itself;
+  const bool closed = handle.closing || sim.setup.behaviour.always_ends_closed;
   queue_state_event(sim, handle, closed ? KeeperState::Closed : KeeperState::Expired);
   queue_event_of_death(handle);
   for (const ThreadId closer : std::exchange(handle.closers, {})) {
@@ -82,6 +82,7 @@ void finish_dial(Sim& sim, Handle& handle) {
   if (client.link == Link::Cut || !sim.world.servers[handle.server].running) {
     return lose_connection(sim, handle, Reason::Refused);
   }
+  assert(!handle.connection);
   const Millis now = sim.world.now;
   handle.connection = sim.world.connections.add({.id = sim.world.connections.next_key(),
                                                  .client = handle.client,
@@ -91,7 +92,7 @@ void finish_dial(Sim& sim, Handle& handle) {
                                                  .last_io = now});
   client.connections.push_back(handle.connection);
   handle.reached_server = true;
-  handle.last_sent = handle.last_heard = now;  // K9
+  handle.last_sent = handle.last_heard = now;  // a TCP connect counts as hearing from the server (K9)
   handle.set_watches = batch_watches(sim, handle);
   enter(sim, handle, SendPhase::Handshaking);
   put_request(sim, sim.connection_of(handle),
@@ -108,18 +109,18 @@ void finish_dial(Sim& sim, Handle& handle) {
 }
 
 void on_connected(Sim& sim, Handle& handle, SessionId session) {
-  const bool again = static_cast<bool>(std::exchange(handle.session, session));
+  const bool is_reconnect = static_cast<bool>(std::exchange(handle.session, session));
   handle.timeout = sim.world.sessions[session].timeout;
   handle.ping_period = std::max<Millis>(1, handle.read_timeout() / 2);
   handle.last_host = handle.server;
   enter(sim, handle, SendPhase::Connected);
   sim.tell(sim.connection_of(handle),
-           {.kind = EventKind::Connected, .repeat = again, .amount = handle.timeout});
+           {.kind = EventKind::Connected, .repeat = is_reconnect, .amount = handle.timeout});
   queue_state_event(sim, handle, KeeperState::SyncConnected);
   send_packets(sim, handle);
 }
 
-// X3.
+// A server says that the session is gone. Expired is queued at once, and the calls fail later (X3).
 void on_expired(Sim& sim, Handle& handle) {
   end_handle(sim, handle, handle.closing ? SendPhase::Ending : SendPhase::Cleaning, Reason::ToldExpired);
   queue_state_event(sim, handle, KeeperState::Expired);
@@ -128,7 +129,7 @@ void on_expired(Sim& sim, Handle& handle) {
 
 void lose_connection(Sim& sim, Handle& handle, Reason reason) {
   const SendPhase next = handle.closing ? SendPhase::Ending : SendPhase::Cleaning;
-  hang_up(sim, handle, next, {.kind = EventKind::ConnectionLost, .reason = reason});
+  drop_connection(sim, handle, next, {.kind = EventKind::ConnectionLost, .reason = reason});
 }
 
 void end_sleep(Sim& sim, Handle& handle) {
@@ -138,7 +139,7 @@ void end_sleep(Sim& sim, Handle& handle) {
   end_send_thread(sim, handle);
 }
 
-// X4.
+// The client expires itself. The calls fail first, and Expired is queued last (X4).
 void give_up(Sim& sim, Handle& handle) {
   end_handle(sim, handle, handle.closing ? SendPhase::Ending : SendPhase::Cleaning, Reason::GaveUp);
 }

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <optional>
-#include <span>
 
 #include "sim/model/client/rules.h"
 
@@ -15,15 +14,15 @@ constexpr Tables kChildTable = Tables::of(Table::Child);
 constexpr Tables kPersistentTable = Tables::of(Table::Persistent);
 constexpr Tables kRecursiveTable = Tables::of(Table::PersistentRecursive);
 
-/// A WatchedEvent. Those that share a `batch` other than 0 have no fixed order.
-struct Heard {
+/// Events that share a `batch` other than 0 have no fixed order.
+struct WatchedEvent {
   EventType type = EventType::None;
   KeeperState state = KeeperState::SyncConnected;
   PathId path;
   std::int32_t batch = 0;
 };
 
-// R6.
+// A watcher is stored only if its call succeeds, or an `exists` finds no node (R6).
 std::optional<Table> table_for(const Call& call, Code code) {
   if (code == Code::NoNode && call.op == Op::Exists) return Table::Exist;
   if (code != Code::Ok) return std::nullopt;
@@ -32,9 +31,7 @@ std::optional<Table> table_for(const Call& call, Code code) {
   return call.watch_mode == WatcherMode::Persistent ? Table::Persistent : Table::PersistentRecursive;
 }
 
-std::span<const ClientWatch> view(const Watches& watches) { return {watches.data(), watches.size()}; }
-
-// M1 to M3.
+// The tables that a node event looks in, at its own path.
 Tables tables_for(EventType type) {
   if (type == EventType::NodeChildrenChanged) return kChildTable | kPersistentTable;
   return type == EventType::NodeDeleted ? kDataTables | kChildTable | kPersistentTable
@@ -42,8 +39,14 @@ Tables tables_for(EventType type) {
 }
 
 Tables tables_for(WatcherType type) {
-  constexpr std::array kTables{kDataTables, kChildTable, kAllTables, kPersistentTable, kRecursiveTable};
-  return kTables[static_cast<std::size_t>(type)];
+  switch (type) {  // clang-format off
+    case WatcherType::Data:                return kDataTables;
+    case WatcherType::Children:            return kChildTable;
+    case WatcherType::Persistent:          return kPersistentTable;
+    case WatcherType::PersistentRecursive: return kRecursiveTable;
+    case WatcherType::Any:                 break;
+  }  // clang-format on
+  return kAllTables;
 }
 
 void remove(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type, Reason reason) {
@@ -56,10 +59,8 @@ void remove(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type, 
                     .table = watch.table});
 }
 
-// M5: each watcher is called once, however many of its entries matched.
-[[gnu::noinline]] void keep_each_once(const Sim& sim, const Handle& handle, const Heard& event,
-                                      Watches& picked) {
-  if (picked.size() < 2) return;
+// Each watcher is called once, however many of its entries matched (M5).
+void keep_each_once(const Sim& sim, const Handle& handle, const WatchedEvent& event, Watches& picked) {
   const Pool& pool = sim.pool;
   std::sort(picked.begin(), picked.end(),
             [&](const auto& a, const auto& b) { return pool[a.watcher] < pool[b.watcher]; });
@@ -72,7 +73,8 @@ void remove(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type, 
   });
 }
 
-void queue_event(Sim& sim, Handle& handle, const Heard& event, std::span<const ClientWatch> picked) {
+void queue_event(Sim& sim, Handle& handle, const WatchedEvent& event, Watches& picked) {
+  if (picked.size() > 1) keep_each_once(sim, handle, event, picked);
   EventThread& events = handle.event_thread;
   events.last_state = event.state;
   if (events.ended)
@@ -100,32 +102,14 @@ void queue_event(Sim& sim, Handle& handle, const Heard& event, std::span<const C
   }
 }
 
-void fire(Sim& sim, Handle& handle, const ClientWatch& watch, EventType type) {
-  if (is_one_shot(watch.table)) remove(sim, handle, watch, type, Reason::Fired);
-}
-
-[[gnu::flatten, gnu::noinline]] void queue_for_any_number(Sim& sim, Handle& handle, const Heard& event) {
-  const ZKWatchManager& watches = handle.watches;
-  Watches picked;
-  watches.collect(event.path, tables_for(event.type), picked);
-  if (watches.has_recursive() &&
-      (event.type != EventType::NodeChildrenChanged || sim.setup.behaviour.recursive_hears_children)) {
-    for (PathId above = event.path; above; above = sim.pool.parent(above))
-      watches.collect(above, kRecursiveTable, picked);
-  }
-  for (const ClientWatch& watch : picked) fire(sim, handle, watch, event.type);
-  keep_each_once(sim, handle, event, picked);
-  queue_event(sim, handle, event, view(picked));
-}
-
 Watches matching(const Handle& handle, const Call& removal, Tables tables) {
   Watches found;
   if (removal.op != Op::RemoveWatches) {
     handle.watches.collect(removal.path, tables, found);
     return found;
   }
-  for (std::size_t i = 0; i < kWords<Table>.size(); ++i) {
-    const ClientWatch watch{.path = removal.path, .watcher = removal.watcher, .table = static_cast<Table>(i)};
+  for (const Table table : kValues<Table>) {
+    const ClientWatch watch{.path = removal.path, .watcher = removal.watcher, .table = table};
     if (tables.has(watch.table) && handle.watches.contains(watch)) found.push_back(watch);
   }
   return found;
@@ -150,15 +134,17 @@ void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code) {
                     .repeat = !added});
 }
 
-[[gnu::noinline]] Code remove_watchers(Sim& sim, Handle& handle, const Call& call, Code code) {
+Code remove_watchers(Sim& sim, Handle& handle, const Call& call, Code code) {
   const Tables asked = tables_for(call.type);
+  // Where modes do not coexist, a persistent entry counts as a match for any type, but is not removed (D7).
   const Tables counted =
-      sim.setup.behaviour.modes_coexist ? asked : asked | kPersistentTable | kRecursiveTable;  // D7
+      sim.setup.behaviour.modes_coexist ? asked : asked | kPersistentTable | kRecursiveTable;
   if (matching(handle, call, counted).empty()) return Code::NoWatcher;
   if (code != Code::Ok && !call.local) return code;
   if (matching(handle, call, asked).empty()) return Code::NoWatcher;
-  const bool lost = code == Code::ConnectionLoss || code == Code::SessionExpired;  // D5
-  const KeeperState state = lost ? KeeperState::Disconnected : KeeperState::SyncConnected;
+  // The events of a local removal that reached no server have the state Disconnected (D5).
+  const KeeperState state =
+      is_connection_error(code) ? KeeperState::Disconnected : KeeperState::SyncConnected;
   constexpr std::int32_t kRemovalBatch = INT32_MIN;
   std::vector<std::pair<Tables, EventType>> removals{
       {kChildTable, EventType::ChildWatchRemoved},
@@ -170,27 +156,32 @@ void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code) {
     return OpenOrder::Item{.path = sim.pool.to_server(handle.chroot, call.path), .type = removal.second};
   });
   for (const auto& [tables, type] : removals) {
-    const Heard event{type, state, call.path, kRemovalBatch};
     Watches removed = matching(handle, call, tables & asked);
     for (const ClientWatch& watch : removed) remove(sim, handle, watch, type, Reason::Removal);
-    keep_each_once(sim, handle, event, removed);
-    queue_event(sim, handle, event, view(removed));
+    queue_event(sim, handle, {type, state, call.path, kRemovalBatch}, removed);
   }
   handle.event_thread.last_batch = 0;
   return Code::Ok;
 }
 
-// Most node events find a single entry, and need no list.
+// A node event takes the one-shot entries at its path, and also goes to the persistent ones there and the
+// recursive ones above (M1 to M3).
 void queue_node_event(Sim& sim, Handle& handle, EventType type, PathId path, std::int32_t batch) {
-  const Heard event{.type = type, .path = path, .batch = batch};
-  const std::optional<ClientWatch> only = handle.watches.only(path, tables_for(type));
-  if (!only || handle.watches.has_recursive()) [[unlikely]]
-    return queue_for_any_number(sim, handle, Heard{event});
-  fire(sim, handle, *only, type);
-  queue_event(sim, handle, event, {&*only, 1});
+  Watches picked;
+  handle.watches.collect(path, tables_for(type), picked);
+  if (handle.watches.has_recursive() &&
+      (type != EventType::NodeChildrenChanged || sim.setup.behaviour.recursive_hears_children)) {
+    for (PathId above = path; above; above = sim.pool.parent(above))
+      handle.watches.collect(above, kRecursiveTable, picked);
+  }
+  for (const ClientWatch& watch : picked) {
+    if (is_one_shot(watch.table)) remove(sim, handle, watch, type, Reason::Fired);
+  }
+  queue_event(sim, handle, {.type = type, .path = path, .batch = batch}, picked);
 }
 
-// M4, M7, M8.
+// A new state goes to the default watcher and to all in the tables (M4), unless it repeats the last (M7).
+// With disableAutoWatchReset, any but SyncConnected also empties the one-shot tables (M8).
 void queue_state_event(Sim& sim, Handle& handle, KeeperState state) {
   if (state == handle.event_thread.last_state) {
     return sim.tell(handle,
@@ -203,8 +194,7 @@ void queue_state_event(Sim& sim, Handle& handle, KeeperState state) {
     picked.push_back(watch);
     if (clears && is_one_shot(watch.table)) remove(sim, handle, watch, EventType::None, Reason::NoAutoReset);
   }
-  keep_each_once(sim, handle, {.state = state}, picked);
-  queue_event(sim, handle, {.state = state}, view(picked));
+  queue_event(sim, handle, {.state = state}, picked);
 }
 
 std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle) {

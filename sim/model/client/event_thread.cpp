@@ -4,7 +4,7 @@
 namespace zksim {
 namespace {
 
-[[gnu::always_inline]] inline void tell_callback(Sim& sim, const Handle& handle, EventKind kind) {
+void tell_callback(Sim& sim, const Handle& handle, EventKind kind) {
   const Callback& callback = handle.event_thread.running;
   Event event{.kind = kind,
               .path = callback.path,
@@ -25,7 +25,8 @@ namespace {
 
 }  // namespace
 
-// O9 runs a result inline once the EventThread has ended. Its queue is empty then, so it serves for that too.
+// Once the EventThread has ended, ZooKeeper runs a result inline (O9). The queue is empty by then, so going
+// through it has the same effect.
 void queue_result(Sim& sim, Handle& handle, const Call& call, const Result& result) {
   EventThread& events = handle.event_thread;
   events.last_batch = 0;
@@ -46,6 +47,7 @@ void queue_event_of_death(Handle& handle) {
 
 void begin_callback(Sim& sim, Handle& handle) {
   EventThread& events = handle.event_thread;
+  assert(!events.busy);
   events.running = std::move(events.waiting_events.take());
   events.busy = true;
   events.started = events.thread.wakes = sim.world.now;
@@ -57,6 +59,7 @@ void begin_callback(Sim& sim, Handle& handle) {
 
 void end_callback(Sim& sim, Handle& handle) {
   EventThread& events = handle.event_thread;
+  assert(events.busy);
   events.busy = false;
   events.thread.state = Thread::State::Idle;
   tell_callback(sim, handle, EventKind::CallbackEnded);

@@ -22,20 +22,26 @@ class PacketQueues {
 
   [[nodiscard]] bool has_outgoing() const { return outgoing_ > 0; }
 
-  /// R2.
-  [[gnu::always_inline]] void queue(const Packet& packet) {
+  /// A call joins the end of outgoingQueue (R2).
+  void queue(const Packet& packet) {
     packets_.push(packet);
     ++outgoing_;
   }
-  /// R3: the first outgoing packet becomes pending.
-  Packet& send() { return *(packets_.end() - outgoing_--); }
-  /// One that goes ahead of the outgoing ones becomes pending (L6).
+  /// The first outgoing packet becomes pending (R3).
+  Packet& send() {
+    assert(has_outgoing());
+    return *(packets_.end() - outgoing_--);
+  }
+  /// A SetWatches becomes pending ahead of the outgoing packets (L6).
   void send_first(const Packet& packet) {
     Packet* last = &packets_.push(packet);
     std::rotate(last - outgoing_, last, last + 1);
   }
-  /// The first pending packet. It stays where it is until another is added.
-  const Packet& take_pending() { return packets_.take(); }
+  /// The first pending packet. The reference is valid until another is added.
+  const Packet& take_pending() {
+    assert(!pending().empty());
+    return packets_.take();
+  }
   /// The first of either queue.
   Packet pop() {
     outgoing_ = std::min(outgoing_, packets_.size() - 1);
@@ -44,7 +50,7 @@ class PacketQueues {
 
  private:
   Fifo<Packet> packets_;
-  std::size_t outgoing_ = 0;
+  std::size_t outgoing_ = 0;  // how many of the last packets_ are outgoing
 };
 
 }  // namespace zksim

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sim/model/model.h"
 #include "sim/model/network/network.h"
 
 // The client's rules, as they call each other.
@@ -31,20 +30,20 @@ void send_packets(Sim& sim, Handle& handle);
 void read_response(Sim& sim, Connection& connection);
 void finish_packet(Sim& sim, Handle& handle, const Packet& packet, const Result& result,
                    Reason reason = Reason::None);
-/// L1.
+/// Fails every pending and outgoing call, in order (L1).
 void fail_packets(Sim& sim, Handle& handle);
 
 // client_watches.cpp: ZKWatchManager's rules.
 void register_watcher(Sim& sim, Handle& handle, const Call& call, Code code);
-/// D4: returns the call's code.
+/// Changes the tables when a removal finishes with `code`, and returns the code that its caller gets (D4).
 [[nodiscard]] Code remove_watchers(Sim& sim, Handle& handle, const Call& call, Code code);
 void queue_node_event(Sim& sim, Handle& handle, EventType type, PathId path, std::int32_t batch);
 void queue_state_event(Sim& sim, Handle& handle, KeeperState state);
-/// L7, in the order of sending.
+/// The SetWatches requests that list the handle's watches, in the order of sending (L7).
 [[nodiscard]] std::vector<std::shared_ptr<const WatchBatch>> batch_watches(Sim& sim, const Handle& handle);
 
 // event_thread.cpp.
-[[gnu::always_inline]] inline void enqueue(Sim& sim, Handle& handle, Callback&& callback) {
+inline void enqueue(Sim& sim, Handle& handle, Callback&& callback) {
   EventThread& events = handle.event_thread;
   if (!events.busy && events.waiting_events.empty())
     sim.pend(Action::Kind::EventThread, handle.client, handle.id, sim.world.now);

@@ -4,19 +4,20 @@
 namespace zksim {
 namespace {
 
-[[gnu::noinline]] MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
+MultiId to_server(Pool& pool, PathId chroot, MultiId multi) {
   std::vector<Write> parts{pool[multi].begin(), pool[multi].end()};
   for (Write& part : parts) part.path = pool.to_server(chroot, part.path);
   return pool.multi(std::move(parts));
 }
 
-// R2, C1.
-[[gnu::always_inline]] inline Request serialize(Pool& pool, PathId chroot, const Packet& packet) {
+// A request has the chroot in its paths (C1), and a flag in place of the watcher (R2).
+Request serialize(Pool& pool, PathId chroot, const Packet& packet) {
   const Call& call = packet.call;
   PathId path = call.path;
   MultiId multi = call.multi;
-  if (chroot != kRootPath) [[unlikely]] {
-    if (path && (call.op != Op::Delete || path != kRootPath)) path = pool.to_server(chroot, path);  // C4
+  if (chroot != kRootPath) {
+    // Outside a multi, `delete /` is sent without the chroot (C4).
+    if (path && (call.op != Op::Delete || path != kRootPath)) path = pool.to_server(chroot, path);
     if (multi) multi = to_server(pool, chroot, multi);
   }
   return {.op = call.op,
@@ -32,23 +33,8 @@ namespace {
           .xid = packet.xid};
 }
 
-[[gnu::noinline]] void send_set_watches(Sim& sim, Handle& handle, Connection& connection) {
-  for (const auto& batch : std::exchange(handle.set_watches, {})) {
-    const std::int32_t xid = ++handle.last_xid;
-    handle.packets.send_first({.call = {.op = Op::SetWatches}, .xid = xid});
-    put_request(sim, connection, {.op = Op::SetWatches, .xid = xid, .batch = batch});
-    sim.tell(connection, {.kind = EventKind::RequestSent,
-                          .xid = xid,
-                          .zxid = batch->zxid,
-                          .op = Op::SetWatches,
-                          .amount = static_cast<std::int64_t>(batch->paths.size())});
-    transmit_request(sim, connection);
-    handle.last_sent = sim.world.now;
-  }
-}
-
-// O4, O5.
-void hand_over(Sim& sim, Handle& handle, const Packet& packet, const Result& result, Reason reason) {
+// A synchronous call wakes its caller (O4); an asynchronous one's result joins the EventThread's queue (O5).
+void deliver_result(Sim& sim, Handle& handle, const Packet& packet, const Result& result, Reason reason) {
   const Call& call = packet.call;
   if (call.report) sim.world.reported = result;
   sim.tell(handle, {.kind = EventKind::CallFinished,
@@ -66,7 +52,8 @@ void hand_over(Sim& sim, Handle& handle, const Packet& packet, const Result& res
 
 void read_reply(Sim& sim, Handle& handle, const Connection& connection, const Response& reply) {
   const Packet& packet = handle.packets.take_pending();
-  if (reply.zxid > Zxid::Start) handle.last_zxid = reply.zxid;  // L5
+  assert(reply.xid == packet.xid);
+  if (reply.zxid > Zxid::Start) handle.last_zxid = reply.zxid;  // only replies move it (L5)
   const PathId created = reply.result.created;
   const PathId path = created ? sim.pool.to_client(handle.chroot, created) : packet.call.path;
   tell_reply(sim, connection, EventKind::ReplyReceived, reply, path);
@@ -86,13 +73,27 @@ void read_notification(Sim& sim, Handle& handle, const Connection& connection, c
 
 }  // namespace
 
+void send_set_watches(Sim& sim, Handle& handle, Connection& connection) {
+  for (const auto& batch : std::exchange(handle.set_watches, {})) {
+    const std::int32_t xid = ++handle.last_xid;
+    handle.packets.send_first({.call = {.op = Op::SetWatches}, .xid = xid});
+    put_request(sim, connection, {.op = Op::SetWatches, .xid = xid, .batch = batch});
+    sim.tell(connection, {.kind = EventKind::RequestSent,
+                          .xid = xid,
+                          .zxid = batch->zxid,
+                          .op = Op::SetWatches,
+                          .amount = static_cast<std::int64_t>(batch->paths.size())});
+    transmit_request(sim, connection);
+    handle.last_sent = sim.world.now;
+  }
+}
+
 void send_packets(Sim& sim, Handle& handle) {
   Connection& connection = sim.connection_of(handle);
-  if (!handle.set_watches.empty()) [[unlikely]]
-    send_set_watches(sim, handle, connection);
+  if (!handle.set_watches.empty()) send_set_watches(sim, handle, connection);
   while (handle.packets.has_outgoing()) {
     Packet& packet = handle.packets.send();
-    packet.xid = ++handle.last_xid;  // R3
+    packet.xid = ++handle.last_xid;  // a packet gets its xid as it is written (R3)
     put_request(sim, connection, serialize(sim.pool, handle.chroot, packet));
     sim.tell(connection, {.kind = EventKind::RequestSent,
                           .path = packet.call.path,
@@ -108,7 +109,7 @@ void send_packets(Sim& sim, Handle& handle) {
   plan_ping(handle, sim.world.now);
 }
 
-[[gnu::flatten, gnu::noinline]] void read_response(Sim& sim, Connection& connection) {
+void read_response(Sim& sim, Connection& connection) {
   Handle& handle = sim.handle_of(connection);
   account_pings(sim, handle);
   const Response& response = take_response(sim, connection);
@@ -124,14 +125,15 @@ void send_packets(Sim& sim, Handle& handle) {
   read_notification(sim, handle, connection, response);
 }
 
-// R5: the tables change before the caller can learn the result.
+// The tables change before the caller can learn the result (R5).
 void finish_packet(Sim& sim, Handle& handle, const Packet& packet, const Result& result, Reason reason) {
   const Call& call = packet.call;
   if (call.op == Op::SetWatches) return;
   if (is_removal(call.op))
-    return hand_over(sim, handle, packet, {.code = remove_watchers(sim, handle, call, result.code)}, reason);
+    return deliver_result(sim, handle, packet, {.code = remove_watchers(sim, handle, call, result.code)},
+                          reason);
   if (call.watcher) register_watcher(sim, handle, call, result.code);
-  hand_over(sim, handle, packet, result, reason);
+  deliver_result(sim, handle, packet, result, reason);
 }
 
 void fail_packets(Sim& sim, Handle& handle) {

@@ -14,6 +14,7 @@ bool ZKWatchManager::add(const ClientWatch& watch) {
 }
 
 void ZKWatchManager::remove(const ClientWatch& watch) {
+  assert(contains(watch));
   Row& row = *rows_.find(watch.path);
   row.erase({watch.watcher, watch.table});
   if (row.empty()) rows_.erase(watch.path);
@@ -26,21 +27,8 @@ bool ZKWatchManager::contains(const ClientWatch& watch) const {
   return row != nullptr && row->find({watch.watcher, watch.table}) != nullptr;
 }
 
-std::optional<ClientWatch> ZKWatchManager::only(PathId path, Tables tables) const {
-  struct Counter {
-    void push_back(const ClientWatch& watch) {
-      last = watch;
-      ++count;
-    }
-    ClientWatch last;
-    std::size_t count = 0;
-  } found;
-  collect(path, tables, found);
-  return found.count == 1 ? std::optional{found.last} : std::nullopt;
-}
-
 std::vector<ClientWatch> ZKWatchManager::all(const Pool& pool) const {
-  std::vector<PathId> paths = rows_.paths();
+  std::vector<PathId> paths = rows_.keys();
   pool.sort(paths);
   std::vector<ClientWatch> watches;
   for (const PathId path : paths) collect(path, kAllTables, watches);

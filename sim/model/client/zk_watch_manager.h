@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "sim/base/small_map.h"
@@ -31,6 +30,7 @@ class ZKWatchManager {
  public:
   /// False if it was there already.
   bool add(const ClientWatch& watch);
+  /// The tables must contain it.
   void remove(const ClientWatch& watch);
   [[nodiscard]] bool contains(const ClientWatch& watch) const;
 
@@ -43,8 +43,6 @@ class ZKWatchManager {
       if (tables.has(entry.table)) found.push_back({path, entry.watcher, entry.table});
     });
   }
-  /// The one of those, if there is just one.
-  [[nodiscard]] std::optional<ClientWatch> only(PathId path, Tables tables) const;
   /// Every entry, by table, then path text, then watcher.
   [[nodiscard]] std::vector<ClientWatch> all(const Pool& pool) const;
   [[nodiscard]] bool has_recursive() const { return recursive_ > 0; }
@@ -53,9 +51,9 @@ class ZKWatchManager {
  private:
   using Row = SmallSet<WatcherInTable>;
 
-  PathMap<Row> rows_;
-  std::uint32_t size_ = 0;
-  std::uint32_t recursive_ = 0;
+  SmallMap<PathId, Row> rows_;
+  std::uint32_t size_ = 0;       // always the number of entries
+  std::uint32_t recursive_ = 0;  // of those in the table PersistentRecursive
 };
 
 inline constexpr Tables kAllTables =

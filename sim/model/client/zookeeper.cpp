@@ -33,20 +33,25 @@ void queue_packet(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
 
 bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && pool[call.multi].empty(); }
 
-[[gnu::noinline]] void finish_at_once(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
+}  // namespace
+
+// No request is sent for an empty multi (P2), or for a call on a closing or dead handle (X7).
+void finish_at_once(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
   const auto finish = [&](Code code, Reason reason) {
     finish_packet(sim, handle, {call, caller}, {.code = code}, reason);
   };
-  if (is_empty_multi(call, sim.pool)) {  // P2. Its result has no way past an ended EventThread.
+  if (is_empty_multi(call, sim.pool)) {
+    // Once the EventThread has ended, this asynchronous result is lost (O9).
     if (!call.async || !handle.event_thread.ended) return finish(Code::Ok, Reason::Repeated);
     return sim.tell(handle, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = call.op});
   }
-  if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);  // X7
+  if (!handle.alive) return finish(Code::SessionExpired, Reason::Dead);
   finish(Code::ConnectionLoss, Reason::Closing);
 }
 
-// X5 to X7. A second closer waits for the first.
-[[gnu::noinline]] void close_handle(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
+// close() queues a closeSession and blocks until the SendThread ends (X5, X6). A second closer waits too, and
+// on a dead handle it does nothing (X7).
+void close_handle(Sim& sim, Handle& handle, ThreadId caller, const Call& call) {
   if (!handle.alive && (!handle.closing || handle.phase == SendPhase::Ended)) {
     return sim.tell(handle, {.kind = EventKind::Ignored, .reason = Reason::Dead, .op = Op::Close});
   }
@@ -59,9 +64,7 @@ bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && p
   queue_packet(sim, handle, caller, call);
 }
 
-}  // namespace
-
-[[gnu::noinline]] bool open_handle(Sim& sim, ClientId id) {
+bool open_handle(Sim& sim, ClientId id) {
   Client& client = sim.world.clients[id];
   if (client.handle && sim.world.handles[client.handle].alive) return false;
   const ClientSetup& setup = sim.setup.clients[id];
@@ -81,7 +84,7 @@ bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && p
   return true;
 }
 
-[[gnu::flatten, gnu::noinline]] void make_call(Sim& sim, ThreadId caller, const Call& call) {
+void make_call(Sim& sim, ThreadId caller, const Call& call) {
   Handle& handle = sim.world.handles[sim.world.clients[caller.client].handle];
   account_pings(sim, handle);
   if (call.op == Op::Close) return close_handle(sim, handle, caller, call);
@@ -91,7 +94,7 @@ bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && p
     sim.tell(handle,
              {.kind = EventKind::WatchWrapped, .path = call.path, .watcher = call.watcher, .op = call.op});
   }
-  if (!handle.alive || handle.closing || is_empty_multi(call, sim.pool)) [[unlikely]]
+  if (!handle.alive || handle.closing || is_empty_multi(call, sim.pool))
     return finish_at_once(sim, handle, caller, call);
   queue_packet(sim, handle, caller, call);
 }
@@ -99,6 +102,7 @@ bool is_empty_multi(const Call& call, const Pool& pool) { return call.multi && p
 void take_result(Sim& sim, ThreadId id) {
   Thread& thread = sim.world.thread(id);
   Client& client = sim.world.clients[id.client];
+  assert(thread.state == Thread::State::Returned);
   const Result& result = thread.result;
   thread.state = Thread::State::Ready;
   if (result.data) client.last_read[thread.call.path] = result.data;

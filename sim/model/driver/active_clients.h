@@ -7,8 +7,8 @@
 
 namespace zksim {
 
-/// The clients that may not be quiet, so that settling looks at no others. It is no part of what a world
-/// means.
+/// The clients that may have work under way, so that settling need not look at the others. It is only an
+/// index: two worlds that differ in it behave alike.
 class Stirred {
  public:
   explicit Stirred(std::size_t clients) : marks_(clients) {}
@@ -30,7 +30,7 @@ class Stirred {
   };
 
   std::vector<ClientId> clients_;
-  std::vector<Mark> marks_;
+  std::vector<Mark> marks_;  // by client: whether it is in clients_
 };
 
 }  // namespace zksim

@@ -11,10 +11,10 @@ namespace zksim {
   far_[pending.due].push_back(pending.action);
 }
 
-// Leaves a time that has no action left; false if nothing else is due by `now`.
-[[gnu::noinline]] bool Agenda::turn_on(Millis now) {
+// Moves on from a time that has no action left. False if nothing else is due by `now`.
+[[gnu::noinline]] bool Agenda::advance(Millis now) {
   const Millis next = next_time();
-  turn_to(std::min(next, now));
+  advance_to(std::min(next, now));
   return next <= now;
 }
 
@@ -39,15 +39,15 @@ std::vector<ClientId> Agenda::clients() const {
   return clients;
 }
 
-// What was far when it was added is older than all in the wheel, and so goes first.
-void Agenda::turn_to(Millis time) {
+// The map's actions for a time were added before the wheel's, and so go first.
+void Agenda::advance_to(Millis time) {
   time_ = time;
   if (!far_.empty() && far_.begin()->first == time) {
-    // Each reconnect sets a session's timer again, and the earlier ones would slip along with it for ever.
+    // Each reconnect adds the session's timer again. Unless duplicates are dropped, all are put off for ever.
     tsl::robin_set<std::uint64_t, Spread> timers;
     for (const Action action : far_.begin()->second) {
       const std::uint64_t key = static_cast<std::uint64_t>(action.kind) << 32U | action.subject;
-      if (!can_slip(action.kind) || timers.insert(key).second) present_.push(action);
+      if (!action.is_timer() || timers.insert(key).second) present_.push(action);
     }
     far_.erase(far_.begin());
   }

@@ -11,13 +11,12 @@
 
 namespace zksim {
 
-/// Traffic puts these off without a word to the agenda. All others are made pending for their very time.
-[[nodiscard]] constexpr bool can_slip(Action::Kind kind) {
-  return kind >= Action::Kind::Timeout && kind <= Action::Kind::Idle;
-}
+[[nodiscard]] constexpr bool can_slip(Action::Kind kind) { return Action{kind}.is_timer(); }
 
-/// Pending actions by due time and, within one, in the order they were added. Packets and threads, which are
-/// most of them, take a slot of a small wheel; only far timers pay for a search.
+/// Pending actions by due time and, within one, in the order they were added. Those of the next few
+/// milliseconds are in a timing wheel, and later ones in a map.
+///
+/// A packet moves a timer's deadline but not its entry here, so a timer may come up early and be added again.
 class Agenda {
  public:
   /// What is overdue counts as due `now`.
@@ -33,14 +32,14 @@ class Agenda {
     }
   }
   /// Whether an action is due by `now`, which never goes back.
-  [[nodiscard]] bool has_due(Millis now) { return !present_.empty() || turn_on(now); }
-  /// The next of those. It stays until the next `add`.
+  [[nodiscard]] bool has_due(Millis now) { return !present_.empty() || advance(now); }
+  /// The next action that is due. The reference is valid until the next `add`.
   [[nodiscard]] const Action& take() { return present_.take(); }
   /// What `take` will give next at this time.
   [[nodiscard]] const Fifo<Action>& present() const { return present_; }
-  /// Those with an action here, each once and in order.
+  /// The clients with an action here, each once and in order.
   [[nodiscard]] std::vector<ClientId> clients() const;
-  /// When none is due: the time of the next action, or kNever.
+  /// The time of the next action, or kNever. Only for when none is due.
   [[nodiscard]] Millis next_time() const;
 
  private:
@@ -48,12 +47,12 @@ class Agenda {
 
   [[nodiscard]] static std::size_t slot(Millis time) { return static_cast<std::size_t>(time) % kSlots; }
   void add_far(const Pending& pending);
-  bool turn_on(Millis now);
-  void turn_to(Millis time);
+  bool advance(Millis now);
+  void advance_to(Millis time);
 
   Millis time_ = 0;  // of `present_`; the wheel holds the times after it, up to kSlots on
   Fifo<Action> present_;
-  std::uint64_t filled_ = 0;  // a bit a slot
+  std::uint64_t filled_ = 0;  // a bit for each slot that is not empty
   std::array<Fifo<Action>, kSlots> wheel_;
   std::map<Millis, std::vector<Action>> far_;  // many clients' timers share few times
 };

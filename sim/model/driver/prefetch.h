@@ -7,12 +7,12 @@
 #include "sim/model/action.h"
 #include "sim/model/world.h"
 
-// Thousands of clients do not fit the processor's cache, so whoever goes through them sends for those that
-// come soon. Unless these functions are inlined, GCC takes them for doing nothing.
+// Thousands of clients do not fit the processor's cache, so the loops over them prefetch those that come
+// soon. These functions must be inlined, or GCC finds that they have no effect and drops the calls.
 namespace zksim {
 
-inline constexpr std::size_t kCrowd = 1'000;
-inline constexpr std::size_t kAhead = 6;
+inline constexpr std::size_t kCrowd = 1'000;  // fewer fit the cache
+inline constexpr std::size_t kAhead = 6;      // how many turns early a prefetch comes
 
 template <class Part>
 [[gnu::always_inline]] inline void prefetch(const Part& part) {
@@ -28,23 +28,23 @@ template <class Message>
   if (queue.begin() != nullptr) prefetch(*queue.begin());
 }
 
-/// Each part is found through another, which must therefore be sent for earlier.
+/// A handle is found through its client, and a packet through its connection, so those are fetched earlier.
 [[gnu::always_inline]] inline void prefetch_actions(const World& world, const Fifo<Action>& coming) {
   if (coming.size() < kCrowd) [[likely]]
     return;
   const Action& soon = coming[kAhead];
   const Action& later = coming[2 * kAhead];
   if (later.client) prefetch(world.clients[later.client]);
-  if (later.kind <= Action::Kind::ToClient) prefetch(world.connections[ConnectionId{later.subject}]);
+  if (later.family() == Action::Family::Packet) prefetch(world.connections[ConnectionId{later.subject}]);
   if (soon.client && soon.kind != Action::Kind::ToServer)
     prefetch(world.handles[world.clients[soon.client].handle]);
-  if (soon.kind > Action::Kind::ToClient) return;
+  if (soon.family() != Action::Family::Packet) return;
   const Connection& connection = world.connections[ConnectionId{soon.subject}];
   prefetch_head(connection.to_client);
   if (soon.kind == Action::Kind::ToServer) prefetch_head(connection.to_server);
 }
 
-/// For asking them whether they are quiet, from the last to the first.
+/// For the loop that asks clients whether they are quiet, from the last to the first.
 [[gnu::always_inline]] inline void prefetch_clients(const World& world, std::span<const ClientId> left) {
   if (left.size() < kCrowd) [[likely]]
     return;
@@ -56,14 +56,6 @@ template <class Message>
   __builtin_prefetch(ahead(2).handles.data());
   prefetch(world.handles[ahead(2).handle]);
   if (!ahead(1).connections.empty()) prefetch(world.connections[ahead(1).connections.front()]);
-}
-
-/// For telling each watch's connection, from the first to the last.
-[[gnu::always_inline]] inline void prefetch_watchers(const World& world, std::span<const ServerWatch> left) {
-  if (left.size() < kCrowd) [[likely]]
-    return;
-  prefetch(world.connections[left[2 * kAhead].connection]);
-  prefetch_head(world.connections[left[kAhead].connection].to_client);
 }
 
 }  // namespace zksim

@@ -12,16 +12,16 @@ bool send_thread_is_quiet(const World& world, const Handle& handle) {
   const bool linked = world.clients[handle.client].link == Link::Up;
   if (handle.phase == SendPhase::Connected)
     return !linked || world.connections[handle.connection].open_at_server;
-  const bool has_news =
+  const bool owes_disconnected =
       handle.phase == SendPhase::Cleaning && handle.event_thread.last_state != KeeperState::Disconnected;
-  return !has_news && !(linked && world.leader);
+  return !owes_disconnected && !(linked && world.leader);
 }
 
 }  // namespace
 
 bool is_quiet(const World& world, ClientId id) {
   const Client& client = world.clients[id];
-  // Without a leader, connections come and go for as long as it takes, and carry nothing.
+  // Without a leader a client tries to connect again and again, so a step does not wait for those attempts.
   for (const ConnectionId connection : client.connections) {
     const Connection& at = world.connections[connection];
     if (client.link == Link::Held || (!world.leader && !at.session)) continue;

@@ -1,17 +1,17 @@
+// Pings, and the session's deadline that they move.
 #include <algorithm>
 
-#include "sim/model/model.h"
 #include "sim/model/network/network.h"
 
 namespace zksim {
 namespace {
 
-// At least one ping is due.
 Millis last_ping(const Handle& handle, Millis now) {
+  assert(now >= handle.next_ping);
   return now - (now - handle.next_ping) % handle.ping_period;
 }
 
-// E5: a follower reports its touches when the leader next pings it.
+// A follower reports which sessions were touched only when the leader next pings it (E5).
 Millis as_leader_hears(const World& world, const Setup& setup, ServerId server, Millis when) {
   if (server == world.leader) return when;
   const Millis period = std::max<Millis>(1, setup.tick_time / 2);
@@ -35,7 +35,7 @@ bool is_kept_alive(const World& world, SessionId session) {
   return handle.session == session && pings_arrive(world, handle);
 }
 
-[[gnu::noinline]] void tell_pings(Sim& sim, Handle& handle) {
+void tell_pings(Sim& sim, Handle& handle) {
   const Millis now = sim.world.now;
   const Millis latency = sim.setup.clients[handle.client].latency;
   const Millis last = last_ping(handle, now);
@@ -59,8 +59,7 @@ void account_pings(Sim& sim, ClientId client) {
 void plan_ping(Handle& handle, Millis now) {
   const Millis idle = now - handle.last_sent;
   handle.next_ping = std::max(now, handle.last_sent + handle.ping_period);
-  if (idle > 1'000) [[unlikely]]
-    handle.next_ping = idle > 10'000 ? now : std::max(now, handle.next_ping - 1'000);
+  if (idle > 1'000) handle.next_ping = idle > 10'000 ? now : std::max(now, handle.next_ping - 1'000);
 }
 
 void touch(Sim& sim, Connection& connection, Millis when) {

@@ -3,8 +3,7 @@
 namespace zksim {
 namespace {
 
-[[gnu::noinline]] void tell_lost(Sim& sim, const Connection& connection, const Request& request,
-                                 Reason reason) {
+void tell_lost(Sim& sim, const Connection& connection, const Request& request, Reason reason) {
   if (request.kind == Request::Kind::Close) return;
   sim.tell(connection, {.kind = EventKind::MessageLost,
                         .reason = reason,
@@ -13,8 +12,7 @@ namespace {
                         .op = request.op});
 }
 
-[[gnu::noinline]] void tell_lost(Sim& sim, const Connection& connection, const Response& response,
-                                 Reason reason) {
+void tell_lost(Sim& sim, const Connection& connection, const Response& response, Reason reason) {
   if (response.kind == Response::Kind::Close) return;
   sim.tell(connection, {.kind = EventKind::MessageLost,
                         .reason = reason,
@@ -23,7 +21,7 @@ namespace {
                         .zxid = response.zxid,
                         .op = response.op,
                         .type = response.type,
-                        .repeat = true});
+                        .repeat = true});  // is_to_client
 }
 
 template <class Message>
@@ -31,16 +29,16 @@ void lose_all(Sim& sim, const Connection& connection, Fifo<Message>& queue, Reas
   while (!queue.empty()) tell_lost(sim, connection, queue.pop(), reason);
 }
 
-// Only the head of a queue is pending.
+// Packets arrive in order, so only the first of a queue has a pending action.
 template <class Message>
 void pend_head(Sim& sim, const Connection& connection, const Fifo<Message>& queue, Action::Kind kind) {
   sim.pend(kind, connection.client, connection.id, queue.front().sent + connection.latency);
 }
 
 template <class Message>
-void set_out(Sim& sim, Connection& connection, Fifo<Message>& queue, bool heard, Action::Kind kind) {
-  const Link link = sim.world.link(connection.client);
-  if (link == Link::Silent || link == Link::Cut || !heard) [[unlikely]] {
+void transmit(Sim& sim, Connection& connection, Fifo<Message>& queue, bool peer_open, Action::Kind kind) {
+  const Link link = sim.world.clients[connection.client].link;
+  if (link == Link::Silent || link == Link::Cut || !peer_open) {
     const Reason reason = link == Link::Silent ? Reason::Silent
                           : link == Link::Cut  ? Reason::Cut
                                                : Reason::PeerClosed;
@@ -56,7 +54,7 @@ const Message& take(Sim& sim, Connection& connection, Fifo<Message>& queue, Acti
   return message;
 }
 
-// From here on no pings keep the connection or its session alive.
+// Pings no longer keep the connection or its session alive, so their timers start to matter.
 void after_closing(Sim& sim, Connection& connection) {
   const ClientId client = connection.client;
   if (!connection.open_at_client && !connection.open_at_server) {
@@ -70,7 +68,7 @@ void after_closing(Sim& sim, Connection& connection) {
 }  // namespace
 
 void transmit_request(Sim& sim, Connection& connection) {
-  set_out(sim, connection, connection.to_server, connection.open_at_server, Action::Kind::ToServer);
+  transmit(sim, connection, connection.to_server, connection.open_at_server, Action::Kind::ToServer);
 }
 
 void transmit_response(Sim& sim, Connection& connection) {
@@ -78,7 +76,7 @@ void transmit_response(Sim& sim, Connection& connection) {
   connection.last_io = sim.world.now;
   if (connection.doomed && connection.open_at_server)
     return tell_lost(sim, connection, queue.pop_back(), Reason::ToldExpired);
-  set_out(sim, connection, queue, connection.open_at_client, Action::Kind::ToClient);
+  transmit(sim, connection, queue, connection.open_at_client, Action::Kind::ToClient);
 }
 
 const Request& take_request(Sim& sim, Connection& connection) {
@@ -94,7 +92,7 @@ void drop_in_flight(Sim& sim, Connection& connection, Reason reason) {
   if (!sim.world.clients[connection.client].paused) lose_all(sim, connection, connection.to_client, reason);
 }
 
-[[gnu::noinline]] void close_at_client(Sim& sim, Connection& connection) {
+void close_at_client(Sim& sim, Connection& connection) {
   connection.open_at_client = false;
   lose_all(sim, connection, connection.to_client, Reason::PeerClosed);
   put_request(sim, connection, {.kind = Request::Kind::Close});
@@ -102,7 +100,7 @@ void drop_in_flight(Sim& sim, Connection& connection, Reason reason) {
   after_closing(sim, connection);
 }
 
-[[gnu::noinline]] void close_at_server(Sim& sim, Connection& connection, Reason reason) {
+void close_at_server(Sim& sim, Connection& connection, Reason reason) {
   connection.open_at_server = false;
   connection.stalled = false;
   connection.waiting.clear();

@@ -1,39 +1,40 @@
 #pragma once
 
-#include "sim/model/sim.h"
+#include "sim/model/model.h"
 
 // What lies between SendThread and server: links, and the pings and timers that guard them.
 namespace zksim {
 
 // network.cpp
-/// A packet is put on the link and then transmitted, so that it can be told of before it can be lost.
-[[gnu::always_inline]] inline void put_request(const Sim& sim, Connection& connection, Request&& request) {
+/// A packet is put and then transmitted, so that its event can be told before that of its loss.
+inline void put_request(const Sim& sim, Connection& connection, Request&& request) {
   connection.to_server.push(std::move(request)).sent = sim.world.now;
 }
-/// For the caller to fill in: GCC is slow to build something this large and then move it.
-[[gnu::always_inline]] inline Response& put_response(const Sim& sim, Connection& connection,
-                                                     Response::Kind kind) {
+/// Returns the response in its place on the link, for the caller to fill in.
+inline Response& put_response(const Sim& sim, Connection& connection, Response::Kind kind) {
   Response& response = connection.to_client.push();
   response.kind = kind;
   response.sent = sim.world.now;
   return response;
 }
-/// The packet last put on the link sets out, or is lost.
+/// Sends the packet last put on the link, or loses it if the link is down.
 void transmit_request(Sim& sim, Connection& connection);
 void transmit_response(Sim& sim, Connection& connection);
-/// The next packet arrives. It stays where it is until the other end sends.
+/// The next packet arrives. The reference is valid until the other end sends again.
 [[nodiscard]] const Request& take_request(Sim& sim, Connection& connection);
 [[nodiscard]] const Response& take_response(Sim& sim, Connection& connection);
-/// Loses what is on its way, but for what already lies in a paused client's socket.
+/// Loses the packets on their way, except those that already lie in a paused client's socket.
 void drop_in_flight(Sim& sim, Connection& connection, Reason reason);
 /// One end closes its socket. The other learns of it if the link lets it.
 void close_at_client(Sim& sim, Connection& connection);
 void close_at_server(Sim& sim, Connection& connection, Reason reason);
 
-// wire.cpp
-/// P10.
+// packet_size.cpp
+/// Whether the packet is over the limit of 1 MB, at which its receiver drops the connection (P10).
 [[nodiscard]] bool is_too_large(const Request& request, const Pool& pool);
 [[nodiscard]] bool is_too_large(const Response& response, const Pool& pool);
+
+// reply_events.cpp
 /// What a caller is shown of a result in a narrated run: the first few children, or the path made.
 [[nodiscard]] TextId narrate_result(Sim& sim, ClientId client, const Result& result);
 [[nodiscard]] inline TextId shown_data(Sim& sim, ClientId client, const Result& result) {
@@ -42,25 +43,25 @@ void close_at_server(Sim& sim, Connection& connection, Reason reason);
 /// Tells ReplySent or ReplyReceived.
 void tell_reply(Sim& sim, const Connection& connection, EventKind kind, const Response& reply, PathId path);
 
-// heartbeat.cpp. An idle client's pings are no actions: they are worked out when something depends on them.
+// heartbeat.cpp. An idle client's pings are not actions: they are worked out when something depends on them.
 [[nodiscard]] bool pings_arrive(const World& world, const Handle& handle);
 [[nodiscard]] bool pings_are_answered(const World& world, const Handle& handle);
 [[nodiscard]] bool is_kept_alive(const World& world, SessionId session);
 void tell_pings(Sim& sim, Handle& handle);
-/// Due before a handle sends or receives, and before anything changes whether its pings go through.
+/// Works out the pings up to now. Call it before a handle sends or receives, and before anything changes
+/// whether its pings go through.
 inline void account_pings(Sim& sim, Handle& handle) {
-  if (sim.world.now >= handle.next_ping) [[unlikely]]
-    tell_pings(sim, handle);
+  if (sim.world.now >= handle.next_ping) tell_pings(sim, handle);
 }
-/// K4: the connected SendThread has woken, and works out its next ping.
+/// Each time the connected SendThread wakes, it works out when to ping next (K4).
 void plan_ping(Handle& handle, Millis now);
-/// K7: a packet of the connection's session has reached its server.
+/// A packet has reached the server, which puts off its session's expiry (K7).
 void touch(Sim& sim, Connection& connection, Millis when);
 
 // actions.cpp
 /// Makes an action pending at its due time, if it is enabled.
 void arm(Sim& sim, Action action);
-/// Arms all that concern the client or, with none, the servers.
+/// Arms all the actions that concern the client or, with none, the servers.
 void arm_all(Sim& sim, ClientId client);
 
 }  // namespace zksim

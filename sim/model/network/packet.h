@@ -27,7 +27,7 @@ struct Call {
   std::uint32_t context = 0;  // the caller's own, handed to an asynchronous result's callback
 };
 
-/// Beside the code, what the call gives if that is OK.
+/// What a call returns. All but `code` is set only if that is OK.
 struct Result {
   Code code = Code::Ok;
   PathId created;  // a server path
@@ -76,9 +76,9 @@ struct Request {
   std::int32_t version = 0;
   MultiId multi;
   std::int32_t xid = 0;
-  SessionId session;  // Connect
-  Zxid last_zxid{};   // Connect
-  std::shared_ptr<const WatchBatch> batch;
+  SessionId session;                        // for Connect: the one to resume, if any
+  Zxid last_zxid{};                         // for Connect
+  std::shared_ptr<const WatchBatch> batch;  // for SetWatches
   Millis sent = 0;
 };
 
@@ -93,7 +93,7 @@ struct Response {
   std::int32_t xid = 0;
   Zxid zxid = Zxid::None;
   std::int32_t batch = 0;  // if not 0, shared by notifications whose order ZooKeeper leaves open
-  SessionId session;       // Connected
+  SessionId session;       // for Connected
   Result result;
   Millis sent = 0;
 };

@@ -28,8 +28,9 @@ std::vector<PathId> DataTree::paths() const {
   return paths;
 }
 
-// P4.
+// A change sets its node's zxids, and a create or delete also its parent's pzxid (P4).
 void DataTree::apply(const Change& change, Zxid zxid, Millis time, const Pool& pool) {
+  assert((find(change.path) == nullptr) == (change.op == Op::Create));
   const auto length_of = [&](TextId data) { return static_cast<std::int32_t>(pool[data].size()); };
   if (change.op == Op::SetData) {
     DataNode& node = slots_[change.path].node;

@@ -15,8 +15,8 @@ struct Stat {
   Zxid mzxid{};
   Zxid pzxid{};
   std::int32_t version = 0;
-  std::int32_t children_created = 0;  // ever: the next sequential suffix (P3)
-  std::int32_t num_children = 0;
+  std::int32_t children_created = 0;  // deleted ones too; it is the next sequential suffix (P3)
+  std::int32_t num_children = 0;      // always the size of DataTree::children
   std::int32_t data_length = 0;
   SessionId ephemeral_owner;
   Millis ctime = 0;
@@ -36,8 +36,8 @@ struct Change {
   Op op{};  // Create, SetData or Delete
   PathId path;
   TextId data;
-  std::int32_t version = 0;  // the node's, afterwards
-  SessionId owner;
+  std::int32_t version = 0;  // the node's version after the change
+  SessionId owner;           // of an ephemeral node
 };
 
 class DataTree {

@@ -6,7 +6,7 @@
 namespace zksim {
 namespace {
 
-constexpr Millis kJoinTime = 200;  // an election's final wait
+constexpr Millis kJoinTime = 200;  // how long an election waits for a better vote
 
 void close_connections(Sim& sim, ServerId server) {
   for (const ClientId client : sim.world.clients.ids()) {
@@ -37,7 +37,7 @@ void start_serving(Sim& sim, ServerId id) {
   sim.tell({.kind = EventKind::ServingStarted, .server = id, .zxid = server.applied});
 }
 
-// The latest epoch wins, then the longest log, then the lowest name.
+// The latest epoch wins, then the longest log, then the lowest name (E10).
 void elect(Sim& sim) {
   World& world = sim.world;
   const auto rank = [&](ServerId id) { return std::pair{world.servers[id].epoch, world.servers[id].logged}; };

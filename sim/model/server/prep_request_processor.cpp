@@ -8,6 +8,7 @@
 namespace zksim {
 namespace {
 
+/// Checks one transaction's writes in turn, and adds their changes to it.
 class Preparation {
  public:
   Preparation(Sim& sim, Txn& txn) : tree_{sim.world.tree}, pool_{sim.pool}, txn_{txn} {}
@@ -28,7 +29,7 @@ class Preparation {
   }
 
  private:
-  // P3, P5.
+  // The first failure gives the code (P5). A sequential name counts all children ever created (P3).
   Code create(const Write& write) {
     const PathId parent_path = write.path == kRootPath ? kRootPath : pool_.parent(write.path);
     std::optional<Stat> parent = find(parent_path);
@@ -58,7 +59,7 @@ class Preparation {
     return Code::Ok;
   }
 
-  // P6.
+  // The root and ZooKeeper's own three nodes cannot be deleted (P6).
   [[nodiscard]] bool is_undeletable(PathId path) const {
     if (!is_zookeepers_own(path, pool_)) return path == kRootPath;
     const std::string text = pool_[path];
@@ -71,7 +72,7 @@ class Preparation {
     return node != nullptr ? std::optional{node->stat} : std::nullopt;
   }
 
-  // P7: each part of a multi sees the earlier ones.
+  // Each part of a multi sees the changes of the earlier ones (P7).
   void note(PathId path, const std::optional<Stat>& node) {
     if (txn_.op == Op::Multi) changed_[path] = node;
   }

@@ -4,7 +4,7 @@
 namespace zksim {
 namespace {
 
-// E2, E9: these are answered when their turn comes in the log.
+// Writes, and a sync at a follower, are answered when the server reaches their place in the log (E2, E9).
 bool goes_to_leader(const World& world, const Connection& connection, const Request& request) {
   return is_write(request.op) || request.op == Op::Close ||
          (request.op == Op::Sync && connection.server != world.leader);
@@ -22,11 +22,7 @@ void reply(Sim& sim, Connection& connection, const Request& request, Result&& re
   transmit_response(sim, connection);
 }
 
-[[gnu::noinline]] auto children_of(const DataTree& tree, PathId path) {
-  return std::make_shared<const std::vector<PathId>>(tree.children(path));
-}
-
-// R4: the watch is set in the same breath as the node is read.
+// No write can fall between reading the node and setting the watch (R4).
 Result read(Sim& sim, Connection& connection, const Request& request) {
   const DataTree& tree = sim.server_of(connection).tree;
   const DataNode* node = tree.find(request.path);
@@ -35,7 +31,9 @@ Result read(Sim& sim, Connection& connection, const Request& request) {
               WatcherMode::Standard);
   }
   if (node == nullptr) return {.code = Code::NoNode};
-  if (request.op == Op::GetChildren) return {.stat = node->stat, .children = children_of(tree, request.path)};
+  if (request.op == Op::GetChildren)
+    return {.stat = node->stat,
+            .children = std::make_shared<const std::vector<PathId>>(tree.children(request.path))};
   return {.data = request.op == Op::GetData ? node->data : TextId{}, .stat = node->stat};
 }
 
@@ -56,7 +54,7 @@ void submit(Sim& sim, Connection& connection, const Request& request) {
                     .data = request.data,
                     .version = request.version};
   if (!sim.world.sessions[connection.session].alive) {
-    txn.code = Code::SessionExpired;  // X1
+    txn.code = Code::SessionExpired;  // its close is already in the log (X1)
   } else if (request.op == Op::Close) {
     prepare_close(sim, txn);
   } else {
@@ -68,11 +66,12 @@ void submit(Sim& sim, Connection& connection, const Request& request) {
          .xid = request.xid});
 }
 
-[[gnu::noinline]] void hold_call(Sim& sim, Connection& connection, const Request& request, bool logged) {
-  if (logged && sim.world.sessions[connection.session].owner != connection.id)
-    return close_connection(sim, connection, Reason::Replaced);  // E6
+void wait_for_commit(Sim& sim, Connection& connection, const Request& request, bool for_leader) {
+  // A write from a connection that its session has left closes that connection, without a reply (E6).
+  if (for_leader && sim.world.sessions[connection.session].owner != connection.id)
+    return close_connection(sim, connection, Reason::Replaced);
   connection.waiting.push(request);
-  if (logged) submit(sim, connection, request);
+  if (for_leader) submit(sim, connection, request);
   if (connection.waiting.empty()) return;
   update_stall(sim, connection);
   sim.tell(connection,
@@ -83,10 +82,10 @@ void process_call(Sim& sim, Connection& connection, const Request& request) {
   touch(sim, connection, sim.world.now);
   sim.tell(connection,
            {.kind = EventKind::RequestReceived, .path = request.path, .xid = request.xid, .op = request.op});
-  const bool logged = goes_to_leader(sim.world, connection, request);
-  if (!logged && connection.waiting.empty())
+  const bool for_leader = goes_to_leader(sim.world, connection, request);
+  if (!for_leader && connection.waiting.empty())
     return reply(sim, connection, request, execute_locally(sim, connection, request));
-  hold_call(sim, connection, request, logged);
+  wait_for_commit(sim, connection, request, for_leader);
 }
 
 Result result_of(const Server& server, const Txn& txn) {
@@ -98,7 +97,7 @@ Result result_of(const Server& server, const Txn& txn) {
 
 }  // namespace
 
-[[gnu::flatten, gnu::noinline]] void receive_request(Sim& sim, Connection& connection) {
+void receive_request(Sim& sim, Connection& connection) {
   const Request& request = take_request(sim, connection);
   if (request.kind == Request::Kind::Close) return close_connection(sim, connection, Reason::PeerClosed);
   if (request.kind == Request::Kind::Connect) return process_connect(sim, connection, request);
@@ -122,7 +121,7 @@ void answer_committed(Sim& sim, const Txn& txn) {
   update_stall(sim, connection);
 }
 
-[[gnu::noinline]] void update_stall(Sim& sim, Connection& connection) {
+void update_stall(Sim& sim, Connection& connection) {
   const bool stalled = !connection.waiting.empty() && sim.server_of(connection).lag > 0;
   if (stalled == connection.stalled) return;
   account_pings(sim, sim.handle_of(connection));
@@ -130,7 +129,7 @@ void answer_committed(Sim& sim, const Txn& txn) {
   arm(sim, {Action::Kind::Timeout, connection.client, connection.handle.index});
 }
 
-[[gnu::noinline]] void close_connection(Sim& sim, Connection& connection, Reason reason) {
+void close_connection(Sim& sim, Connection& connection, Reason reason) {
   if (!connection.open_at_server) return;
   account_pings(sim, sim.handle_of(connection));
   close_at_server(sim, connection, reason);

@@ -2,7 +2,6 @@
 
 #include <span>
 
-#include "sim/model/model.h"
 #include "sim/model/network/network.h"
 
 // The servers' rules, as they call each other.
@@ -14,7 +13,7 @@ void receive_request(Sim& sim, Connection& connection);
 void answer_committed(Sim& sim, const Txn& txn);
 /// Notes whether the connection's waiting requests are held up by a lag.
 void update_stall(Sim& sim, Connection& connection);
-/// W6.
+/// Closes the connection at the server, which removes all its watches (W6).
 void close_connection(Sim& sim, Connection& connection, Reason reason);
 
 // prep_request_processor.cpp: the leader's checks.
@@ -26,20 +25,20 @@ void add_watch(Sim& sim, Connection& connection, Manager manager, PathId path, W
                Reason reason = Reason::None);
 void add_persistent_watch(Sim& sim, Connection& connection, PathId path, WatcherMode mode,
                           Reason reason = Reason::None);
-/// T1 to T3. Notifications that share a `batch` other than 0 have no fixed order.
+/// Fires a change's watches (T1 to T3). Notifications that share a `batch` other than 0 have no order.
 void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid, std::int32_t batch);
-/// L8.
+/// Adds each watch that a reconnected client lists, or sends at once the event that it missed (L8).
 void set_watches(Sim& sim, Connection& connection, const Request& request);
-/// D1, D2: checkWatches or removeWatches.
+/// removeWatches only asks whether the connection has an entry (D1); removeAllWatches removes it (D2).
 [[nodiscard]] Code check_or_remove_watches(Sim& sim, Connection& connection, const Request& request);
 void remove_all_watches(Sim& sim, Connection& connection);
 
 // session_tracker.cpp.
 void process_connect(Sim& sim, Connection& connection, const Request& request);
 /// Answers the ConnectRequest.
-void attach_session(Sim& sim, Connection& connection, bool again);
+void attach_session(Sim& sim, Connection& connection, bool is_reconnect);
 void note_ephemeral(World& world, const Change& change);
-/// X1: marks the transaction's session closed, and adds the deletion of its ephemeral nodes.
+/// Marks the transaction's session closed, and adds the deletion of its ephemeral nodes (X1).
 void prepare_close(Sim& sim, Txn& txn);
 void expire_session(Sim& sim, SessionId id, Reason reason, bool own_events = false);
 void close_session_connections(Sim& sim, ServerId server, SessionId session, Reason reason);

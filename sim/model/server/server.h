@@ -17,16 +17,17 @@ struct Connection {
   ClientId client;
   HandleId handle;
   ServerId server;
-  SessionId session;
+  SessionId session;  // none until the server has read the ConnectRequest
   bool open_at_client = true;
   bool open_at_server = true;
-  bool doomed = false;   // about to close, before anything more is written (X2)
-  bool stalled = false;  // `waiting` is held up by a lag, and pings with it (E2)
-  Fifo<Request> to_server;
+  bool discards_output = false;  // its session has expired, and it is about to close (X2)
+  bool stalled = false;          // a lag holds up `waiting`, and so the answers to pings (E2)
+  Fifo<Request> to_server;       // always empty once closed at the server
   Fifo<Response> to_client;
-  Fifo<Request> waiting;  // a write or sync that this server has yet to apply, and what came after it
+  // A write or sync that this server has yet to apply, and the requests after it (E2).
+  Fifo<Request> waiting;  // always empty once closed at the server, and never empty while `stalled`
   Millis latency = 0;
-  Millis last_io = 0;  // K8
+  Millis last_io = 0;  // the server closes a connection that stays idle (K8)
 };
 
 /// A session as the leader's SessionTracker knows it.
@@ -36,32 +37,32 @@ struct Session {
   bool alive = true;
   ConnectionId owner;  // the latest to attach (E6)
   Millis timeout = 0;
-  Millis touched = 0;
-  std::vector<PathId> ephemerals;   // at least all of them: the tree has the last word
-  std::size_t ephemerals_kept = 0;  // its size when last weeded
+  Millis touched = 0;               // when the leader last heard of it (K7)
+  std::vector<PathId> ephemerals;   // always all its nodes, and perhaps some that are gone
+  std::size_t ephemerals_kept = 0;  // how many paths were left by the last pruning
 };
 
 /// A transaction on its way to one server. Op::Sync marks a sync's place among them, and has no zxid.
 struct Txn {
   Op op{};
   Code code = Code::Ok;
-  bool own_events = true;  // else an expired session loses the events of its own nodes (X2)
+  bool own_events = true;  // else an expired session is not notified that its own nodes go (X2)
   Zxid zxid = Zxid::None;
   SessionId session;
   ConnectionId connection;  // where the request came in
   std::vector<Change> changes;
-  Millis ordered = 0;
+  Millis ordered = 0;  // when the leader sent it
 };
 
 struct Server {
   bool running = true;
-  bool serving = true;
+  bool serving = true;  // always `running` too
   Millis lag = 0;
-  Millis joins = 0;         // when it can serve again, given a quorum
-  std::uint32_t epoch = 0;  // of the last leader it served under
-  Zxid applied = Zxid::Start;
+  Millis joins = 0;            // when it can serve again, given a quorum
+  std::uint32_t epoch = 0;     // of the last leader it served under
+  Zxid applied = Zxid::Start;  // always applied <= logged <= World::last_zxid
   Zxid logged = Zxid::Start;
-  Fifo<Txn> commits;
+  Fifo<Txn> commits;  // logged, and yet to be applied; always empty unless serving
   DataTree tree;
   std::array<WatchManager, 2> managers;
 

@@ -1,7 +1,6 @@
 // What a server does with its two WatchManagers.
 #include <algorithm>
 
-#include "sim/model/driver/prefetch.h"
 #include "sim/model/server/rules.h"
 
 namespace zksim {
@@ -32,7 +31,7 @@ void remove_modes(Sim& sim, WatchManager& watches, Manager manager, const Server
                                                      .modes = left});
 }
 
-// T6, T7.
+// A notification has a type and a path, but no data (T6). Nobody acknowledges it (T7).
 void notify(Sim& sim, Connection& connection, const Trigger& trigger) {
   const Reason reason = trigger.zxid == Zxid::None ? Reason::CatchUp : Reason::None;
   Response& notification = put_response(sim, connection, Response::Kind::Notification);
@@ -52,9 +51,10 @@ void notify(Sim& sim, Connection& connection, const Trigger& trigger) {
 
 bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connection < b.connection; }
 
-// W3, W4. `suppress` is sorted by connection.
-[[gnu::flatten, gnu::noinline]] std::vector<ServerWatch> trigger_watch(
-    Sim& sim, ServerId server, const Trigger& trigger, std::span<const ServerWatch> suppress = {}) {
+// Drops the one-shot entries at the path, and sends one notification to each connection found (W3), except
+// those in `suppress` (W4), which is sorted by connection. Returns all that it found.
+std::vector<ServerWatch> trigger_watch(Sim& sim, ServerId server, const Trigger& trigger,
+                                       std::span<const ServerWatch> suppress = {}) {
   Event event{.kind = EventKind::WatchTriggered,
               .server = server,
               .path = trigger.path,
@@ -75,7 +75,6 @@ bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connec
   event.kind = EventKind::NotificationSuppressed;
   event.amount = 0;
   for (const ServerWatch& watch : found) {
-    prefetch_watchers(sim.world, {&watch, std::to_address(found.cend())});
     Connection& connection = sim.world.connections[watch.connection];
     if (!suppress.empty() && std::binary_search(suppress.begin(), suppress.end(), watch, by_connection)) {
       sim.tell(connection, Event{event});
@@ -86,7 +85,7 @@ bool by_connection(const ServerWatch& a, const ServerWatch& b) { return a.connec
   return found;
 }
 
-// L8: what a one-shot watch has missed since `seen`, or None.
+// The event that a one-shot watch has missed since `seen`, or None (L8).
 EventType missed_event(Table table, const DataNode* node, Zxid seen) {
   if (table == Table::Exist) return node != nullptr ? EventType::NodeCreated : EventType::None;
   if (node == nullptr) return EventType::NodeDeleted;
@@ -118,12 +117,12 @@ Modes modes_meant(WatcherType type, Manager manager, const Behaviour& behaviour)
   if (type == WatcherType::Persistent) return kPersistentMode;
   if (type == WatcherType::PersistentRecursive) return kRecursiveMode;
   if ((type == WatcherType::Data) != (manager == Manager::Data)) return {};
-  return behaviour.modes_coexist ? kStandardMode : kAllModes;  // D7
+  return behaviour.modes_coexist ? kStandardMode : kAllModes;  // else a removal ignores the mode (D7)
 }
 
 }  // namespace
 
-// W2.
+// The mode joins those of the connection's entry or, where modes do not coexist, overwrites them (W2).
 void add_watch(Sim& sim, Connection& connection, Manager manager, PathId path, WatcherMode mode,
                Reason reason) {
   WatchManager& watches = sim.server_of(connection).watches(manager);
@@ -140,11 +139,11 @@ void add_watch(Sim& sim, Connection& connection, Manager manager, PathId path, W
                         .repeat = before == after});
 }
 
-[[gnu::noinline]] void add_persistent_watch(Sim& sim, Connection& connection, PathId path, WatcherMode mode,
-                                            Reason reason) {
+void add_persistent_watch(Sim& sim, Connection& connection, PathId path, WatcherMode mode, Reason reason) {
   add_watch(sim, connection, Manager::Data, path, mode, reason);
+  // Where modes coexist, a recursive watch is in the data manager alone (V3).
   if (mode == WatcherMode::Persistent || !sim.setup.behaviour.modes_coexist)
-    add_watch(sim, connection, Manager::Child, path, mode, reason);  // V3
+    add_watch(sim, connection, Manager::Child, path, mode, reason);
 }
 
 void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid, std::int32_t batch) {
@@ -162,7 +161,7 @@ void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid,
                 {Manager::Child, NodeChildrenChanged, sim.pool.parent(change.path), zxid, batch});
 }
 
-[[gnu::noinline]] void set_watches(Sim& sim, Connection& connection, const Request& request) {
+void set_watches(Sim& sim, Connection& connection, const Request& request) {
   const DataTree& tree = sim.server_of(connection).tree;
   const std::vector<WatchedPath> arranged = sim.arranger != nullptr
                                                 ? in_arranged_order(sim, connection, *request.batch)
@@ -182,7 +181,7 @@ void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid,
   }
 }
 
-[[gnu::noinline]] Code check_or_remove_watches(Sim& sim, Connection& connection, const Request& request) {
+Code check_or_remove_watches(Sim& sim, Connection& connection, const Request& request) {
   const Behaviour& behaviour = sim.setup.behaviour;
   bool found = false;
   for (const Manager manager : {Manager::Child, Manager::Data}) {
@@ -193,12 +192,12 @@ void trigger_watches(Sim& sim, ServerId server, const Change& change, Zxid zxid,
                             .modes = watches.modes(request.path, connection.id)};
     const bool held = !(watch.modes & meant).empty();
     if (request.op == Op::RemoveWatches) {
-      found = found ||
-              (behaviour.modes_coexist ? held : !meant.empty() && watches.is_watched(request.path));  // V3
+      // Where modes do not coexist, any connection's entry satisfies the check (V3).
+      found = found || (behaviour.modes_coexist ? held : !meant.empty() && watches.is_watched(request.path));
     } else if (held) {
       found = true;
       remove_modes(sim, watches, manager, watch, meant, Reason::Removal);
-      if (behaviour.modes_coexist) watches.forget(connection.id);  // W7
+      if (behaviour.modes_coexist) watches.forget(connection.id);  // else the empty row stays (W7)
     }
   }
   return found ? Code::Ok : Code::NoWatcher;

@@ -24,8 +24,9 @@ void take_ownership(Sim& sim, Connection& connection, SessionId session) {
 
 void create_session(Sim& sim, Connection& connection, const Request& request) {
   const Millis tick = sim.setup.tick_time;
+  // The timeout asked for is held between 2 and 20 ticks (K1).
   const Millis timeout =
-      std::clamp(sim.setup.clients[connection.client].session_timeout, 2 * tick, 20 * tick);  // K1
+      std::clamp(sim.setup.clients[connection.client].session_timeout, 2 * tick, 20 * tick);
   const SessionId session =
       sim.world.sessions.add({.client = connection.client, .handle = connection.handle, .timeout = timeout});
   sim.world.clients[connection.client].sessions.push_back(session);
@@ -35,8 +36,8 @@ void create_session(Sim& sim, Connection& connection, const Request& request) {
   update_stall(sim, connection);
 }
 
-// Drops the paths that are no longer the session's nodes, and repeats.
-void weed_ephemerals(World& world, SessionId id) {
+// Drops duplicates, and the paths that are no longer the session's nodes.
+void prune_ephemerals(World& world, SessionId id) {
   Session& session = world.sessions[id];
   std::vector<PathId>& paths = session.ephemerals;
   std::erase_if(paths, [&](PathId path) {
@@ -50,7 +51,8 @@ void weed_ephemerals(World& world, SessionId id) {
 
 }  // namespace
 
-// L4.
+// A server refuses a client that has seen more than it has applied (E3). A reconnect replaces the session's
+// older connection to this server, and is refused if the session is gone (L4).
 void process_connect(Sim& sim, Connection& connection, const Request& request) {
   const ServerId server_id = connection.server;
   const Server& server = sim.world.servers[server_id];
@@ -63,30 +65,30 @@ void process_connect(Sim& sim, Connection& connection, const Request& request) {
   attach_session(sim, connection, true);
 }
 
-void attach_session(Sim& sim, Connection& connection, bool again) {
+void attach_session(Sim& sim, Connection& connection, bool is_reconnect) {
   const SessionId session = connection.session;
   if (!sim.world.sessions[session].alive) return refuse(sim, connection, Reason::ToldExpired);
   touch(sim, connection, sim.world.now);
   Response& answer = put_response(sim, connection, Response::Kind::Connected);
   answer.op = Op::Connect;
   answer.session = session;
-  sim.tell(
-      connection,
-      {.kind = EventKind::SessionAttached, .repeat = again, .amount = sim.world.sessions[session].timeout});
+  sim.tell(connection, {.kind = EventKind::SessionAttached,
+                        .repeat = is_reconnect,
+                        .amount = sim.world.sessions[session].timeout});
   transmit_response(sim, connection);
 }
 
 void note_ephemeral(World& world, const Change& change) {
   Session& session = world.sessions[change.owner];
   session.ephemerals.push_back(change.path);
-  if (session.ephemerals.size() > 2 * session.ephemerals_kept + 8) weed_ephemerals(world, change.owner);
+  if (session.ephemerals.size() > 2 * session.ephemerals_kept + 8) prune_ephemerals(world, change.owner);
 }
 
 void prepare_close(Sim& sim, Txn& txn) {
   Session& session = sim.world.sessions[txn.session];
   session.alive = false;
   std::erase(sim.world.clients[session.client].sessions, txn.session);
-  weed_ephemerals(sim.world, txn.session);
+  prune_ephemerals(sim.world, txn.session);
   sim.pool.sort(session.ephemerals);
   if (sim.setup.any_order == AnyOrder::Descending)
     std::reverse(session.ephemerals.begin(), session.ephemerals.end());

@@ -27,8 +27,8 @@ void tell_change(Sim& sim, EventKind kind, ServerId server, const Txn& txn, cons
   sim.tell(event);
 }
 
-// X2: the close wins its race with the session's last notifications.
-void doom_connections(World& world, ServerId server, SessionId session) {
+// An expired session's connection closes before it is notified that its ephemeral nodes go (X2).
+void discard_output(World& world, ServerId server, SessionId session) {
   for (const ConnectionId id : world.clients[world.sessions[session].client].connections) {
     Connection& connection = world.connections[id];
     if (connection.server == server && connection.session == session) connection.doomed = true;
@@ -44,14 +44,15 @@ void apply_txn(Sim& sim, ServerId id, const Txn& txn) {
     server.applied = txn.zxid;
     sim.tell(about_txn(sim.world, EventKind::TxnApplied, id, txn));
   }
-  const std::int32_t batch =
-      ends_session && txn.changes.size() > 1 ? static_cast<std::int32_t>(txn.zxid) : 0;  // X1
+  // A session's ephemeral nodes are deleted in any order (X1).
+  const std::int32_t batch = ends_session && txn.changes.size() > 1 ? static_cast<std::int32_t>(txn.zxid) : 0;
   for (const Change& change : txn.changes) {
     server.tree.apply(change, txn.zxid, txn.ordered, sim.pool);
     tell_change(sim, EventKind::NodeChanged, id, txn, change);
     trigger_watches(sim, id, change, txn.zxid, batch);
   }
-  if (txn.connection && sim.world.connections[txn.connection].server == id) answer_committed(sim, txn);  // O3
+  // The writer's reply follows the notifications (O3).
+  if (txn.connection && sim.world.connections[txn.connection].server == id) answer_committed(sim, txn);
   if (ends_session) close_session_connections(sim, id, txn.session, ending);
 }
 
@@ -63,9 +64,10 @@ void order_planting(Sim& sim, const Write& write) {
 
 }  // namespace
 
-// P8: a failed write takes a zxid too.
+// A failed write takes a zxid too (P8).
 void order(Sim& sim, Txn&& txn, Event&& about) {
   World& world = sim.world;
+  assert(world.leader);
   txn.ordered = world.now;
   txn.zxid = world.last_zxid = Zxid{static_cast<std::int32_t>(world.last_zxid) + 1};
   sim.tell(about_txn(world, EventKind::TxnOrdered, world.leader, txn, about));

@@ -19,6 +19,7 @@ void WatchManager::set(PathId path, ConnectionId connection, Modes modes) {
 
 void WatchManager::count_recursive(PathId path, bool added) {
   std::uint32_t& at_path = watch_table_[path].recursive;
+  assert(added || at_path > 0);
   at_path = added ? at_path + 1 : at_path - 1;
   recursive_ = added ? recursive_ + 1 : recursive_ - 1;
 }
@@ -28,8 +29,8 @@ void WatchManager::forget(ConnectionId connection) {
     watch2paths_[connection].listed = false;
 }
 
-[[gnu::noinline]] void WatchManager::collect(PathId path, EventType type, const Pool& pool,
-                                             std::vector<ServerWatch>& found) const {
+void WatchManager::collect(PathId path, EventType type, const Pool& pool,
+                           std::vector<ServerWatch>& found) const {
   found.clear();
   if (is_watched(path)) {
     constexpr std::size_t kUsualRow = 64;
@@ -99,13 +100,12 @@ WatchManager::EntryId WatchManager::find(PathId path, ConnectionId connection) c
   return find_indexed(path, connection);
 }
 
-[[gnu::noinline]] WatchManager::EntryId WatchManager::find_indexed(PathId path,
-                                                                   ConnectionId connection) const {
+WatchManager::EntryId WatchManager::find_indexed(PathId path, ConnectionId connection) const {
   const auto found = index_.find(pair_key(path, connection));
   return found == index_.end() ? EntryId{} : found->second;
 }
 
-[[gnu::noinline]] void WatchManager::index(EntryId id, bool add) {
+void WatchManager::index(EntryId id, bool add) {
   const std::uint64_t key = pair_key(entries_[id].watch.path, entries_[id].watch.connection);
   if (add) {
     index_.emplace(key, id);
@@ -142,7 +142,6 @@ void WatchManager::link(Row& row, EntryId id, Links Entry::*side) {
 }
 
 void WatchManager::unlink(Row& row, EntryId id, Links Entry::*side) {
-  // One by one: a neighbour has often just stored one of them, and reading both at once would wait for that.
   const EntryId previous = (entries_[id].*side).previous;
   const EntryId next = (entries_[id].*side).next;
   (previous ? (entries_[previous].*side).next : row.first) = next;

@@ -26,7 +26,7 @@ class WatchManager {
   [[nodiscard]] Modes modes(PathId path, ConnectionId connection) const;
   /// Replaces the entry's modes; none removes it.
   void set(PathId path, ConnectionId connection, Modes modes);
-  /// The same with modes that depend on the old ones, which it returns.
+  /// Replaces the modes with `change(old)`, and returns the old ones.
   template <class Change>
   Modes update(PathId path, ConnectionId connection, Change change) {
     const EntryId id = find(path, connection);
@@ -39,15 +39,15 @@ class WatchManager {
     } else {
       entries_[id].watch.modes = modes;
     }
-    if (old.has(WatcherMode::PersistentRecursive) != modes.has(WatcherMode::PersistentRecursive)) [[unlikely]]
+    if (old.has(WatcherMode::PersistentRecursive) != modes.has(WatcherMode::PersistentRecursive))
       count_recursive(path, modes.has(WatcherMode::PersistentRecursive));
     return old;
   }
   /// Takes an emptied row out of watch2Paths, where firing leaves it (W7).
   void forget(ConnectionId connection);
 
-  /// W3: whom an event on `path` concerns, each connection once. `modes` is empty where only a recursive
-  /// entry at an ancestor does.
+  /// The connections that an event on `path` goes to, each once (W3). `modes` is empty for one that only has
+  /// a recursive entry at an ancestor.
   void collect(PathId path, EventType type, const Pool& pool, std::vector<ServerWatch>& found) const;
 
   [[nodiscard]] bool is_watched(PathId path) const {
@@ -55,7 +55,7 @@ class WatchManager {
   }
   [[nodiscard]] std::vector<ServerWatch> watch_table(PathId path) const;
   [[nodiscard]] std::vector<ServerWatch> watch2paths(ConnectionId connection) const;
-  /// The same without a copy, for a caller that changes nothing.
+  /// Visits a row of watch2Paths without copying it. `visit` must not change the manager.
   template <class Visit>
   void for_each_of(ConnectionId connection, Visit visit) const {
     if (!watch2paths_.has(connection)) return;
@@ -76,7 +76,7 @@ class WatchManager {
   };
   struct Entry {
     ServerWatch watch;
-    bool indexed = false;
+    bool indexed = false;  // in index_
     Links by_path;
     Links by_connection;
   };
@@ -85,10 +85,10 @@ class WatchManager {
     EntryId last;
   };
   struct PathRow : Row {
-    std::uint32_t recursive = 0;  // how many of its entries are
+    std::uint32_t recursive = 0;  // how many of its entries are recursive
   };
   struct ConnectionRow : Row {
-    bool listed = false;
+    bool listed = false;  // a key of watch2Paths, even if the row is empty (W7)
   };
 
   [[nodiscard]] EntryId find(PathId path, ConnectionId connection) const;
@@ -102,13 +102,13 @@ class WatchManager {
   void append(const PathRow& row, std::vector<ServerWatch>& watches) const;
 
   IdVector<EntryId, Entry> entries_;
-  EntryId free_;  // chained through by_path.next
+  EntryId free_;  // the first unused entry; by_path.next leads to the others
   IdVector<PathId, PathRow> watch_table_;
   IdVector<ConnectionId, ConnectionRow> watch2paths_;
   // An entry that starts a row stays first in it and is found there; only the others need hashing.
   tsl::robin_map<std::uint64_t, EntryId, Spread> index_;
-  std::size_t size_ = 0;
-  std::size_t recursive_ = 0;
+  std::size_t size_ = 0;       // always the number of entries
+  std::size_t recursive_ = 0;  // of those that are recursive
 };
 
 }  // namespace zksim
