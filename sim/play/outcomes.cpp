@@ -40,7 +40,7 @@ Outcome result_keys(const Program& program, const World& world, const Step& step
     for (const PathId child : *result.children) names.emplace_back(pool.name(child));
     std::sort(names.begin(), names.end());
   }
-  if (step.op == Op::GetData || step.op == Op::Exists || step.op == Op::SetData) {
+  if (has_trait(step.op, OpTrait::GivesStat)) {
     outcome.version = result.stat.version;
     if (keys.stat) outcome.stat = stat_of(program, world, result);
   }

@@ -160,7 +160,7 @@ Scenario with_step_at(const History& history, std::size_t record, Step step) {
     scenario.steps.push_back(std::move(step));
   } else if (moment.step < 0) {
     throw BadInput{"the clients have not all connected yet"};
-  } else if (step.op > Op::Lag) {
+  } else if (!names_client(step.op) && !names_server(step.op)) {
     throw BadInput{std::string{word(step.op)} + " cannot start in the middle of another step"};
   } else {
     interrupt(scenario.steps, history.schedule_until(record), std::move(step));

@@ -8,6 +8,7 @@
 
 #include "sim/platform/text.h"
 #include "sim/scenario/keys.h"
+#include "sim/scenario/step_rules.h"
 
 namespace zksim {
 namespace {
@@ -30,7 +31,7 @@ std::string async_problem(std::string_view rest) {
   const std::string_view code = take_word(rest);
   const auto known = from_word<Op>(op);
   if (!known || !is_call(*known)) {
-    return unknown<Op>("call", op, Words{kWords<Op>}.first(static_cast<std::size_t>(Op::Close)));
+    return unknown<Op>("call", op, words_where<Op>(is_call));
   }
   if (!from_word<Code>(code)) return unknown<Code>("code", code);
   if (*known == Op::Multi) return rest.empty() ? "" : "the result of a multi has no path";

@@ -41,11 +41,11 @@ enum class Need : std::uint8_t { Never, Optional, Required };
     case StepKey::Client: return required_if(names_client(op));
     case StepKey::Server: return required_if(names_server(op));
     case StepKey::Function: return required_if(op == Op::Run);
-    case StepKey::Path: return required_if((is_call(op) && op != Op::Multi) || op == Op::Check);
+    case StepKey::Path: return required_if(has_trait(op, OpTrait::TakesPath));
     case StepKey::Data:
-    case StepKey::PadTo: return optional_if(op == Op::Create || op == Op::SetData);
-    case StepKey::Version: return optional_if(op == Op::SetData || op == Op::Delete || op == Op::Check);
-    case StepKey::Watch: return is_read(op) ? Need::Optional : required_if(op == Op::AddWatch || op == Op::RemoveWatches);
+    case StepKey::PadTo: return optional_if(has_trait(op, OpTrait::TakesData));
+    case StepKey::Version: return optional_if(has_trait(op, OpTrait::TakesVersion));
+    case StepKey::Watch: return is_read(op) ? Need::Optional : required_if(has_trait(op, OpTrait::TakesWatcher));
     case StepKey::Mode: return op == Op::Create ? Need::Optional : required_if(op == Op::AddWatch);
     case StepKey::Type: return required_if(is_removal(op));
     case StepKey::Local: return optional_if(is_removal(op));
@@ -56,7 +56,7 @@ enum class Need : std::uint8_t { Never, Optional, Required };
     case StepKey::By: return required_if(op == Op::Lag);
     case StepKey::Times: return required_if(op == Op::Repeat);
     case StepKey::Ops: return required_if(op == Op::Multi);
-    case StepKey::Steps: return required_if(op == Op::Race || op == Op::Repeat);
+    case StepKey::Steps: return required_if(kind_of(op) == OpKind::Block);
     default: return Need::Optional;
   }  // clang-format on
 }
@@ -65,11 +65,11 @@ enum class Need : std::uint8_t { Never, Optional, Required };
 [[nodiscard]] constexpr bool yields(Op op, OutcomeKey key) {
   switch (key) {  // clang-format off
     case OutcomeKey::Code: return is_call(op);
-    case OutcomeKey::Data: return op == Op::GetData;
+    case OutcomeKey::Data: return has_trait(op, OpTrait::GivesData);
     case OutcomeKey::Version:
-    case OutcomeKey::Stat: return op == Op::GetData || op == Op::Exists || op == Op::SetData;
-    case OutcomeKey::Path: return op == Op::Create;
-    case OutcomeKey::Children: return op == Op::GetChildren;
+    case OutcomeKey::Stat: return has_trait(op, OpTrait::GivesStat);
+    case OutcomeKey::Path: return has_trait(op, OpTrait::GivesPath);
+    case OutcomeKey::Children: return has_trait(op, OpTrait::GivesChildren);
     default: return true;
   }  // clang-format on
 }

@@ -33,7 +33,7 @@ Schema object_of(Words keys, const Schema& value) {
 }
 
 Schema callback() {
-  const Words calls = Words{kWords<Op>}.first(static_cast<std::size_t>(Op::Close));
+  const auto calls = words_where<Op>(is_call);
   return {{"type", "string"},
           {"pattern", fmt::format("^(.+ ({}) /.*|.+ None ({})|async ({}) ({})( /.*)?)$",
                                   fmt::join(Words{kWords<EventType>}.subspan(1), "|"),

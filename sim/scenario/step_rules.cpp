@@ -7,10 +7,10 @@ namespace zksim {
 namespace {
 
 bool is_allowed(Op op, Within within) {
-  if (within == Within::Multi) return op <= Op::Delete || op == Op::Check;
-  if (within == Within::Watcher) return op <= Op::Connect || op == Op::Throw;
-  if (within == Within::Schedule) return op <= Op::Wait;
-  return op <= Op::Repeat;
+  if (within == Within::Multi) return has_trait(op, OpTrait::InMulti);
+  if (within == Within::Watcher) return is_api(op) || op == Op::Throw;
+  if (kind_of(op) == OpKind::Block) return within != Within::Schedule;
+  return kind_of(op) != OpKind::Internal;
 }
 
 /// Why a key that suits the op does not suit the place.

@@ -36,8 +36,8 @@ enum class Within : std::uint8_t {
 template <class Enum, class Test>
 std::vector<std::string_view> words_where(Test test) {
   std::vector<std::string_view> chosen;
-  for (std::size_t i = 0; i < kWords<Enum>.size(); ++i) {
-    if (test(static_cast<Enum>(i))) chosen.push_back(kWords<Enum>[i]);
+  for (const Enum value : kValues<Enum>) {
+    if (test(value)) chosen.push_back(word(value));
   }
   return chosen;
 }

@@ -23,12 +23,11 @@ class Arguments {
     const Unrefused unrefused{thread_};
     Call& call = turn_.call;
     if (call.op == Op::Multi) call.multi = multi();
-    const int path = call.op == Op::Multi || call.op == Op::Close || call.op == Op::Connect ? 0 : take();
-    if (call.op == Op::Create || call.op == Op::SetData) call.data = data();
+    const int path = has_trait(call.op, OpTrait::TakesPath) ? take() : 0;
+    if (has_trait(call.op, OpTrait::TakesData)) call.data = data();
     if (call.op == Op::Create) call.create_mode = one_of("mode", CreateMode::Persistent);
-    if (call.op == Op::SetData || call.op == Op::Delete || call.op == Op::Check) call.version = version();
-    const int watcher =
-        is_read(call.op) || call.op == Op::AddWatch || call.op == Op::RemoveWatches ? take() : 0;
+    if (has_trait(call.op, OpTrait::TakesVersion)) call.version = version();
+    const int watcher = has_trait(call.op, OpTrait::TakesWatcher) ? take() : 0;
     if (call.op == Op::AddWatch) call.watch_mode = one_of("mode", WatcherMode::PersistentRecursive);
     if (is_removal(call.op)) removal();
     if (next_ <= last_)
@@ -129,7 +128,7 @@ class Arguments {
     while (lua_gettop(thread_) > top + 1 && lua_isnil(thread_, -1)) lua_pop(thread_, 1);
     const auto op =
         lua_isstring(thread_, top + 1) != 0 ? from_word<Op>(text_argument(thread_, top + 1)) : std::nullopt;
-    if (!op || (*op >= Op::Multi && *op != Op::Check))
+    if (!op || !has_trait(*op, OpTrait::InMulti))
       refuse(R"(each part starts with "create", "setData", "delete" or "check")");
     const Call call = Arguments{thread_, *op, top + 2, lua_gettop(thread_)}.read().call;
     lua_settop(thread_, top - 1);
@@ -167,9 +166,10 @@ int call_back(lua_State* thread) {
 }  // namespace
 
 void set_calls(lua_State* thread, bool async) {
-  for (int op = 0; op <= static_cast<int>(async ? Op::RemoveAllWatches : Op::Connect); ++op) {
-    push_text(thread, word(static_cast<Op>(op)));
-    lua_pushinteger(thread, op);
+  for (const Op op : kValues<Op>) {
+    if (async ? !is_call(op) : !is_api(op)) continue;
+    push_text(thread, word(op));
+    lua_pushinteger(thread, static_cast<lua_Integer>(op));
     lua_pushcclosure(thread, async ? guarded<call_back> : guarded<call_and_wait>, 1);
     lua_rawset(thread, -3);
   }

@@ -243,7 +243,7 @@ std::string server_phrase(ServerId server, const Program& program, std::string_v
 }
 
 std::string step_label(const Step& step, Language language) {
-  const bool is_own_call = runs_on_thread(step.op) || step.op > Op::Repeat;
+  const bool is_own_call = runs_on_thread(step.op) || kind_of(step.op) == OpKind::Internal;
   return phrase(language, std::string{"step."}.append(is_own_call ? "call" : word(step.op)),
                 {{"client", name_label(step.client)},
                  {"call", call_label(step)},

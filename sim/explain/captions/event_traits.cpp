@@ -140,9 +140,7 @@ Detail detail_of(const Event& event) {
 }
 
 std::string_view method_of(const Event& event) {
-  const auto op = static_cast<std::size_t>(event.op);
-  if ((event.kind == CallMade || event.kind == WatchWrapped) && op < kCallMethods.size())
-    return kCallMethods[op];
+  if (event.kind == CallMade || event.kind == WatchWrapped) return op_row(event.op).method;
   if (event.kind == RequestSent && event.op == Op::SetWatches) return "SendThread.primeConnection";
   if (event.kind == NodeChanged && event.op == Op::Create) return "DataTree.createNode";
   if (event.kind == NodeChanged && event.op == Op::Delete) return "DataTree.deleteNode";

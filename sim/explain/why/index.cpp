@@ -78,7 +78,7 @@ void WhyIndex::add_lifecycle(std::size_t place) {
   if (event.kind == ServerFault && event.op == Op::Lag) lags[event.server].push_back(place);
   if (event.kind == ServingStarted) serving_starts_[event.server].push_back(place);
   if (event.kind == ClientFault) {
-    (event.op <= Op::Release ? clients[event.client].link_faults : clients[event.client].process_faults)
+    (is_link_fault(event.op) ? clients[event.client].link_faults : clients[event.client].process_faults)
         .push_back(place);
   }
   if (event.kind == SessionAttached) {
