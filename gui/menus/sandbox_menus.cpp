@@ -28,7 +28,7 @@ class WorldMenu : public Panel {
 
   Intent draw(const View& view) override {
     Intent intent;
-    for (const Release release : {Release::V3_9_5, Release::V3_8_0}) {
+    for (const Release release : kValues<Release>) {
       const bool current = release == view.scenario().release;
       if (menu_item(name(release), {.checked = current}) && !current)
         intent = changing(&Scenario::release, release);

@@ -26,7 +26,7 @@ bool with_known_kind(const Action& action, Use use) {
 }
 
 Millis due_if_enabled(const Program& program, const State& state, const Action& action) {
-  if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);
+  if (!action.is_scenarios()) return due(state.world, program.setup(), action);
   return is_enabled(program, state, action) ? due(program, state, action) : kNever;
 }
 
@@ -181,7 +181,7 @@ bool Player::take_if_due(Run& run, Action action, std::vector<ScheduleEntry>* ta
     take(run, action, taken);
     return true;
   }
-  if (when != kNever && can_slip(action.kind)) agenda_.add({action, when}, state_.world.now);
+  if (when != kNever && action.is_timer()) agenda_.add({action, when}, state_.world.now);
   return false;
 }
 
@@ -189,7 +189,7 @@ void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
   if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, action)});
   last_action_ = action;
   apply(run, action);
-  if (action.kind >= Kind::Strand) [[unlikely]]
+  if (action.is_scenarios()) [[unlikely]]
     note_turn(action, run.sim.sink);
 }
 

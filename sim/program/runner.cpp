@@ -66,7 +66,7 @@ State::State(const Program& program) : world{program.setup(), program.pool()} {
 }
 
 bool is_enabled(const Program& program, const State& state, Action action) {
-  if (action.kind < Kind::Strand) return is_enabled(state.world, program.setup(), action);
+  if (!action.is_scenarios()) return is_enabled(state.world, program.setup(), action);
   if (action.kind == Kind::Choose) return can_choose(state, action);
   if (action.kind == Kind::OwnEvents)
     return starts_open_expiry(program, state.strands[StrandId{action.subject}]);
@@ -96,7 +96,7 @@ bool can_settle(State& state) {
 }
 
 Millis due(const Program& program, const State& state, Action action) {
-  if (action.kind < Kind::Strand) return due(state.world, program.setup(), action);
+  if (!action.is_scenarios()) return due(state.world, program.setup(), action);
   if (action.kind == Kind::Strand) return state.strands[StrandId{action.subject}].wakes;
   const bool by_the_clock = action.kind == Kind::Settle ||
                             (action.kind == Kind::Choose &&

@@ -201,10 +201,10 @@ void StepReader::read_mode(Json json, Step& step) const {
 
 void StepReader::read_type(Json json, Step& step) const {
   step.type = values_.choice<WatcherType>(json, "type").value_or(WatcherType::Any);
-  if (step.type > WatcherType::Any && scenario_.release == Release::V3_8_0) {
-    values_.refuse(json, fmt::format("ZooKeeper 3.8.0 has no type \"{}\"; there only \"Any\" removes a "
+  if (!has_watcher_type(scenario_.release, step.type)) {
+    values_.refuse(json, fmt::format("ZooKeeper {} has no type \"{}\"; there only \"Any\" removes a "
                                      "persistent watch",
-                                     word(step.type)));
+                                     word(scenario_.release), word(step.type)));
   }
 }
 

@@ -90,9 +90,9 @@ class Arguments {
   void removal() {
     turn_.call.type = one_of("type", WatcherType::Any);
     turn_.call.local = lua_toboolean(thread_, take()) != 0;
-    if (turn_.call.type > WatcherType::Any && Machine::of(thread_).blueprint().release == Release::V3_8_0) {
-      refuse(fmt::format("ZooKeeper 3.8.0 has no type {}", word(turn_.call.type)));
-    }
+    const Release release = Machine::of(thread_).blueprint().release;
+    if (!has_watcher_type(release, turn_.call.type))
+      refuse(fmt::format("ZooKeeper {} has no type {}", word(release), word(turn_.call.type)));
   }
 
   void watch(int index) {

@@ -16,7 +16,7 @@ std::string_view objection(const Step& step, Release release) {
   if (step.op == Op::Hold || step.op == Op::Release) return "the player's links cannot hold packets back";
   if (step.own_events)
     return "real ZooKeeper cannot be made to deliver an expiring session's own events (X2)";
-  if (is_removal(step.op) && step.type > WatcherType::Any && release == Release::V3_8_0) {
+  if (is_removal(step.op) && !has_watcher_type(release, step.type)) {
     return "this release cannot remove persistent watches by type (V5)";
   }
   return "";

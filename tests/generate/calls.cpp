@@ -75,7 +75,7 @@ Step Calls::removal(Op op, const ClientSpec& client) {
     call.watch = registration.watch;
   }
   if (op == Op::RemoveAllWatches) call.watch.clear();
-  const auto types = release_ == Release::V3_8_0 ? 3 : kWords<WatcherType>.size();
+  const auto types = behaviour_of(release_).has_persistent_types ? kWords<WatcherType>.size() : 3;
   call.type = dice_.percent(30) ? WatcherType::Any : static_cast<WatcherType>(dice_.below(types));
   call.local = dice_.percent(30);
   return call;

@@ -11,8 +11,7 @@ namespace zksim::search {
 /// Whether an action is not the client's own affair. Timers are among these: the rules allow none to a client
 /// that is spared by faults, but for an abandoned session's.
 [[nodiscard]] inline bool is_remote(Action action) {
-  using enum Action::Kind;
-  return action.kind == ToServer || (action.kind >= Timeout && action.kind <= Idle);
+  return action.kind == Action::Kind::ToServer || action.is_timer();
 }
 
 /// The partial-order reduction. An action is safe if nothing can disable it, and it commutes with all that

@@ -103,7 +103,7 @@ Phase phase_of(const Event& event) {
       return request_phase(event.op, static_cast<bool>(event.watcher));
     case CallFinished:
     case CallReturned:
-      return event.code >= Code::ConnectionLoss ? Phase::Fault : Phase::None;
+      return is_connection_error(event.code) ? Phase::Fault : Phase::None;
     case ClientFault:
     case ServerFault:
       return is_repair(event) ? Phase::Session : Phase::Fault;

@@ -89,7 +89,7 @@ Role role_of(const Event& event) {
     case CallbackThrew:
       return Role::ClientNote;
     case CallFinished:
-      return event.code >= Code::ConnectionLoss ? Role::ClientNote : Role::None;
+      return is_connection_error(event.code) ? Role::ClientNote : Role::None;
     case ConnectionLost:
       return event.connection && event.reason != Reason::Closing ? Role::ClientNote : Role::None;
     case SessionExpired:

@@ -11,8 +11,6 @@
 
 namespace zksim {
 
-[[nodiscard]] constexpr bool can_slip(Action::Kind kind) { return Action{kind}.is_timer(); }
-
 /// Pending actions by due time and, within one, in the order they were added. Those of the next few
 /// milliseconds are in a timing wheel, and later ones in a map.
 ///

@@ -52,7 +52,8 @@ class ErrandMaker {
     if (has("c") || has("t") || (rest.size() > 2 && rest[2] != "world:anyone:cdrwa")) {
       throw BadInput{phrase(caller_.language, "console.createLeftOut")};
     }
-    step_.create_mode = static_cast<CreateMode>((has("e") ? 1 : 0) + (has("s") ? 2 : 0));
+    step_.create_mode = has("e") ? (has("s") ? CreateMode::EphemeralSequential : CreateMode::Ephemeral)
+                                 : (has("s") ? CreateMode::PersistentSequential : CreateMode::Persistent);
     errand_.without_data = rest.size() == 1;
     if (!errand_.without_data) step_.data = rest[1];
   }

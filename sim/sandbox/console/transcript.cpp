@@ -170,7 +170,7 @@ Zxid Transcript::read(const Record& record) {
   } else if (event.kind == EventKind::NotificationReceived) {
     reading_.notified = event.zxid;
   } else if (event.kind == EventKind::CallbackQueued) {
-    const bool is_about_node = event.type != EventType::None && event.type <= EventType::NodeChildrenChanged;
+    const bool is_about_node = is_node_event(event.type);
     reading_.queued.grow_to(event.handle).push(is_about_node ? reading_.notified : Zxid::None);
   } else if (event.kind == EventKind::CallbackStarted && !event.async) {
     return reading_.queued[event.handle].pop();
