@@ -94,7 +94,7 @@ std::vector<ScheduleEntry> History::schedule_until(std::size_t record) const {
          player.advance(sink, player.actions() > records_[first].action ? &entries : nullptr)) {
   }
   // The step ends by itself.
-  if (last.event.kind == EventKind::Settled && last.event.version == 1 && !entries.empty())
+  if (last.event.kind == EventKind::Settled && last.event.is_top_level() && !entries.empty())
     entries.pop_back();
   std::vector<ScheduleEntry> orders;
   for (const ScheduledOrder& order : std::span{program_.orders()}.first(player.state().orders_taken)) {

@@ -103,7 +103,7 @@ ByName<Callbacks> callbacks(const Program& program, std::span<const Event> start
   ByName<Callbacks> clients;
   for (const Event& event : started) {
     Callbacks& runs = clients[program.name(event.client)];
-    if (runs.empty() || !event.repeat) runs.emplace_back();
+    if (runs.empty() || !event.is_any_order()) runs.emplace_back();
     runs.back().push_back(callback_text(event, program.pool()));
   }
   return clients;
@@ -167,7 +167,7 @@ void OutcomeRecorder::on(const Event& event, const World& world) {
   if (event.kind == EventKind::StepStarted) return open(event);
   if (event.kind == EventKind::Settled) {
     // Steps are numbered as they are written, so those inside the one that ends come after it.
-    for (; !open_.empty() && open_.back().step.index >= event.amount; open_.pop_back())
+    for (; !open_.empty() && (!event.step() || open_.back().step >= event.step()); open_.pop_back())
       close(open_.back(), world);
     if (!keeps_callbacks()) callbacks_.clear();
     return;
@@ -177,13 +177,13 @@ void OutcomeRecorder::on(const Event& event, const World& world) {
 }
 
 void OutcomeRecorder::open(const Event& started) {
-  const StepId id = StepId::at(static_cast<std::size_t>(started.amount));
+  const StepId id = started.step();
   const Instruction& step = program_[id];
   if (steps_ == Steps::TopLevel ? static_cast<bool>(step.parent) : !step.source->expect) return;
   const OutcomeKeys keys =
       steps_ == Steps::TopLevel ? OutcomeKeys::all() : OutcomeKeys::of(step.source->expect->outcome);
   open_.push_back({.step = id,
-                   .iteration = started.version,
+                   .iteration = started.iteration(),
                    .keys = keys,
                    .first_callback = callbacks_.size(),
                    .counts = counts_});

@@ -180,7 +180,7 @@ void publish(Run& run, ThreadId by, ClientId owner, Published entry) {
                {.kind = EventKind::Published,
                 .data = entry.value ? entry.value : pool.text("nil"),
                 .on_event_thread = static_cast<bool>(by.handle),
-                .repeat = !owner,
+                .repeat = !owner,  // is_shared
                 .amount = entry.name.index});
 }
 

@@ -78,8 +78,7 @@ ServerId Program::server(std::string_view name) const {
 }
 
 const Step* Program::step(const Event& event) const {
-  return event.amount < 0 ? nullptr
-                          : instructions_[StepId::at(static_cast<std::size_t>(event.amount))].source;
+  return event.step() ? instructions_[event.step()].source : nullptr;
 }
 
 void Program::add_clients() {

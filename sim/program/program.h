@@ -18,7 +18,6 @@ namespace zksim {
 
 class Scripts;
 
-using StepId = Id<struct StepTag>;
 using LaneId = Id<struct LaneTag>;
 
 /// The clients that a name stands for; a group's are numbered in a row.

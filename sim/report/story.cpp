@@ -66,7 +66,7 @@ void Story::tell_heading() {
 
 void Story::tell_step(const Event& event) {
   started_ = true;
-  const Instruction& instruction = program_[StepId::at(static_cast<std::size_t>(event.amount))];
+  const Instruction& instruction = program_[event.step()];
   const Step& step = *instruction.source;
   if (!instruction.parent) {
     buffer_ += '\n';

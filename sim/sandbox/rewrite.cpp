@@ -133,7 +133,7 @@ Step checked(const Step& step, const Program& program) {
 }
 
 bool ends_top_level_step(const Record& record) {
-  return record.event.kind == EventKind::Settled && record.event.version == 1;
+  return record.event.kind == EventKind::Settled && record.event.is_top_level();
 }
 
 std::size_t end_of_action(const History& history, std::size_t record) {

@@ -54,8 +54,8 @@ TEST_CASE("a write triggers, removes, notifies and calls back, in that order") {
 TEST_CASE("finding no watcher is an event too") {
   const auto lookups = Lab{kOneShot}.all(EventKind::WatchersLookedUp);
   REQUIRE(lookups.size() == 2);
-  CHECK(lookups[0].event.amount == 1);
-  CHECK(lookups[1].event.amount == 0);
+  CHECK(lookups[0].event.count() == 1);
+  CHECK(lookups[1].event.count() == 0);
 }
 
 TEST_CASE("the state at an event has what that event did, and nothing later") {

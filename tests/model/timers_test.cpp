@@ -21,14 +21,14 @@ TEST_CASE("a timeout is negotiated into 2 to 20 ticks") {
       GENERATE(table<std::string, Millis>({{"1s", 4'000}, {"9s", 9'000}, {"5m", 40'000}}));
   const Lab lab{R"({"clients": {"alice": {"sessionTimeout": ")" + asked + R"("}}, "steps": [
     {"client": "alice", "op": "close"}, {"client": "alice", "op": "connect"}]})"};
-  CHECK(lab.holds().all(EventKind::Connected).at(0).event.amount == given);
+  CHECK(lab.holds().all(EventKind::Connected).at(0).event.duration() == given);
 }
 
 TEST_CASE("an idle client pings every third of its timeout") {
   const auto pings = after_a_read(R"({"op": "wait", "for": "41s"})").holds().all(EventKind::Pinged);
   REQUIRE(pings.size() == 1);
-  CHECK(pings[0].event.version == 10);
-  CHECK(pings[0].event.repeat);
+  CHECK(pings[0].event.pings() == 10);
+  CHECK(pings[0].event.was_answered());
 }
 
 TEST_CASE("healthy idle clients cost no actions, however long the wait") {

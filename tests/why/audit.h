@@ -218,7 +218,7 @@ class Audit {
       case Fate::Held:
         return is_under_way() && is_in_force(Op::Hold, Op::Disconnect, Op::Release);
       case Fate::ServerLagging:
-        return culprit_.kind == ServerFault && culprit_.amount > 0 && awaits_server(culprit_.server);
+        return culprit_.kind == ServerFault && culprit_.duration() > 0 && awaits_server(culprit_.server);
       case Fate::OutsideChroot:
         return !inside;
       case Fate::NeverRegistered:

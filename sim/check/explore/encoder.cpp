@@ -122,7 +122,8 @@ void Encoder::put_callbacks_heard(ClientId client) {
   for (const Event& event : branch_->heard) {
     if (event.kind == EventKind::StepStarted) put(0);
     if (event.kind != EventKind::CallbackStarted || event.client != client) continue;
-    put(pack(true, event.type, event.state, event.op, event.code, event.repeat), event.watcher, event.path);
+    put(pack(true, event.type, event.state, event.op, event.code, event.is_any_order()), event.watcher,
+        event.path);
   }
   put(kEnd);
 }

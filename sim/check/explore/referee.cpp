@@ -70,8 +70,7 @@ void Referee::on(const Event& event, const World& world) {
   }
   changed_ = changed_ || event.kind == Published || event.kind == ChangeOrdered || event.kind == Settled;
   if (event.kind == Published || event.kind == ChangeOrdered) return;
-  const bool begins =
-      event.kind == StepStarted && !program_[StepId::at(static_cast<std::size_t>(event.amount))].parent;
+  const bool begins = event.kind == StepStarted && !program_[event.step()].parent;
   if (begins) {
     step_ = static_cast<std::size_t>(program_.step(event) - program_.scenario().steps.data());
     changed_ = true;
@@ -97,7 +96,7 @@ void Referee::hear_again(OutcomeRecorder::Steps steps, const World& world, const
 void Referee::settle_explored(const World& world) {
   hear_again(OutcomeRecorder::Steps::Expecting, world,
              [&](const Step& step, const Outcome& actual) { check(step, actual); });
-  if (branch_->heard.back().version == 0) return;  // a repeat goes on
+  if (!branch_->heard.back().is_top_level()) return;  // a repeat goes on
   hear_again(OutcomeRecorder::Steps::TopLevel, world, [&](const Step& /*step*/, Outcome outcome) {
     if (!survey_.steps[step_].callbacks) outcome.callbacks.reset();
     if (!survey_.steps[step_].counters) outcome.counters.reset();

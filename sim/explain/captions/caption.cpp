@@ -29,7 +29,7 @@ std::string_view return_variant(const Event& event) {
 }
 
 std::string_view stored_variant(const Event& event) {
-  if (event.repeat) return "again";
+  if (event.was_there()) return "again";
   return is_one_shot(event.table) ? word(event.table) : "persistent";
 }
 
@@ -41,14 +41,14 @@ std::string_view txn_variant(const Event& event) {
 std::string_view added_variant(const Event& event) {
   if (event.reason == Reason::CatchUp && is_persistent(event.modes)) return "CatchUpPersistent";
   if (event.reason != Reason::None) return word(event.reason);
-  if (event.repeat) return "again";
+  if (event.was_there()) return "again";
   return is_persistent(event.modes) ? "modes" : "";
 }
 
 std::string_view lost_variant(const Event& event) {
   if (event.type != EventType::None) return "notification";
   if (event.op == Op::Connect) return "connect";
-  return event.repeat ? "reply" : "";
+  return event.is_to_client() ? "reply" : "";
 }
 
 /// The suffix of the message that tells this event, as "again" in "event.Connected.again".
@@ -59,9 +59,9 @@ std::string_view variant_of(const Event& event) {
     case ClientFault:
       return word(event.op);
     case ServerFault:
-      return event.op == Op::Lag && event.amount == 0 ? "noLag" : word(event.op);
+      return event.op == Op::Lag && event.duration() == 0 ? "noLag" : word(event.op);
     case Settled:
-      return event.amount < 0 ? "startUp" : "";
+      return event.step() ? "" : "startUp";
     case CallMade:
       return call_variant(event);
     case CallReturned:
@@ -71,7 +71,7 @@ std::string_view variant_of(const Event& event) {
     case WatcherStored:
       return stored_variant(event);
     case EventQueued:
-      return event.type == EventType::None ? "state" : event.amount == 0 ? "nobody" : "";
+      return event.type == EventType::None ? "state" : event.count() == 0 ? "nobody" : "";
     case CallbackStarted:
       return event.async ? "async" : event.type == EventType::None ? word(event.state) : "";
     case CallbackThrew:
@@ -82,9 +82,9 @@ std::string_view variant_of(const Event& event) {
       return event.session ? "again" : "";
     case Connected:
     case SessionAttached:
-      return event.repeat ? "again" : "";
+      return event.is_reconnect() ? "again" : "";
     case Pinged:
-      return event.repeat ? "" : "unanswered";
+      return event.was_answered() ? "" : "unanswered";
     case ConnectionLost:
       return event.connection || event.reason == Reason::ConnectTimeout ? word(event.reason) : "attempt";
     case TxnOrdered:
@@ -94,7 +94,7 @@ std::string_view variant_of(const Event& event) {
     case WatchAdded:
       return added_variant(event);
     case WatchersLookedUp:
-      return event.amount == 0 ? "nobody" : "";
+      return event.count() == 0 ? "nobody" : "";
     case WatchRemoved:
       return event.modes.empty() ? word(event.reason) : "partly";
     case MessageLost:

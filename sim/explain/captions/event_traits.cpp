@@ -108,7 +108,7 @@ Phase phase_of(const Event& event) {
     case ServerFault:
       return is_repair(event) ? Phase::Session : Phase::Fault;
     case Pinged:
-      return event.repeat ? Phase::Session : Phase::Fault;
+      return event.was_answered() ? Phase::Session : Phase::Fault;
     case TxnOrdered:
       return request_phase(event.op, false);
     case ConnectionLost:
@@ -129,10 +129,10 @@ Detail detail_of(const Event& event) {
     case ConnectionLost:
       return event.connection && event.reason != Reason::Closing ? Normal : Full;
     case EventQueued:
-      return event.type == EventType::None && event.amount == 1 ? Full : Normal;
+      return event.type == EventType::None && event.count() == 1 ? Full : Normal;
     case WatchersLookedUp: {
       const bool second_look = event.manager == Manager::Child && event.type == EventType::NodeDeleted;
-      return second_look && event.amount == 0 ? Full : Normal;
+      return second_look && event.count() == 0 ? Full : Normal;
     }
     default:
       return traits(event).detail;

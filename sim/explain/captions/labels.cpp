@@ -87,7 +87,7 @@ std::string call_label(const Event& event, const Pool& pool) {
   const WatcherMode mode = recursive ? WatcherMode::PersistentRecursive : WatcherMode::Persistent;
   return joined({event.op, text_of(event.path, pool), text_of(event.data, pool),
                  static_cast<bool>(event.watcher), event.modes.empty() ? WatcherMode::Standard : mode,
-                 event.op == Op::Multi ? static_cast<std::size_t>(event.amount) : 0});
+                 event.op == Op::Multi ? static_cast<std::size_t>(event.count()) : 0});
 }
 
 std::string call_label(const Step& step) {

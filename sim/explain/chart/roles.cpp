@@ -15,7 +15,7 @@ MarkLabel words_for(std::string_view key, const Event& event, const Program& pro
   return {phrase(language, std::string{"chart."}.append(key),
                  {{"client", event.client ? name_label(program.name(event.client)) : ""},
                   {"path", event.path ? path_label(program.pool()[event.path]) : ""},
-                  {"duration", duration_label(event.amount)}}),
+                  {"duration", duration_label(event.duration())}}),
           Typeface::Sans};
 }
 
@@ -36,7 +36,7 @@ MarkLabel event_label(const Event& event, const Program& program, Language langu
     case CallFinished:
       return {request_label(event.op, event.path, pool).append(" ").append(word(event.code))};
     case Published:
-      return {name_label(pool[TextId::at(static_cast<std::size_t>(event.amount))]) + " = " +
+      return {name_label(pool[event.name()]) + " = " +
               printable(shortened(pool[event.data], kLabelDataCharacters))};
     case ConnectSent:
       return words_for("connect", event, program, language);
