@@ -12,7 +12,7 @@ constexpr Millis kDisabled = -1;
 
 bool can_time_out(const World& world, const Handle& handle) {
   const Link link = world.clients[handle.client].link;
-  if (handle.phase == SendPhase::Connected) return handle.overslept || !pings_are_answered(world, handle);
+  if (handle.phase == SendPhase::Connected) return handle.just_resumed || !pings_are_answered(world, handle);
   if (handle.phase == SendPhase::Handshaking)
     return link != Link::Up || world.connections[handle.connection].stalled;
   return handle.phase == SendPhase::Dialing && (link == Link::Silent || link == Link::Held);
@@ -45,7 +45,7 @@ Millis timer_due(const World& world, const Setup& setup, Action action) {
 // After a long pause the SendThread times out before it has read the packets that waited (K11).
 bool times_out_first(const World& world, const Setup& setup, const Connection& connection) {
   const Handle& handle = world.handles[connection.handle];
-  return handle.overslept && world.now >= next_timer_check(world, setup, handle) &&
+  return handle.just_resumed && world.now >= next_timer_check(world, setup, handle) &&
          connection.to_client.front().kind != Response::Kind::Close;
 }
 
@@ -164,7 +164,7 @@ void list_enabled(const World& world, const Setup& setup, ClientId client, std::
 }
 
 void arm(Sim& sim, Action action) {
-  if (const Millis when = due(sim.world, sim.setup, action); when != kNever) sim.pend(action, when);
+  if (const Millis when = due(sim.world, sim.setup, action); when != kNever) sim.make_pending(action, when);
 }
 
 void arm_all(Sim& sim, ClientId client) {

@@ -36,7 +36,7 @@ void pause_or_resume(Sim& sim, const Client& client) {
   if (handle.phase != SendPhase::Connected) return;
   handle.next_ping = kNever;
   if (client.paused) return;
-  handle.overslept = true;
+  handle.just_resumed = true;
   plan_ping(handle, sim.world.now);
 }
 
@@ -78,7 +78,7 @@ bool record_fault(Client& client, Op op) {
   return change(client.killed, true);
 }
 
-void strike_client(Sim& sim, const Fault& fault) {
+void inject_client_fault(Sim& sim, const Fault& fault) {
   Client& client = sim.world.clients[fault.client];
   const Link link = client.link;
   account_pings(sim, fault.client);
@@ -97,7 +97,7 @@ void strike_client(Sim& sim, const Fault& fault) {
   arm_all(sim, fault.client);
 }
 
-void strike_server(Sim& sim, const Fault& fault) {
+void inject_server_fault(Sim& sim, const Fault& fault) {
   const bool running = sim.world.servers[fault.server].running;
   if (fault.op == Op::Lag) return set_lag(sim, fault.server, fault.lag);
   if (fault.op == Op::StopServer && running) return stop_server(sim, fault.server);
@@ -107,10 +107,10 @@ void strike_server(Sim& sim, const Fault& fault) {
 
 }  // namespace
 
-void strike(Sim& sim, const Fault& fault) {
-  if (names_server(fault.op)) return strike_server(sim, fault);
+void inject_fault(Sim& sim, const Fault& fault) {
+  if (names_server(fault.op)) return inject_server_fault(sim, fault);
   if (fault.op == Op::Expire) return expire(sim, fault);
-  strike_client(sim, fault);
+  inject_client_fault(sim, fault);
 }
 
 }  // namespace zksim

@@ -44,9 +44,9 @@ struct Fault {
   Millis lag = 0;
   bool own_events = false;  // an expired session is still notified that its ephemeral nodes go (X2)
 };
-void strike(Sim& sim, const Fault& fault);
+void inject_fault(Sim& sim, const Fault& fault);
 /// Gives a node its data by transactions of no client, making missing parents too.
-void plant(Sim& sim, PathId path, TextId data);
+void preload_node(Sim& sim, PathId path, TextId data);
 /// Works out the client's idle pings up to now. Otherwise that waits until something depends on them.
 void account_pings(Sim& sim, ClientId client);
 

@@ -69,13 +69,14 @@ struct Sim {
 
   /// Tells the driver that an action may have become enabled, and when it is due.
   template <class Tag>
-  [[gnu::always_inline]] void pend(Action::Kind kind, ClientId client, Id<Tag> subject, Millis due) const {
-    pend({.kind = kind, .client = client, .subject = subject.index}, due);
+  [[gnu::always_inline]] void make_pending(Action::Kind kind, ClientId client, Id<Tag> subject,
+                                           Millis due) const {
+    make_pending({.kind = kind, .client = client, .subject = subject.index}, due);
   }
   [[gnu::always_inline]] void make_pending(Action action, Millis due) const {
     // These follow only from the client's own action or a fault, which has already marked it active.
     const bool own = action.kind == Action::Kind::ToServer || action.kind == Action::Kind::EventThread;
-    if (action.client && !own) world.stirred.add(action.client);
+    if (action.client && !own) world.active_clients.add(action.client);
     if (sink.agenda == nullptr) [[unlikely]] {
       sink.pending.push({action, due});
     } else {

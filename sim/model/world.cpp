@@ -11,7 +11,7 @@ std::size_t bytes_of(const Queue& queue) {
 
 }  // namespace
 
-World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool}, stirred{setup.clients.size()} {
+World::World(const Setup& setup, Pool& pool) : leader{0}, tree{pool}, active_clients{setup.clients.size()} {
   clients.reserve(setup.clients.size());
   handles.reserve(setup.clients.size());
   connections.reserve(setup.clients.size());

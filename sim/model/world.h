@@ -31,7 +31,7 @@ struct World {
   DataTree tree;                 // after the whole log: what the leader checks writes against
 
   std::optional<Result> reported;  // of the latest call made with Call::report
-  Stirred stirred;
+  ActiveClients active_clients;
 
   [[nodiscard]] Thread& thread(ThreadId id) {
     return id.handle ? handles[id.handle].event_thread.thread : clients[id.client].application;

@@ -35,7 +35,7 @@ void settle(Run& run);
 [[nodiscard]] StrandId spawn_lane(Run& run, LaneId lane, StrandId parent);
 /// A job or lane that the strand started is over, or no longer waited for.
 void release(Run& run, StrandId id);
-void strike(Run& run, const Fault& fault);
+void inject_fault(Run& run, const Fault& fault);
 
 // threads.cpp: given a thread's last result, what is its next call?
 /// A call, a close or a connect.

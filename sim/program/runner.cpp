@@ -119,7 +119,7 @@ std::vector<Action> enabled(const Program& program, const State& state) {
 }
 
 void apply(Run& run, Action action) {
-  if (action.client) run.state.world.stirred.add(action.client);
+  if (action.client) run.state.world.active_clients.add(action.client);
   if (action.is_models()) return apply(run.sim, action);
   if (action.kind == Kind::EventThread) return run_event_thread(run, {action.subject});
   if (action.kind == Kind::Application) return run_application(run, action.client);
@@ -136,9 +136,9 @@ void force(const Program& program, State& state, Action action, Sink& sink) {
   apply(run, action);
 }
 
-void strike(const Program& program, State& state, const Fault& fault, Sink& sink) {
+void inject_fault(const Program& program, State& state, const Fault& fault, Sink& sink) {
   Run run{program, state, sink};
-  strike(run, fault);
+  inject_fault(run, fault);
 }
 
 void start_inline(const Program& program, State& state, LaneId lane, Sink& sink) {

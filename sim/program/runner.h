@@ -26,7 +26,7 @@ void apply(Run& run, Action action);
 void force(const Program& program, State& state, Action action, Sink& sink);
 
 /// A fault that is no step of the scenario; as a schedule's inline step it does the same.
-void strike(const Program& program, State& state, const Fault& fault, Sink& sink);
+void inject_fault(const Program& program, State& state, const Fault& fault, Sink& sink);
 
 /// Starts a schedule's inline step (Instruction::schedule).
 void start_inline(const Program& program, State& state, LaneId lane, Sink& sink);

@@ -16,7 +16,7 @@ using Stage = ScriptThread::Stage;
 using Told = ScriptInput::Kind;
 
 void pend_choice(Run& run, ClientId client, std::uint32_t slot) {
-  run.sim.pend(seeded_choice(run.program, run.state, client, slot), run.state.world.now);
+  run.sim.make_pending(seeded_choice(run.program, run.state, client, slot), run.state.world.now);
 }
 
 /// Drives one thread through one action.

@@ -32,7 +32,7 @@ void make_ready(Run& run, StrandId id, Strand::Stage stage, Millis when) {
   Strand& strand = run.state.strands[id];
   strand.stage = stage;
   strand.wakes = when;
-  run.sim.pend(Action::Kind::Strand, client_of(run, strand), id, when);
+  run.sim.make_pending(Action::Kind::Strand, client_of(run, strand), id, when);
 }
 
 bool is_spent(const Program& program, const Frame& frame) {
@@ -95,7 +95,8 @@ void start_race(Run& run, StrandId id, const Instruction& race, std::int32_t ite
   for (const LaneId lane : race.starts) {
     Started& at = started[lane.index - race.lanes.front().index];
     const Millis offset = run.program[run.program[lane].steps[at.steps++]].source->at;
-    run.sim.pend(Action::Kind::Strand, run.program[lane].client, at.strand, run.state.world.now + offset);
+    run.sim.make_pending(Action::Kind::Strand, run.program[lane].client, at.strand,
+                         run.state.world.now + offset);
   }
 }
 
@@ -139,8 +140,9 @@ void start_for_clients(Run& run, StrandId id, StepId step_id, std::int32_t itera
   const ClientRange range = only ? ClientRange{.first = only, .count = 1} : step.clients;
   for (ClientId client = range.first; client.index < range.first.index + range.count; ++client.index) {
     if (!runs_on_thread(step.source->op)) {
-      strike(run,
-             {.op = step.source->op, .client = client, .own_events = own_events || step.source->own_events});
+      inject_fault(
+          run,
+          {.op = step.source->op, .client = client, .own_events = own_events || step.source->own_events});
       continue;
     }
     if (id == kMainStrand && !follows_schedule(run)) check_plain_step(run, step, client);
@@ -168,7 +170,7 @@ void start_step(Run& run, StrandId id, bool own_events) {
     return make_ready(run, id, Strand::Stage::Ready, now);
   }
   if (op == Op::Race) start_race(run, id, step, iteration);
-  if (names_server(op)) strike(run, {.op = op, .server = step.server, .lag = step.source->duration});
+  if (names_server(op)) inject_fault(run, {.op = op, .server = step.server, .lag = step.source->duration});
   if (names_client(op)) start_for_clients(run, id, step_id, iteration, own_events);
   go_on(run, id);
 }
@@ -178,7 +180,7 @@ void start_up(Run& run) {
   if (run.program.scripts() != nullptr) check_script(run.program);
   Pool& pool = run.program.pool();
   for (const auto& [path, data] : run.program.scenario().tree)
-    plant(run.sim, pool.path(path), pool.text(data));
+    preload_node(run.sim, pool.path(path), pool.text(data));
   for (const ClientId client : run.state.world.clients.ids()) open_handle(run.sim, client);
   go_on(run, kMainStrand);
 }
@@ -255,9 +257,9 @@ void release(Run& run, StrandId id) {
   if (--strand.outstanding == 0 && strand.stage == Strand::Stage::Waiting) go_on(run, id);
 }
 
-void strike(Run& run, const Fault& fault) {
-  strike(run.sim, fault);
-  if (fault.client) run.state.world.stirred.add(fault.client);
+void inject_fault(Run& run, const Fault& fault) {
+  inject_fault(run.sim, fault);
+  if (fault.client) run.state.world.active_clients.add(fault.client);
   if (fault.op == Op::Pause || fault.op == Op::Kill) abandon_jobs(run, fault.client);
   if (run.state.processes.has(fault.client)) strike_script(run, fault);
 }

@@ -84,7 +84,7 @@ void finish_job(Run& run, ClientId client) {
 void add_job(Run& run, ClientId id, const Job& job) {
   Client& client = run.state.world.clients[id];
   Job& added = run.state.progress[id].jobs.push(job);
-  run.state.world.stirred.add(id);
+  run.state.world.active_clients.add(id);
   if (client.paused) added.strand = {};
   if (added.strand) ++run.state.strands[added.strand].outstanding;
   if (client.application.state != Thread::State::Idle) return;

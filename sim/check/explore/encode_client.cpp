@@ -75,7 +75,7 @@ void Encoder::put_event_thread(HandleId id) {
 
 void Encoder::put_handle(HandleId id) {
   const Handle& handle = world().handles[id];
-  put(pack(handle.phase, handle.alive, handle.closing, handle.overslept && handle.alive),
+  put(pack(handle.phase, handle.alive, handle.closing, handle.just_resumed && handle.alive),
       handle.alive ? handle.server : ServerId{});
   put_connection_place(handle.connection);
   put_session(handle.alive || survey_.sees_sessions ? handle.session : SessionId{});

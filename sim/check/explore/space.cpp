@@ -252,7 +252,7 @@ void Space::inflict(Branch& branch, const Fault& fault) {
     entries->push_back({.step = std::make_shared<const Step>(step)});
   }
   prepare(branch);
-  strike(program_, branch.state, fault, sink_);
+  inject_fault(program_, branch.state, fault, sink_);
   follow_up(branch);
 }
 

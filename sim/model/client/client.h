@@ -75,7 +75,7 @@ struct Handle {
   SendPhase phase = SendPhase::Sleeping;
   bool alive = true;            // else its state is CLOSED; always false once Ended
   bool closing = false;         // close() has been called
-  bool overslept = false;       // it has heard nothing since a pause ended (K11)
+  bool just_resumed = false;    // it has heard nothing since a pause ended (K11)
   bool reached_server = false;  // a TCP connect has succeeded (K5)
   PathId chroot = kRootPath;
   ConnectionId connection;  // always open at this end; none unless Handshaking or Connected

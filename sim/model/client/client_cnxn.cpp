@@ -23,7 +23,7 @@ void drop_connection(Sim& sim, Handle& handle, SendPhase phase, Event&& event) {
   account_pings(sim, handle);
   const ConnectionId connection = std::exchange(handle.connection, {});
   handle.set_watches.clear();
-  handle.overslept = false;
+  handle.just_resumed = false;
   enter(sim, handle, phase, kCleanupSleep);
   event.server = handle.server;
   event.connection = connection;

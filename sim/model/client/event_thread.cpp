@@ -64,7 +64,7 @@ void end_callback(Sim& sim, Handle& handle) {
   events.thread.state = Thread::State::Idle;
   tell_callback(sim, handle, EventKind::CallbackEnded);
   if (!events.waiting_events.empty())
-    return sim.pend(Action::Kind::EventThread, handle.client, handle.id, sim.world.now);
+    return sim.make_pending(Action::Kind::EventThread, handle.client, handle.id, sim.world.now);
   if (!events.dying) return;
   events.ended = true;
   retire_handles(sim.world, handle.client);

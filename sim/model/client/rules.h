@@ -46,7 +46,7 @@ void queue_state_event(Sim& sim, Handle& handle, KeeperState state);
 inline void enqueue(Sim& sim, Handle& handle, Callback&& callback) {
   EventThread& events = handle.event_thread;
   if (!events.busy && events.waiting_events.empty())
-    sim.pend(Action::Kind::EventThread, handle.client, handle.id, sim.world.now);
+    sim.make_pending(Action::Kind::EventThread, handle.client, handle.id, sim.world.now);
   events.waiting_events.push(std::move(callback));
 }
 void queue_result(Sim& sim, Handle& handle, const Call& call, const Result& result);

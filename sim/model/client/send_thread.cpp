@@ -117,7 +117,7 @@ void read_response(Sim& sim, Connection& connection) {
   if (response.kind == Close) return lose_connection(sim, handle, response.reason);
   if (is_too_large(response, sim.pool)) return lose_connection(sim, handle, Reason::TooLarge);
   handle.last_heard = sim.world.now;
-  handle.overslept = false;
+  handle.just_resumed = false;
   if (response.kind == Connected) return on_connected(sim, handle, response.session);
   if (response.kind == Expired) return on_expired(sim, handle);
   plan_ping(handle, sim.world.now);

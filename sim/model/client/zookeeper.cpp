@@ -119,8 +119,8 @@ void wake(Sim& sim, ThreadId id, Thread::State state, Millis when) {
   Thread& thread = sim.world.thread(id);
   thread.state = state;
   thread.wakes = when;
-  if (id.handle) return sim.pend(Action::Kind::EventThread, id.client, id.handle, when);
-  sim.pend(Action::Kind::Application, id.client, id.client, when);
+  if (id.handle) return sim.make_pending(Action::Kind::EventThread, id.client, id.handle, when);
+  sim.make_pending(Action::Kind::Application, id.client, id.client, when);
 }
 
 }  // namespace zksim

@@ -9,9 +9,9 @@ namespace zksim {
 
 /// The clients that may have work under way, so that settling need not look at the others. It is only an
 /// index: two worlds that differ in it behave alike.
-class Stirred {
+class ActiveClients {
  public:
-  explicit Stirred(std::size_t clients) : marks_(clients) {}
+  explicit ActiveClients(std::size_t clients) : marks_(clients) {}
 
   void add(ClientId client) {
     if (marks_[client.index].set) return;

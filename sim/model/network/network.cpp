@@ -31,8 +31,9 @@ void lose_all(Sim& sim, const Connection& connection, Fifo<Message>& queue, Reas
 
 // Packets arrive in order, so only the first of a queue has a pending action.
 template <class Message>
-void pend_head(Sim& sim, const Connection& connection, const Fifo<Message>& queue, Action::Kind kind) {
-  sim.pend(kind, connection.client, connection.id, queue.front().sent + connection.latency);
+void make_head_pending(Sim& sim, const Connection& connection, const Fifo<Message>& queue,
+                       Action::Kind kind) {
+  sim.make_pending(kind, connection.client, connection.id, queue.front().sent + connection.latency);
 }
 
 template <class Message>
@@ -44,13 +45,13 @@ void transmit(Sim& sim, Connection& connection, Fifo<Message>& queue, bool peer_
                                                : Reason::PeerClosed;
     return tell_lost(sim, connection, queue.pop_back(), reason);
   }
-  if (queue.size() == 1) pend_head(sim, connection, queue, kind);
+  if (queue.size() == 1) make_head_pending(sim, connection, queue, kind);
 }
 
 template <class Message>
 const Message& take(Sim& sim, Connection& connection, Fifo<Message>& queue, Action::Kind kind) {
   const Message& message = queue.take();
-  if (!queue.empty()) pend_head(sim, connection, queue, kind);
+  if (!queue.empty()) make_head_pending(sim, connection, queue, kind);
   return message;
 }
 
@@ -74,7 +75,7 @@ void transmit_request(Sim& sim, Connection& connection) {
 void transmit_response(Sim& sim, Connection& connection) {
   Fifo<Response>& queue = connection.to_client;
   connection.last_io = sim.world.now;
-  if (connection.doomed && connection.open_at_server)
+  if (connection.discards_output && connection.open_at_server)
     return tell_lost(sim, connection, queue.pop_back(), Reason::ToldExpired);
   transmit(sim, connection, queue, connection.open_at_client, Action::Kind::ToClient);
 }

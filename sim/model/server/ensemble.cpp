@@ -46,7 +46,7 @@ void elect(Sim& sim) {
   }
   ++world.servers[world.leader].epoch;
   for (const ClientId client : world.clients.ids()) {
-    world.stirred.add(client);
+    world.active_clients.add(client);
     for (const SessionId session : world.clients[client].sessions) {
       world.sessions[session].touched = world.now;
       arm(sim, {Action::Kind::Expiry, client, session.index});

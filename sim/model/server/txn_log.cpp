@@ -31,7 +31,7 @@ void tell_change(Sim& sim, EventKind kind, ServerId server, const Txn& txn, cons
 void discard_output(World& world, ServerId server, SessionId session) {
   for (const ConnectionId id : world.clients[world.sessions[session].client].connections) {
     Connection& connection = world.connections[id];
-    if (connection.server == server && connection.session == session) connection.doomed = true;
+    if (connection.server == server && connection.session == session) connection.discards_output = true;
   }
 }
 
@@ -40,7 +40,7 @@ void apply_txn(Sim& sim, ServerId id, const Txn& txn) {
   const bool ends_session = txn.op == Op::Close && txn.code == Code::Ok;
   const Reason ending = txn.connection ? Reason::Closing : Reason::ToldExpired;
   if (txn.op != Op::Sync) {
-    if (ends_session && !txn.own_events) doom_connections(sim.world, id, txn.session);
+    if (ends_session && !txn.own_events) discard_output(sim.world, id, txn.session);
     server.applied = txn.zxid;
     sim.tell(about_txn(sim.world, EventKind::TxnApplied, id, txn));
   }
@@ -56,7 +56,7 @@ void apply_txn(Sim& sim, ServerId id, const Txn& txn) {
   if (ends_session) close_session_connections(sim, id, txn.session, ending);
 }
 
-void order_planting(Sim& sim, const Write& write) {
+void order_preload(Sim& sim, const Write& write) {
   Txn txn{.op = write.op};
   prepare(sim, {&write, 1}, txn);
   order(sim, std::move(txn), {.path = write.path});
@@ -100,14 +100,14 @@ void commit_next(Sim& sim, ServerId id) {
   arm(sim, {.kind = Action::Kind::Commit, .subject = id.index});
 }
 
-void plant(Sim& sim, PathId path, TextId data) {
+void preload_node(Sim& sim, PathId path, TextId data) {
   if (sim.world.tree.find(path) != nullptr)
-    return order_planting(sim, {.op = Op::SetData, .path = path, .data = data});
+    return order_preload(sim, {.op = Op::SetData, .path = path, .data = data});
   std::vector<PathId> missing;
   for (PathId node = path; sim.world.tree.find(node) == nullptr; node = sim.pool.parent(node))
     missing.push_back(node);
   for (; !missing.empty(); missing.pop_back()) {
-    order_planting(
+    order_preload(
         sim, {.op = Op::Create, .path = missing.back(), .data = missing.size() == 1 ? data : kEmptyText});
   }
 }
