@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/model/driver/prefetch.h"
 #include "sim/program/choice.h"
 #include "sim/program/runner.h"
 #include "sim/program/scripted.h"
@@ -161,7 +160,6 @@ bool Player::take_next(Run& run, std::vector<ScheduleEntry>* taken) {
   while (true) {
     if (agenda_.has_due(now)) [[likely]] {
       const Action& action = agenda_.take();
-      prefetch_actions(state_.world, agenda_.present());
       if (with_known_kind(action, [&](Action known) { return take_if_due(run, known, taken); })) return true;
     } else if (now == began && can_settle(state_)) {
       take(run, kSettle, taken);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/model/driver/prefetch.h"
 #include "sim/program/scripted.h"
 
 namespace zksim {

@@ -33,8 +33,6 @@ class Agenda {
   [[nodiscard]] bool has_due(Millis now) { return !present_.empty() || advance(now); }
   /// The next action that is due. The reference is valid until the next `add`.
   [[nodiscard]] const Action& take() { return present_.take(); }
-  /// What `take` will give next at this time.
-  [[nodiscard]] const Fifo<Action>& present() const { return present_; }
   /// The clients with an action here, each once and in order.
   [[nodiscard]] std::vector<ClientId> clients() const;
   /// The time of the next action, or kNever. Only for when none is due.
