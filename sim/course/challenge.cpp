@@ -15,7 +15,7 @@ namespace {
 
 /// The calls and faults in a step, wherever they stand in it.
 void gather(const Step& step, std::vector<const Step*>& actions) {
-  if (step.op < Op::Wait) {
+  if (names_client(step.op) || names_server(step.op)) {
     actions.push_back(&step);
   } else {
     for (const Step& inner : step.steps) gather(inner, actions);

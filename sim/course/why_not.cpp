@@ -190,7 +190,7 @@ class Rebuttal {
 
   [[nodiscard]] bool is_relevant(const Event& event) const {
     const auto is = [&](auto... kinds) { return ((event.kind == kinds) || ...); };
-    const bool found_nobody = is(EventKind::WatchersLookedUp) && event.amount == 0;
+    const bool found_nobody = is(EventKind::WatchersLookedUp) && event.count() == 0;
     if (!matches_client(event) || !matches_path(event)) return false;
     switch (question_.about) {  // clang-format off
       case Topic::Hears:

@@ -22,12 +22,11 @@ std::string result_literals(const Program& program, ClientId client, Op op, cons
   std::string text = lua_string_literal(word(result.code));
   const auto add = [&](const std::string& value) { text.append(", ").append(value); };
   if (result.code != Code::Ok) return text;
-  if (op == Op::Create) add(lua_string_literal(pool.created_path(chroot, result.created)));
-  if (op == Op::GetData) add(lua_string_literal(pool[result.data]));
-  if (op == Op::GetChildren)
+  if (has_trait(op, OpTrait::GivesPath)) add(lua_string_literal(pool.created_path(chroot, result.created)));
+  if (has_trait(op, OpTrait::GivesData)) add(lua_string_literal(pool[result.data]));
+  if (has_trait(op, OpTrait::GivesChildren))
     add((result.children->size() > 1 ? "unordered" : "") + lua_names_literal(*result.children, pool));
-  if (op == Op::GetData || op == Op::Exists || op == Op::SetData)
-    add(lua_stat_literal(result.stat, program.foreseen()));
+  if (has_trait(op, OpTrait::GivesStat)) add(lua_stat_literal(result.stat, program.foreseen()));
   return text;
 }
 

@@ -74,11 +74,10 @@ bool is_enabled(const Program& program, const State& state, Action action) {
     return (stage == Strand::Stage::Ready || stage == Strand::Stage::Sleeping) &&
            action == strand_action(program, state, {action.subject});
   }
-  const std::span<const ClientId> stirred = state.world.stirred.clients();
+  const std::span<const ClientId> active = state.world.active_clients.clients();
   return main_strand_waits(state) && !(state.past_last_step && find_sleeper(state)) &&
-         servers_are_quiet(state.world) && std::all_of(stirred.begin(), stirred.end(), [&](ClientId client) {
-           return is_quiet(state, client);
-         });
+         servers_are_quiet(state.world) &&
+         std::all_of(active.begin(), active.end(), [&](ClientId client) { return is_quiet(state, client); });
 }
 
 bool can_settle(State& state) {
@@ -87,9 +86,8 @@ bool can_settle(State& state) {
     state.sleeper = find_sleeper(state);
     if (state.sleeper) return false;
   }
-  for (Stirred& stirred = state.world.stirred; !stirred.clients().empty(); stirred.pop_back()) {
-    prefetch_clients(state.world, stirred.clients());
-    if (!is_quiet(state, stirred.clients().back())) return false;
+  for (ActiveClients& active = state.world.active_clients; !active.clients().empty(); active.pop_back()) {
+    if (!is_quiet(state, active.clients().back())) return false;
   }
   return servers_are_quiet(state.world);
 }

@@ -223,7 +223,7 @@ void settle(Run& run) {
   state.past_last_step = state.past_last_step || (is_last && !state.finished);
   if (state.finished && state.horizon > 0) check_orders_were_met(run, main.next);
   run.sim.tell({.kind = EventKind::Settled,
-                .version = ends_step ? 1 : 0,
+                .version = ends_step ? 1 : 0,  // is_top_level
                 .amount = ended ? std::int64_t{ended.index} : -1});
   if (!is_last) make_ready(run, kMainStrand, Strand::Stage::Ready, state.world.now);
 }

@@ -48,7 +48,7 @@ class Dump {
       add(read);
       for (const Event& event : node.heard) {
         if (event.kind == EventKind::CallbackStarted && event.client == id)
-          add(pool.text(callback_text(event, pool)), event.repeat);
+          add(pool.text(callback_text(event, pool)), event.is_any_order());
       }
       add(-1);
     }
@@ -118,7 +118,7 @@ class Dump {
   void one(const WatchBatch& b) { add(b.zxid, b.paths); }
   void one(const Handle& h) {
     const EventThread& e = h.event_thread;
-    add(h.phase, h.alive, h.closing, h.overslept, h.connection, h.session, h.server, h.last_zxid,
+    add(h.phase, h.alive, h.closing, h.just_resumed, h.connection, h.session, h.server, h.last_zxid,
         h.packets.pending(), h.packets.outgoing(), h.set_watches, h.closers, h.watches.all(pool_),
         e.waiting_events, e.busy, e.last_state, e.last_batch, e.dying, e.ended);
     if (e.busy) add(e.thread, e.running);
@@ -129,8 +129,8 @@ class Dump {
   }
   void one(const Response& r) { add(r.kind, r.op, r.type, r.path, r.zxid, r.batch, r.session, r.result); }
   void one(const Connection& c) {
-    add(c.handle, c.server, c.session, c.open_at_client, c.open_at_server, c.doomed, c.stalled, c.to_server,
-        c.to_client, c.waiting);
+    add(c.handle, c.server, c.session, c.open_at_client, c.open_at_server, c.discards_output, c.stalled,
+        c.to_server, c.to_client, c.waiting);
   }
   void one(const Session& s) { add(s.client, s.handle, s.alive, s.owner); }
   void one(const Change& c) { add(c.op, c.path, c.data, c.version, c.owner); }
@@ -242,7 +242,7 @@ class Reference : Observer {
     const World& world = node.state.world;
     for (const ClientId client : world.clients.ids()) {
       const Handle& handle = world.handles[world.clients[client].handle];
-      const bool in_touch = handle.phase == SendPhase::Connected && !handle.overslept &&
+      const bool in_touch = handle.phase == SendPhase::Connected && !handle.just_resumed &&
                             world.connections[handle.connection].open_at_server;
       if (in_touch) node.shaken.erase(handle.id);
       if (is_cut_off(node, client)) node.shaken.insert(handle.id);
@@ -303,7 +303,7 @@ class Reference : Observer {
   }
 
   void inflict(Node& node, const Fault& fault) {
-    strike(program_, node.state, fault, sink_);
+    inject_fault(program_, node.state, fault, sink_);
     judge(node, node.state);
   }
 

@@ -29,7 +29,9 @@ struct Move {
   Kind kind = Kind::Action;
   Action action;  // for the others, just the client, or in `subject` the server
 
-  [[nodiscard]] bool is_fault() const { return kind >= Kind::Cut; }
+  [[nodiscard]] bool is_fault() const {
+    return !is_one_of(kind, Kind::Action, Kind::PlayOn, Kind::Aim, Kind::Resume);
+  }
   [[nodiscard]] bool settles() const { return kind == Kind::Action && action.kind == Action::Kind::Settle; }
 };
 

@@ -34,7 +34,7 @@ bool has_noticed(const World& world, HandleId id) {
 }
 
 bool is_in_touch(const World& world, const Handle& handle) {
-  return handle.phase == SendPhase::Connected && !handle.overslept &&
+  return handle.phase == SendPhase::Connected && !handle.just_resumed &&
          world.connections[handle.connection].open_at_server;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -135,7 +136,7 @@ class EventFields : public Placeholders {
     Event plain = event;
     plain.watcher = {};  // the sentence names the watcher itself
     std::string label = call_label(plain, pool);
-    const bool checks = (event.op == Op::SetData || event.op == Op::Delete) && event.version >= 0;
+    const bool checks = has_trait(event.op, OpTrait::TakesVersion) && event.version >= 0;
     return checks ? phrase(language, "event.ifVersion", {{"call", label}, {"version", event.version}})
                   : label;
   }
@@ -171,7 +172,7 @@ std::string word_of(const EventFields& f) {
 
 template <auto member>
 std::string number_of(const EventFields& f) {
-  return std::to_string(f.event.*member);
+  return std::to_string(std::invoke(member, f.event));
 }
 
 const std::unordered_map<std::string_view, Field>& fields() {
@@ -191,7 +192,7 @@ const std::unordered_map<std::string_view, Field>& fields() {
       {"path", [](F f) { return f.event.path ? path_label(f.pool[f.event.path]) : ""; }},
       {"watcher", [](F f) { return f.event.watcher ? name_label(f.pool[f.event.watcher]) : ""; }},
       {"data", [](F f) { return data_label(f.data()); }},
-      {"name", [](F f) { return name_label(f.pool[TextId::at(static_cast<std::size_t>(f.event.amount))]); }},
+      {"name", [](F f) { return name_label(f.pool[f.event.name()]); }},
       {"value", [](F f) { return printable(shortened(f.data(), kLabelPathCharacters)); }},
       {"manager",
        [](F f) {
@@ -200,13 +201,14 @@ const std::unordered_map<std::string_view, Field>& fields() {
        }},
       {"modes", [](F f) { return f.modes(); }},
       {"zxid", [](F f) { return zxid_label(f.event.zxid); }},
-      {"duration", [](F f) { return duration_label(f.event.amount); }},
+      {"duration", [](F f) { return duration_label(f.event.duration()); }},
       {"op", word_of<&Event::op>},
       {"code", word_of<&Event::code>},
       {"type", word_of<&Event::type>},
       {"state", word_of<&Event::state>},
       {"table", word_of<&Event::table>},
-      {"amount", number_of<&Event::amount>},
+      {"count", number_of<&Event::count>},
+      {"pings", number_of<&Event::pings>},
       {"version", number_of<&Event::version>},
       {"xid", number_of<&Event::xid>},
   };

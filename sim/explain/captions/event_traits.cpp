@@ -72,12 +72,6 @@ constexpr std::array<Traits, kWords<EventKind>.size()> kTraits{{
     {ServingStarted, Phase::Session, Normal, "ZooKeeperServer.startup"},
     {Published, Phase::None, Brief, ""},
 }};
-
-/// The Java method of each Op, in the enumeration's order as far as Op::Connect.
-constexpr auto kCallMethods =
-    words("ZooKeeper.create", "ZooKeeper.setData", "ZooKeeper.delete", "ZooKeeper.multi", "ZooKeeper.getData",
-          "ZooKeeper.exists", "ZooKeeper.getChildren", "ZooKeeper.sync", "ZooKeeper.addWatch",
-          "ZooKeeper.removeWatches", "ZooKeeper.removeAllWatches", "ZooKeeper.close", "new ZooKeeper");
 // clang-format on
 
 static_assert([] {

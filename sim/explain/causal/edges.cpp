@@ -143,8 +143,8 @@ class EdgeFinder {
 
   void link_fault(const Event& event) {
     ClientRecords& client = clients_[event.client];
-    if (event.op <= Op::Release) client.link = now_;
-    if (event.op != Op::Reconnect && event.op != Op::Release && event.op != Op::Resume) client.fault = now_;
+    if (is_link_fault(event.op)) client.link = now_;
+    if (!has_trait(event.op, OpTrait::EndsFault)) client.fault = now_;
     if (event.op == Op::Kill) client = {.link = client.link, .fault = now_};
     link(in_action(StepStarted));
   }
@@ -285,7 +285,7 @@ class EdgeFinder {
       return link(either(clients_[event.client].fault, handle.disconnect_cause), EdgeKind::Fault);
     }
     advance(connections_[event.connection].handshake,
-            event.kind == SessionAttached && !event.repeat ? EdgeKind::Log : EdgeKind::Message);
+            event.kind == SessionAttached && !event.is_reconnect() ? EdgeKind::Log : EdgeKind::Message);
     if (event.reason == Reason::ToldExpired) link(handle.expiry, EdgeKind::Condition);
   }
 

@@ -162,8 +162,7 @@ class Axis {
   }
 
   void start_step(std::size_t record) {
-    const auto step = StepId::at(static_cast<std::size_t>(timeline_.event(record).amount));
-    if ((*timeline_.program)[step].parent) return;
+    if ((*timeline_.program)[timeline_.event(record).step()].parent) return;
     ++instant_;
     x_ = std::max(
         {x_, labels_end_ + 3, timeline_.steps.empty() ? 0 : timeline_.steps.back().from + kStepLabel});

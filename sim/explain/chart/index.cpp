@@ -108,9 +108,9 @@ class MarkPlacer {
     const Event& event = timeline_.event(mark.first);
     if (event.kind != EventKind::Pinged) return;
     const auto gap = std::ranges::partition_point(timeline_.gaps, [&](const Mark& earlier) {
-      return timeline_.records[earlier.last].time < event.amount;
+      return timeline_.records[earlier.last].time < event.last_ping();
     });
-    if (gap != timeline_.gaps.end() && timeline_.records[gap->first].time <= event.amount)
+    if (gap != timeline_.gaps.end() && timeline_.records[gap->first].time <= event.last_ping())
       mark.from = mark.to = (gap->from + gap->to) / 2;
   }
 

@@ -179,7 +179,7 @@ class Lanes {
     canvas_.symbol(at, mark.phase, style, 2.6F);
     const LabelAnchor anchor{{at.x, at.y + lane.inward * canvas_.pixels(kLabelOffset)}, 0.5F};
     if (event.kind != EventKind::Pinged || !canvas_.has_room(anchor)) return;
-    canvas_.label({phrase(language_, "chart.pings", {{"n", event.version}}), Typeface::Sans}, {anchor},
+    canvas_.label({phrase(language_, "chart.pings", {{"n", event.pings()}}), Typeface::Sans}, {anchor},
                   {style.ink, style.opacity});
   }
 

@@ -75,9 +75,10 @@ class Arrows {
     const Role role = role_of(event);
     const bool lost = event.kind == MessageLost;
     if (role == Role::Departure) connection.up.add(actor.sent, record, phase_of(event));
-    if (reaches_server(event) || (lost && !event.repeat)) connection.up.end(actor.sent, record, timeline_);
+    if (reaches_server(event) || (lost && !event.is_to_client()))
+      connection.up.end(actor.sent, record, timeline_);
     if (leaves_server(event)) connection.down.add(actor.received, record, phase_of(event));
-    if (role == Role::Arrival || (lost && event.repeat))
+    if (role == Role::Arrival || (lost && event.is_to_client()))
       handle.last_arrival = connection.down.end(actor.received, record, timeline_);
     if (event.kind == ConnectionClosed && event.reason == Reason::ReplyLost)
       actor.received.push_back({.first = record, .last = record, .lost = true});
@@ -164,7 +165,7 @@ class WatchBars {
 
   void take(std::uint32_t record) {
     const Event& event = timeline_.event(record);
-    if (event.kind == EventKind::WatcherStored && !event.repeat) at_client(event, record, 1);
+    if (event.kind == EventKind::WatcherStored && !event.was_there()) at_client(event, record, 1);
     if (event.kind == EventKind::WatcherRemoved) at_client(event, record, -1);
     if (event.kind == EventKind::HandleEnded) end_handle(event, record);
     if (event.kind == EventKind::WatchAdded || event.kind == EventKind::WatchRemoved)
@@ -250,7 +251,7 @@ class LaneMarks {
   void follow_client(const Event& event, std::uint32_t record) {
     Actor& actor = timeline_.actor(event.client);
     const bool is_fault = event.kind == EventKind::ClientFault;
-    set_down(is_fault && event.op < Op::Pause ? actor.outages : actor.pauses, event.client.index,
+    set_down(is_fault && is_link_fault(event.op) ? actor.outages : actor.pauses, event.client.index,
              is_fault && phase_of(event) == Phase::Fault, record);
   }
 

@@ -59,7 +59,7 @@ class Explainer {
 
   /// The one length of time that matters for this fate.
   [[nodiscard]] Millis time() const {
-    if (answer_.fate == Fate::ServerLagging) return responsible_.amount;
+    if (answer_.fate == Fate::ServerLagging) return responsible_.duration();
     if (answer_.fate == Fate::LostWithConnection) return time_left();
     const Millis end = was_told(answer_.fate) ? records_[answer_.chain.back()].time : world_.now;
     return end - records_[answer_.write].time;
@@ -89,9 +89,9 @@ class Explainer {
       case Fate::ReadFailed:
         return responsible_.code == Code::NoNode ? fate + ".noNode" : fate;
       case Fate::WrongKind:
-        return fate + (is_on_written_node()                 ? ".own"
-                       : responsible_.table <= Table::Exist ? ".parentData"
-                                                            : ".parentChildren");
+        return fate + (is_on_written_node()                                       ? ".own"
+                       : is_one_of(responsible_.table, Table::Data, Table::Exist) ? ".parentData"
+                                                                                  : ".parentChildren");
       case Fate::Removed:
         return responsible_.kind == WatchRemoved ? fate + ".server" : fate;
       case Fate::HandleClosed:
