@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "sim/check/explore/pace.h"
+#include "sim/check/explore/progress_meter.h"
 #include "sim/check/explore/searches.h"
 #include "sim/check/judge.h"
 #include "sim/platform/text.h"
@@ -20,13 +20,13 @@ void run_search(Space& space, Symmetry& symmetry, const ExploreOptions& options,
     return results.note_limit(limit_of(kMaxExploredClients, "clients"), true);
   }
   if (options.random_runs > 0) return search_at_random(space, options, on_failure, results);
-  Keys keys{space.program(), space.survey(), symmetry, space.reduction()};
+  StateTable states{space.program(), space.survey(), symmetry, space.reduction()};
   if (options.symmetry && has_choice && !space.entry().player) {
     symmetry.find_classes(space.survey(), [&](const Renaming& renaming) {
-      return keys.is_unchanged_by(space.entry(), renaming);
+      return states.is_unchanged_by(space.entry(), renaming);
     });
   }
-  search_all(space, keys, options, on_failure, results);
+  search_all(space, states, options, on_failure, results);
 }
 
 // Each attempt assumes less than the one before, so there are few.

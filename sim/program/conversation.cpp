@@ -12,7 +12,6 @@ namespace zksim {
 namespace {
 
 using Stage = ScriptThread::Stage;
-using Told = ScriptInput::Kind;
 
 // The code, then what the call gives if that is OK.
 std::string result_literals(const Program& program, ClientId client, Op op, const Result& result) {
@@ -48,7 +47,7 @@ std::optional<ScriptInput> start_input(const Program& program, const State& stat
                                        StepId id) {
   const Step& step = *program[id].source;
   if (step.op != Op::Run || state.world.clients[client].killed) return std::nullopt;
-  return ScriptInput{.kind = Told::Run, .name = step.function};
+  return ScriptInput{.kind = ScriptInput::Kind::Run, .name = step.function};
 }
 
 // Nothing if the action is no turn of the script.
@@ -101,8 +100,9 @@ ScriptInput callback_input(const Program& program, const State& state, ThreadId 
   const std::uint32_t slot = free_slot(state.processes[thread.client], thread.handle);
   const Pool& pool = program.pool();
   if (callback.watcher)
-    return {Told::Notify, slot, std::string{pool[callback.watcher]}, event_literal(callback, pool)};
-  return {Told::Answer, slot, std::to_string(callback.context),
+    return {ScriptInput::Kind::Notify, slot, std::string{pool[callback.watcher]},
+            event_literal(callback, pool)};
+  return {ScriptInput::Kind::Answer, slot, std::to_string(callback.context),
           result_literals(program, thread.client, callback.op, callback.result())};
 }
 
@@ -110,7 +110,7 @@ ScriptInput resume_input(const Program& program, const State& state, ClientId cl
   const ScriptThread& inside = state.processes[client].threads[slot];
   const Thread& thread = inside.handle ? state.world.handles[inside.handle].event_thread.thread
                                        : state.world.clients[client].application;
-  ScriptInput input{.kind = Told::Resume, .slot = slot};
+  ScriptInput input{.kind = ScriptInput::Kind::Resume, .slot = slot};
   if (inside.stage == Stage::Waiting) input.values = "true";  // it has timed out
   if (thread.state == Thread::State::Returned)
     input.values = result_literals(program, client, thread.call.op, thread.result);
@@ -127,7 +127,7 @@ Turn Conversation::hold(const ScriptInput& input) {
           turn.line,
           fmt::format("this loop has gone round {} times without a call, a wait or a sleep", asked));
     }
-    turn = tell({.kind = Told::Resume, .slot = input.slot, .values = answer(turn)});
+    turn = tell({.kind = ScriptInput::Kind::Resume, .slot = input.slot, .values = answer(turn)});
   }
   if (turn.was_latch) add_sorted(process_.latched, program_.pool().watcher(input.name));
   return turn;
@@ -164,7 +164,7 @@ Turn Conversation::tell(const ScriptInput& input) {
 void Conversation::forget_watchers() {
   const std::vector<WatcherId> spent = spent_watchers(state_.world, program_.pool(), client_, process_);
   for (const WatcherId watcher : spent)
-    tell({.kind = Told::Forget, .name = std::string{program_.pool()[watcher]}});
+    tell({.kind = ScriptInput::Kind::Forget, .name = std::string{program_.pool()[watcher]}});
   const auto is_spent = [&](WatcherId watcher) {
     return std::binary_search(spent.begin(), spent.end(), watcher);
   };

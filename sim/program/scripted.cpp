@@ -13,16 +13,15 @@ namespace zksim {
 namespace {
 
 using Stage = ScriptThread::Stage;
-using Told = ScriptInput::Kind;
 
 void pend_choice(Run& run, ClientId client, std::uint32_t slot) {
   run.sim.make_pending(seeded_choice(run.program, run.state, client, slot), run.state.world.now);
 }
 
 /// Drives one thread through one action.
-class Driver {
+class ScriptDriver {
  public:
-  Driver(Run& run, ThreadId thread, std::uint32_t slot)
+  ScriptDriver(Run& run, ThreadId thread, std::uint32_t slot)
       : run_{run},
         process_{run.state.processes[thread.client]},
         conversation_{run.program, run.state, thread.client, process_, run.sim.arranger},
@@ -30,7 +29,7 @@ class Driver {
         id_{thread} {}
 
   /// The thread enters the script.
-  Driver& enter() {
+  ScriptDriver& enter() {
     if (slot_ >= process_.threads.size()) process_.threads.resize(slot_ + 1);
     self() = {.stage = Stage::Running, .handle = id_.handle};
     return *this;
@@ -138,14 +137,15 @@ void check_script(const Program& program) {
 }
 
 void start_script(Run& run, ClientId client, const Step& step) {
-  Driver{run, {.client = client}, 0}.enter().drive({.kind = Told::Run, .name = step.function});
+  ScriptDriver{run, {.client = client}, 0}.enter().drive(
+      {.kind = ScriptInput::Kind::Run, .name = step.function});
 }
 
 bool start_script_callback(Run& run, ThreadId thread) {
   const Callback& callback = run.state.world.handles[thread.handle].event_thread.running;
   if (!is_scripts(run.state.processes[thread.client], callback)) return false;
   const ScriptInput input = callback_input(run.program, run.state, thread, callback);
-  Driver{run, thread, input.slot}.enter().drive(input);
+  ScriptDriver{run, thread, input.slot}.enter().drive(input);
   return true;
 }
 
@@ -154,7 +154,7 @@ bool continue_script(Run& run, ThreadId id) {
   if (!slot) return false;
   const ScriptInput input = resume_input(run.program, run.state, id.client, *slot);
   if (run.state.world.thread(id).state == Thread::State::Returned) take_result(run.sim, id);
-  Driver{run, id, *slot}.drive(input);
+  ScriptDriver{run, id, *slot}.drive(input);
   return true;
 }
 
@@ -163,7 +163,8 @@ void choose(Run& run, Action action) {
   const ThreadId id{.client = action.client,
                     .handle = run.state.processes[action.client].threads[slot].handle};
   run.state.world.thread(id).state = Thread::State::Ready;
-  Driver{run, id, slot}.drive({.kind = Told::Resume, .slot = slot, .values = std::to_string(number)});
+  ScriptDriver{run, id, slot}.drive(
+      {.kind = ScriptInput::Kind::Resume, .slot = slot, .values = std::to_string(number)});
 }
 
 void strike_script(Run& run, const Fault& fault) {

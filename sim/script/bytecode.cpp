@@ -11,7 +11,7 @@ namespace {
 
 static_assert(LUA_VERSION_NUM == 504, "each version of Lua has a dump format of its own");
 
-using Instruction = std::uint32_t;
+using LuaInstruction = std::uint32_t;
 
 enum class Opcode : std::uint8_t {
   LoadConstant = 3,
@@ -32,9 +32,9 @@ struct Function {
   std::vector<std::string_view> constants;  // empty where one is no string
   std::vector<Function> inner;
 
-  [[nodiscard]] std::size_t size() const { return code.size() / sizeof(Instruction); }
-  [[nodiscard]] Instruction at(std::size_t place) const {
-    Instruction instruction = 0;
+  [[nodiscard]] std::size_t size() const { return code.size() / sizeof(LuaInstruction); }
+  [[nodiscard]] LuaInstruction at(std::size_t place) const {
+    LuaInstruction instruction = 0;
     std::memcpy(&instruction, code.data() + place * sizeof(instruction), sizeof(instruction));
     return instruction;
   }
@@ -54,7 +54,7 @@ class Dump {
     Function read{.first_line = static_cast<int>(number())};
     number();
     take(3);
-    read.code = take(number() * sizeof(Instruction));
+    read.code = take(number() * sizeof(LuaInstruction));
     for (std::size_t constants = number(); constants > 0; --constants) read.constants.push_back(constant());
     take(3 * number());
     for (std::size_t inner = number(); inner > 0; --inner) read.inner.push_back(function());
@@ -105,7 +105,7 @@ void add_literals(const Function& function, std::vector<std::string>& literals) 
   using enum Opcode;
   for (std::size_t place = 0; place < function.size(); ++place) {
     const Opcode opcode = function.opcode(place);
-    const Instruction instruction = function.at(place);
+    const LuaInstruction instruction = function.at(place);
     const bool stores = opcode == SetGlobal || opcode == SetTable || opcode == SetIndex || opcode == SetField;
     // Bit 15 of a store says that its value is a constant, whose number is in the top byte.
     if (stores && (instruction >> 15U & 1U) != 0)
@@ -118,7 +118,7 @@ void add_literals(const Function& function, std::vector<std::string>& literals) 
 }  // namespace
 
 // A `for` that calls its iterator is told from any other call by its variables, so the two are counted apart.
-std::vector<int> crowded_lines(std::string_view bytecode) {
+std::vector<int> lines_with_several_calls(std::string_view bytecode) {
   using enum Opcode;
   const Function function = Dump{bytecode}.function();
   std::map<std::pair<int, bool>, int> calls;

@@ -9,7 +9,7 @@ namespace zksim::lua {
 
 /// The lines at which a function can stand in either of two calls, in order. Lua tells a thread's line but
 /// not its instruction, and on any other line the one gives the other. `bytecode` is an unstripped dump.
-[[nodiscard]] std::vector<int> crowded_lines(std::string_view bytecode);
+[[nodiscard]] std::vector<int> lines_with_several_calls(std::string_view bytecode);
 
 /// The strings that a function, or one inside it, has as values. Names of variables and fields are not among
 /// them.

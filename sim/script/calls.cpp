@@ -14,13 +14,13 @@ namespace zksim::lua {
 namespace {
 
 /// Takes a call's arguments from the stack, one after another.
-class Arguments {
+class CallArguments {
  public:
-  Arguments(lua_State* thread, Op op, int first, int last)
+  CallArguments(lua_State* thread, Op op, int first, int last)
       : thread_{thread}, next_{first}, last_{last}, turn_{.kind = Turn::Kind::Call, .call = {.op = op}} {}
 
   Turn read() {
-    const Unrefused unrefused{thread_};
+    const UnlimitedMemory unlimited{thread_};
     Call& call = turn_.call;
     if (call.op == Op::Multi) call.multi = multi();
     const int path = has_trait(call.op, OpTrait::TakesPath) ? take() : 0;
@@ -55,7 +55,7 @@ class Arguments {
   [[noreturn]] void refuse(int index, std::string_view what) const {
     refuse(fmt::format("{}, not {}", what, luaL_typename(thread_, index)));
   }
-  [[nodiscard]] Pool& pool() const { return Machine::of(thread_).blueprint().pool; }
+  [[nodiscard]] Pool& pool() const { return Machine::of(thread_).script().pool; }
 
   TextId data() {
     const int index = take();
@@ -90,7 +90,7 @@ class Arguments {
   void removal() {
     turn_.call.type = one_of("type", WatcherType::Any);
     turn_.call.local = lua_toboolean(thread_, take()) != 0;
-    const Release release = Machine::of(thread_).blueprint().release;
+    const Release release = Machine::of(thread_).script().release;
     if (!has_watcher_type(release, turn_.call.type))
       refuse(fmt::format("ZooKeeper {} has no type {}", word(release), word(turn_.call.type)));
   }
@@ -130,7 +130,7 @@ class Arguments {
         lua_isstring(thread_, top + 1) != 0 ? from_word<Op>(text_argument(thread_, top + 1)) : std::nullopt;
     if (!op || !has_trait(*op, OpTrait::InMulti))
       refuse(R"(each part starts with "create", "setData", "delete" or "check")");
-    const Call call = Arguments{thread_, *op, top + 2, lua_gettop(thread_)}.read().call;
+    const Call call = CallArguments{thread_, *op, top + 2, lua_gettop(thread_)}.read().call;
     lua_settop(thread_, top - 1);
     return {.op = call.op,
             .mode = call.create_mode,
@@ -145,19 +145,20 @@ class Arguments {
   Turn turn_;
 };
 
-static_assert(std::is_trivially_destructible_v<Arguments>, "a yield jumps over it");
+static_assert(std::is_trivially_destructible_v<CallArguments>, "a yield jumps over it");
 
 Op op_of(lua_State* thread) { return static_cast<Op>(lua_tointeger(thread, lua_upvalueindex(1))); }
 
 int call_and_wait(lua_State* thread) {
-  return Machine::of(thread).yield(thread, Arguments{thread, op_of(thread), 1, lua_gettop(thread)}.read());
+  return Machine::of(thread).yield(thread,
+                                   CallArguments{thread, op_of(thread), 1, lua_gettop(thread)}.read());
 }
 
 int call_back(lua_State* thread) {
   const int last = lua_gettop(thread);
   if (last == 0 || !lua_isfunction(thread, last))
     raise(fmt::format("the last argument of zk.async.{} is its callback", word(op_of(thread))));
-  Turn turn = Arguments{thread, op_of(thread), 1, last - 1}.read();
+  Turn turn = CallArguments{thread, op_of(thread), 1, last - 1}.read();
   turn.call.async = true;
   turn.call.context = Machine::of(thread).held().add_callback(thread, last);
   return Machine::of(thread).yield(thread, turn);
@@ -181,7 +182,7 @@ PathId path_argument(lua_State* thread, int index, bool sequential) {
   const std::string_view path = text_argument(thread, index);
   if (const auto complaint = path_complaint(path, sequential)) raise(*complaint);
   Interpreter::of(thread).charge(thread, static_cast<double>(path.size()));
-  return Machine::of(thread).blueprint().pool.path(path);
+  return Machine::of(thread).script().pool.path(path);
 }
 
 }  // namespace zksim::lua

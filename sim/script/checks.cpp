@@ -77,8 +77,8 @@ bool evaluate(lua::Interpreter& interpreter, const Property& property) {
   interpreter.call(0);
   // In Lua 0 and "" are true, so a check that lacks its comparison could never fail.
   if (!lua_isboolean(thread, -1) && !lua_isnil(thread, -1)) {
-    throw lua::Failure{.message =
-                           std::string{"it must give true or false, not a "} + luaL_typename(thread, -1)};
+    throw lua::Error{.message =
+                         std::string{"it must give true or false, not a "} + luaL_typename(thread, -1)};
   }
   return lua_toboolean(thread, -1) != 0;
 }
@@ -87,20 +87,19 @@ bool evaluate(lua::Interpreter& interpreter, const Property& property) {
 
 struct Checks::Parts {
   Parts(const Scenario& scenario, Pool& pool, Features foreseen)
-      : blueprint{
-            .source = scenario.script ? *scenario.script : no_script, .pool = pool, .foreseen = foreseen} {
-    blueprint.foreseen.add(Feature::Name);  // here `me` is no client's name
+      : script{.source = scenario.script ? *scenario.script : no_script, .pool = pool, .foreseen = foreseen} {
+    script.foreseen.add(Feature::Name);  // here `me` is no client's name
   }
 
-  [[nodiscard]] PlayError error(const Property& property, const lua::Failure& failure) const {
-    const Ending in_script = blueprint.error(failure).ending;
+  [[nodiscard]] PlayError error(const Property& property, const lua::Error& failure) const {
+    const Ending in_script = script.error(failure).ending;
     return {property.place,
             "in this property's check: " + (failure.line > 0 ? in_script.message : failure.message),
             in_script.kind};
   }
 
   ScriptSource no_script;
-  lua::Blueprint blueprint;
+  lua::ScriptContext script;
 };
 
 Checks::Checks(const Scenario& scenario, Pool& pool, Features foreseen)
@@ -110,21 +109,21 @@ Checks::~Checks() = default;
 void Checks::compile(const Property& property) {
   try {
     compile_check(property);
-  } catch (const lua::Failure& failure) {
+  } catch (const lua::Error& failure) {
     throw parts_->error(property, failure);
   }
 }
 
 bool Checks::run(const Property& property, const Answerer& answer, std::set<std::string>& globals) {
   Evaluation evaluation{answer, globals};
-  lua::Machine machine{parts_->blueprint, ""};
+  lua::Machine machine{parts_->script, ""};
   try {
     open_checks(machine.interpreter(), evaluation);
     machine.load();
     const bool result = evaluate(machine.interpreter(), property);
     machine.check_uses();
     return result;
-  } catch (const lua::Failure& failure) {
+  } catch (const lua::Error& failure) {
     machine.check_uses();
     throw parts_->error(property, failure);
   }

@@ -112,7 +112,7 @@ class Fingerprints::Walk {
     for (int level = 0; lua_getstack(thread, level, &frame) != 0; ++level) {
       lua_getinfo(thread, "fl", &frame);
       lua_xmove(thread, main_, 1);
-      open = open || (frame.currentline > 0 && known_.is_crowded(main_, frame.currentline));
+      open = open || (frame.currentline > 0 && known_.has_several_calls(main_, frame.currentline));
       part_ += 'F';
       append(part_, frame.currentline);
       describe_value();
@@ -245,10 +245,10 @@ std::optional<std::uint32_t> Fingerprints::of_global(lua_State* main, std::strin
   return Walk{*this, main}.global(name);
 }
 
-bool Fingerprints::is_crowded(lua_State* main, int line) {
+bool Fingerprints::has_several_calls(lua_State* main, int line) {
   const std::string bytecode = dump(main, false);
-  const auto [place, is_new] = crowded_.try_emplace(number(bytecode));
-  if (is_new) place.value() = crowded_lines(bytecode);
+  const auto [place, is_new] = several_calls_.try_emplace(number(bytecode));
+  if (is_new) place.value() = lines_with_several_calls(bytecode);
   return std::binary_search(place->second.begin(), place->second.end(), line);
 }
 

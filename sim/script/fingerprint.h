@@ -42,10 +42,10 @@ class Fingerprints {
   std::uint32_t number(const std::string& description);
 
   /// Whether a thread of the function on top of the stack can stand at two places in that line.
-  bool is_crowded(lua_State* main, int line);
+  bool has_several_calls(lua_State* main, int line);
 
   tsl::robin_map<std::string, std::uint32_t> numbers_;
-  tsl::robin_map<std::uint32_t, std::vector<int>> crowded_;  // by a function's number
+  tsl::robin_map<std::uint32_t, std::vector<int>> several_calls_;  // by a function's number
   std::size_t bytes_ = 0;
 };
 

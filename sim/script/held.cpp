@@ -66,15 +66,15 @@ std::string base_name(lua_State* thread, int index) {
 
 }  // namespace
 
-std::string Held::add_watcher(lua_State* thread, int index) {
-  const Unrefused unrefused{thread};
+std::string HeldFunctions::add_watcher(lua_State* thread, int index) {
+  const UnlimitedMemory unlimited{thread};
   const void* function = lua_topointer(thread, index);
   if (const auto known = watchers_.find(function); known != watchers_.end()) return known->second;
   const std::string base = base_name(thread, index);
   return watchers_[function] = numbered(base, add(thread, index, base));
 }
 
-void Held::set_default_watcher(lua_State* thread, int index) {
+void HeldFunctions::set_default_watcher(lua_State* thread, int index) {
   drop(thread, kDefault);
   has_default_ = true;
   push_root(thread, kHeld);
@@ -84,12 +84,14 @@ void Held::set_default_watcher(lua_State* thread, int index) {
   watchers_.try_emplace(lua_topointer(thread, index), kDefault);
 }
 
-std::uint32_t Held::add_callback(lua_State* thread, int index) { return add(thread, index, kCallback); }
+std::uint32_t HeldFunctions::add_callback(lua_State* thread, int index) {
+  return add(thread, index, kCallback);
+}
 
-std::string Held::callback_name(std::uint32_t context) { return numbered(kCallback, context); }
+std::string HeldFunctions::callback_name(std::uint32_t context) { return numbered(kCallback, context); }
 
-void Held::drop(lua_State* thread, const std::string& name) {
-  const Unrefused unrefused{thread};
+void HeldFunctions::drop(lua_State* thread, const std::string& name) {
+  const UnlimitedMemory unlimited{thread};
   push_root(thread, kHeld);
   lua_getfield(thread, -1, name.c_str());
   const auto known = watchers_.find(lua_topointer(thread, -1));
@@ -100,8 +102,8 @@ void Held::drop(lua_State* thread, const std::string& name) {
   lua_pop(thread, 2);
 }
 
-std::uint32_t Held::add(lua_State* thread, int index, const std::string& base) {
-  const Unrefused unrefused{thread};
+std::uint32_t HeldFunctions::add(lua_State* thread, int index, const std::string& base) {
+  const UnlimitedMemory unlimited{thread};
   const auto is_taken = [&](const std::string& name) {
     const bool held = lua_getfield(thread, -1, name.c_str()) != LUA_TNIL;
     lua_pop(thread, 1);

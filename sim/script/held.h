@@ -16,12 +16,12 @@ inline void push_root(lua_State* thread, Root root) { lua_rawgeti(thread, LUA_RE
 
 /// The functions that the client library may still call, by name. A new one gets the lowest number that is
 /// free, so that names depend on what is held now and not on the past.
-class Held {
+class HeldFunctions {
  public:
   static constexpr const char* kDefault = "default";
 
   /// `taken_names` is sorted.
-  explicit Held(std::span<const std::string> taken_names) : taken_names_{taken_names} {}
+  explicit HeldFunctions(std::span<const std::string> taken_names) : taken_names_{taken_names} {}
 
   /// The name of the Watcher object that the function at `index` is: its variable's, or else "watcher:LINE",
   /// and then "#2" and so on for others of that name.

@@ -27,10 +27,10 @@ std::string memory_limit() {
 }
 
 // Lua puts the place in front of a message: "script:12: ", "check:1: ", or for code without lines "?:-1: ".
-Failure failure_on_top(lua_State* thread) {
+Error failure_on_top(lua_State* thread) {
   std::string_view text =
       lua_isstring(thread, -1) != 0 ? text_argument(thread, -1) : "error() was given a table or nothing";
-  Failure failure{.line = script_line(thread)};
+  Error failure{.line = script_line(thread)};
   for (const std::string_view chunk : {"script:", "check:", "?:"}) {
     const std::size_t end = text.find(": ");
     if (!text.starts_with(chunk) || end == std::string_view::npos || end < chunk.size()) continue;
@@ -68,7 +68,7 @@ void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::
   const std::size_t held = block == nullptr ? 0 : old_size;
   if (state.running_ && size > held) {
     const bool too_much = state.bytes_ - held + size > kMemoryBytes || (is_string && size > kStringBytes);
-    if (too_much && state.unrefused_ == 0) return nullptr;
+    if (too_much && state.unlimited_ == 0) return nullptr;
     state.budget_ -= static_cast<double>(size - held) / kBytesPerInstruction;
   }
   if (is_string) state.longest_string_ = std::max(state.longest_string_, size);
@@ -115,7 +115,7 @@ void Interpreter::caught(lua_State* thread, int status) {
 }
 
 void Interpreter::stop(lua_State* thread, const std::string& limit) {
-  if (!stopped_) stopped_ = {.line = script_line(thread), .message = limit, .cause = Failure::Cause::Limit};
+  if (!stopped_) stopped_ = {.line = script_line(thread), .message = limit, .cause = Error::Cause::Limit};
 }
 
 bool Interpreter::resume(lua_State* thread, int arguments) {
@@ -128,10 +128,10 @@ bool Interpreter::resume(lua_State* thread, int arguments) {
   running_ = false;
   if (status == LUA_OK || status == LUA_YIELD) return status == LUA_OK;
   if (status == LUA_ERRMEM) stop(thread, memory_limit());
-  if (stopped_) throw Failure{*stopped_};
-  Failure failure = failure_on_top(thread);
+  if (stopped_) throw Error{*stopped_};
+  Error failure = failure_on_top(thread);
   failure.cause = raised_;
-  throw Failure{std::move(failure)};
+  throw Error{std::move(failure)};
 }
 
 void Interpreter::call(int arguments) {
@@ -139,25 +139,25 @@ void Interpreter::call(int arguments) {
   lua_insert(main_, -arguments - 2);
   lua_xmove(main_, thread, arguments + 1);
   if (!resume(thread, arguments)) {
-    throw Failure{.line = script_line(thread),
-                  .message =
-                      "zk can be called only from a function that a step runs, or from a callback: not at "
-                      "the top of the script, in the "
-                      "condition of zk.wait, or in a property"};
+    throw Error{.line = script_line(thread),
+                .message =
+                    "zk can be called only from a function that a step runs, or from a callback: not at "
+                    "the top of the script, in the "
+                    "condition of zk.wait, or in a property"};
   }
   lua_settop(thread, 1);
   lua_xmove(thread, main_, 1);
   lua_remove(main_, -2);
 }
 
-Unrefused::Unrefused(lua_State* thread) : interpreter_{Interpreter::of(thread)} {
+UnlimitedMemory::UnlimitedMemory(lua_State* thread) : interpreter_{Interpreter::of(thread)} {
   const auto is_over = [&] { return interpreter_.running_ && interpreter_.bytes_ > kMemoryBytes; };
   if (is_over()) lua_gc(thread, LUA_GCCOLLECT);
   if (is_over()) {
     interpreter_.stop(thread, memory_limit());
     raise("limit");
   }
-  ++interpreter_.unrefused_;
+  ++interpreter_.unlimited_;
 }
 
 std::string compile(std::string_view text, const char* name) { return compile(text, name, false); }

@@ -9,8 +9,8 @@
 
 // Lua raises errors and yields by longjmp, which runs no destructor. So code that Lua calls keeps three
 // rules: it is registered as `guarded<f>`; it reports by `raise`; and while it owns an object with a
-// destructor, it uses Lua only under an `Unrefused`, and then neither runs Lua code nor calls a luaL_check
-// function that can fail.
+// destructor, it uses Lua only under an `UnlimitedMemory`, and then neither runs Lua code nor calls a
+// luaL_check function that can fail.
 namespace zksim::lua {
 
 static_assert(LUA_VERSION_NUM == 504, "scripts are Lua 5.4");
@@ -23,7 +23,7 @@ inline constexpr std::size_t kStringBytes = std::size_t{2} << 20U;
 inline constexpr const char* kScriptChunk = "=script";
 
 /// Lua code has failed.
-struct Failure {
+struct Error {
   enum class Cause : std::uint8_t {
     Mistake,
     Error,      // the script has called `error`
@@ -48,21 +48,21 @@ class Interpreter {
   [[nodiscard]] lua_State* main() const { return main_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
-  /// Starts or resumes a coroutine with a full budget; false if it yields. Throws Failure.
+  /// Starts or resumes a coroutine with a full budget; false if it yields. Throws Error.
   bool resume(lua_State* thread, int arguments);
-  /// Calls the function below the arguments on the main stack, and leaves its first result. Throws Failure.
+  /// Calls the function below the arguments on the main stack, and leaves its first result. Throws Error.
   void call(int arguments);
 
   /// Counts work that the instruction hook cannot see, and raises once the budget is spent.
   void charge(lua_State* thread, double instructions);
   /// For pcall, which has caught an error of that status: raises it again if it was a limit.
   void caught(lua_State* thread, int status);
-  void note_raised(Failure::Cause cause) { raised_ = cause; }
+  void note_raised(Error::Cause cause) { raised_ = cause; }
   /// Runs a function for Lua, and makes a Lua error of what it throws once its objects are gone.
   static int guard(lua_State* thread, lua_CFunction function);
 
  private:
-  friend class Unrefused;
+  friend class UnlimitedMemory;
 
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void count(lua_State* thread, lua_Debug* where);
@@ -71,22 +71,22 @@ class Interpreter {
   std::size_t bytes_ = 0;
   std::size_t longest_string_ = 0;
   double budget_ = 0;
-  int unrefused_ = 0;
+  int unlimited_ = 0;
   bool running_ = false;
-  Failure::Cause raised_{};
-  std::optional<Failure> stopped_;  // at a limit, for good
-  std::string thrown_;              // the message that `guard` is raising
+  Error::Cause raised_{};
+  std::optional<Error> stopped_;  // at a limit, for good
+  std::string thrown_;            // the message that `guard` is raising
   lua_State* main_;
 };
 
 /// While one lives, Lua gets all the memory that it asks for, and so has no error to raise. Making one raises
 /// if an earlier one has taken the script past its limit.
-class Unrefused {
+class UnlimitedMemory {
  public:
-  explicit Unrefused(lua_State* thread);
-  ~Unrefused() { --interpreter_.unrefused_; }
-  Unrefused(const Unrefused&) = delete;
-  Unrefused& operator=(const Unrefused&) = delete;
+  explicit UnlimitedMemory(lua_State* thread);
+  ~UnlimitedMemory() { --interpreter_.unlimited_; }
+  UnlimitedMemory(const UnlimitedMemory&) = delete;
+  UnlimitedMemory& operator=(const UnlimitedMemory&) = delete;
 
  private:
   Interpreter& interpreter_;
@@ -97,7 +97,7 @@ int guarded(lua_State* thread) {
   return Interpreter::guard(thread, function);
 }
 
-/// The bytecode of a text. Throws Failure.
+/// The bytecode of a text. Throws Error.
 [[nodiscard]] std::string compile(std::string_view text, const char* name);
 /// The same for one of this folder's .lua files, without its lines: errors point at the user's.
 [[nodiscard]] std::string compile_bundled(std::string_view file);

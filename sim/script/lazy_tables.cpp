@@ -81,7 +81,7 @@ void look_into(lua_State* thread, int table) {
     for (const auto& field : kStatFields) Machine::of(thread).note_use(field.second);
   }
   if (!is_indexed_by(thread, table, guarded<index_list>)) return;
-  const Unrefused unrefused{thread};
+  const UnlimitedMemory unlimited{thread};
   lua_getmetatable(thread, table);
   lua_rawgeti(thread, -1, kNames);
   lua_Integer place = 0;

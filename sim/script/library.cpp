@@ -74,7 +74,7 @@ void push_shown(lua_State* thread, int index) {
     if (lua_isstring(thread, index) == 0) lua_pop(thread, 1);
     luaL_tolstring(thread, index, nullptr);
   } else {
-    const Unrefused unrefused{thread};
+    const UnlimitedMemory unlimited{thread};
     push_text(thread, literal(thread, index, false));
   }
 }
@@ -115,7 +115,7 @@ int pcall(lua_State* thread) {
 }
 
 int error(lua_State* thread) {
-  Interpreter::of(thread).note_raised(Failure::Cause::Error);
+  Interpreter::of(thread).note_raised(Error::Cause::Error);
   return lua_tocfunction(thread, lua_upvalueindex(1))(thread);
 }
 
@@ -123,7 +123,7 @@ int error(lua_State* thread) {
 int script_assert(lua_State* thread) {
   luaL_checkany(thread, 1);
   if (lua_toboolean(thread, 1) != 0) return lua_gettop(thread);
-  Interpreter::of(thread).note_raised(Failure::Cause::Assertion);
+  Interpreter::of(thread).note_raised(Error::Cause::Assertion);
   lua_settop(thread, 2);
   if (lua_isnil(thread, 2)) lua_pushliteral(thread, "assertion failed!");
   return lua_error(thread);
@@ -151,7 +151,7 @@ int sorted_keys(lua_State* thread) {
 
 int plain_text(lua_State* thread) {
   lua_settop(thread, 1);
-  const Unrefused unrefused{thread};
+  const UnlimitedMemory unlimited{thread};
   push_text(thread, literal(thread, 1));
   return 1;
 }

@@ -29,17 +29,17 @@ void clear_slot(lua_State* thread, Root root, std::uint32_t slot) {
 
 }  // namespace
 
-const std::string& Blueprint::compiled() {
+const std::string& ScriptContext::compiled() {
   if (bytecode.empty()) bytecode = compile(source.text, kScriptChunk);
   return bytecode;
 }
 
-PlayError Blueprint::error(const Failure& failure) const {
+PlayError ScriptContext::error(const Error& failure) const {
   const bool placed = failure.line > 0 && failure.line <= source.lines.size();
-  const bool asserted = failure.cause == Failure::Cause::Assertion;
-  const Ending::Kind kind = asserted                                 ? Ending::Kind::Assertion
-                            : failure.cause == Failure::Cause::Limit ? Ending::Kind::Limit
-                                                                     : Ending::Kind::BadInput;
+  const bool asserted = failure.cause == Error::Cause::Assertion;
+  const Ending::Kind kind = asserted                               ? Ending::Kind::Assertion
+                            : failure.cause == Error::Cause::Limit ? Ending::Kind::Limit
+                                                                   : Ending::Kind::BadInput;
   const bool needs_preface = asserted && failure.message != "assertion failed!";
   return {placed ? Place{.line = source.lines[failure.line - 1]} : source.place,
           fmt::format("{}: {}{}", script_place(source, failure.line),
@@ -47,7 +47,7 @@ PlayError Blueprint::error(const Failure& failure) const {
           kind};
 }
 
-Machine::Machine(Blueprint& blueprint, std::string_view client) : blueprint_{blueprint}, client_{client} {
+Machine::Machine(ScriptContext& script, std::string_view client) : script_{script}, client_{client} {
   Machine* self = this;
   std::memcpy(lua_getextraspace(main_), &self, LUA_EXTRASPACE);  // coroutines inherit it
   push_library(interpreter_);
@@ -62,7 +62,7 @@ Machine::Machine(Blueprint& blueprint, std::string_view client) : blueprint_{blu
 Machine& Machine::of(lua_State* thread) { return **static_cast<Machine**>(lua_getextraspace(thread)); }
 
 void Machine::load() {
-  push_compiled(main_, blueprint_.compiled());
+  push_compiled(main_, script_.compiled());
   push_root(main_, kGlobals);
   lua_setupvalue(main_, -2, 1);
   interpreter_.call(0);
@@ -98,8 +98,8 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
     return turn_;
   }
   if (slot_ >= kThreads)
-    throw Failure{.message = fmt::format("over {} threads of one client are in the script at once", kThreads),
-                  .cause = Failure::Cause::Limit};
+    throw Error{.message = fmt::format("over {} threads of one client are in the script at once", kThreads),
+                .cause = Error::Cause::Limit};
   if (slot_ >= coroutines_.size()) coroutines_.resize(slot_ + 1);
   if (input.kind != ScriptInput::Kind::Resume) start(input);
   const Latch latch =
@@ -109,7 +109,7 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
   lua_checkstack(coroutines_[slot_].thread, arguments);
   lua_xmove(main_, coroutines_[slot_].thread, arguments);
   run(coroutines_[slot_], arguments);
-  turn_.was_latch = latch != Latch::None && input.name != Held::kDefault;  // which can be replaced
+  turn_.was_latch = latch != Latch::None && input.name != HeldFunctions::kDefault;  // which can be replaced
   if (latch != Latch::Called) turn_.woken = wake_waiters();
   turn_.holds_default = held_.has_default_watcher();
   note_uses_of_turn();
@@ -124,11 +124,11 @@ void Machine::note_uses_of_turn() {
   if (call.op == Op::Close) note_use(Feature::Close);
   if (is_removal(call.op)) note_use(Feature::Removal);
   if (call.async) note_use(Feature::Async);
-  if (call.multi && blueprint_.pool[call.multi].empty()) note_use(Feature::EmptyMulti);
+  if (call.multi && script_.pool[call.multi].empty()) note_use(Feature::EmptyMulti);
 }
 
 void Machine::check_uses() const {
-  if (!blueprint_.foreseen.includes(used_)) throw UnforeseenUse{used_};
+  if (!script_.foreseen.includes(used_)) throw UnforeseenUse{used_};
 }
 
 std::string_view Machine::read_name() {
@@ -143,14 +143,15 @@ Permutation Machine::next_order(std::size_t size) {
 }
 
 void Machine::start(const ScriptInput& input) {
-  const std::string name = input.kind == ScriptInput::Kind::Answer
-                               ? Held::callback_name(static_cast<std::uint32_t>(std::stoul(input.name)))
-                               : input.name;
+  const std::string name =
+      input.kind == ScriptInput::Kind::Answer
+          ? HeldFunctions::callback_name(static_cast<std::uint32_t>(std::stoul(input.name)))
+          : input.name;
   push_root(main_, input.kind == ScriptInput::Kind::Run ? kGlobals : kHeld);
   push_text(main_, name);
   const int type = lua_rawget(main_, -2);
   lua_remove(main_, -2);
-  if (type != LUA_TFUNCTION) throw Failure{.message = printable(name) + " is not a global function"};
+  if (type != LUA_TFUNCTION) throw Error{.message = printable(name) + " is not a global function"};
   if (input.kind == ScriptInput::Kind::Answer) held_.drop(main_, name);
   lua_State* thread = lua_newthread(main_);
   set_slot(main_, kCoroutines, slot_);
@@ -162,9 +163,9 @@ void Machine::run(Coroutine& coroutine, int arguments) {
   try {
     if (!interpreter_.resume(coroutine.thread, arguments)) return;
     turn_ = {.kind = Turn::Kind::Done};
-  } catch (const Failure& failure) {
-    if (failure.cause != Failure::Cause::Error || !coroutine.is_callback) throw;
-    turn_ = {.kind = Turn::Kind::Threw, .line = failure.line, .value = blueprint_.pool.text(failure.message)};
+  } catch (const Error& failure) {
+    if (failure.cause != Error::Cause::Error || !coroutine.is_callback) throw;
+    turn_ = {.kind = Turn::Kind::Threw, .line = failure.line, .value = script_.pool.text(failure.message)};
   }
   coroutine = {};
   clear_slot(main_, kCoroutines, slot_);
@@ -200,10 +201,10 @@ int Machine::yield(lua_State* thread, const Turn& turn, std::optional<std::uint3
 }
 
 TextId Machine::keep(std::string_view text) {
-  const TextId id = blueprint_.pool.text(text);
-  if (id.index >= blueprint_.pooled_texts) {
-    blueprint_.pooled_texts = id.index + 1;
-    blueprint_.pooled_bytes += text.size();
+  const TextId id = script_.pool.text(text);
+  if (id.index >= script_.pooled_texts) {
+    script_.pooled_texts = id.index + 1;
+    script_.pooled_bytes += text.size();
   }
   return id;
 }

@@ -18,7 +18,7 @@
 namespace zksim::lua {
 
 /// What all the machines of one script share.
-struct Blueprint {
+struct ScriptContext {
   const ScriptSource& source;
   Pool& pool;
   Features foreseen;
@@ -29,17 +29,17 @@ struct Blueprint {
   std::string bytecode;                  // made when first needed
 
   [[nodiscard]] const std::string& compiled();
-  [[nodiscard]] PlayError error(const Failure& failure) const;
+  [[nodiscard]] PlayError error(const Error& failure) const;
 };
 
-/// One client's script, live: a coroutine for each thread that is inside it. It throws Failure, after which
+/// One client's script, live: a coroutine for each thread that is inside it. It throws Error, after which
 /// it is of no more use.
 class Machine {
  public:
   static constexpr std::uint32_t kThreads = 32;
 
   /// `client` may be empty until the script reads `me`.
-  Machine(Blueprint& blueprint, std::string_view client);
+  Machine(ScriptContext& script, std::string_view client);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
@@ -50,7 +50,7 @@ class Machine {
   [[nodiscard]] std::vector<std::string> functions();
   /// Equal for machines that will do the same whatever they are told; nothing if that cannot be known.
   [[nodiscard]] std::optional<std::uint32_t> fingerprint(Fingerprints& known);
-  /// Throws UnforeseenUse if the script has used a feature that the blueprint does not foresee.
+  /// Throws UnforeseenUse if the script has used a feature that the script does not foresee.
   void check_uses() const;
   /// Whether the script has read `me` although the machine has no name.
   [[nodiscard]] bool lacks_name() const { return client_.empty() && used_.has_any(Feature::Name); }
@@ -61,7 +61,7 @@ class Machine {
 
   // For the functions of `zk`, which `thread` is running.
   [[nodiscard]] static Machine& of(lua_State* thread);
-  [[nodiscard]] const Blueprint& blueprint() const { return blueprint_; }
+  [[nodiscard]] const ScriptContext& script() const { return script_; }
   [[nodiscard]] std::uint32_t turn_number() const { return number_; }
   /// Ends the turn; it returns as lua_yield does. `position` stands for where the thread is, if not `number`.
   int yield(lua_State* thread, const Turn& turn, std::optional<std::uint32_t> position = {});
@@ -72,7 +72,7 @@ class Machine {
   [[nodiscard]] std::string_view read_name();
   /// For a list of children that the script looks into.
   [[nodiscard]] Permutation next_order(std::size_t size);
-  [[nodiscard]] Held& held() { return held_; }
+  [[nodiscard]] HeldFunctions& held() { return held_; }
   /// The running thread waits until the function at `index` gives true.
   void await(lua_State* thread, int index) const;
 
@@ -82,11 +82,11 @@ class Machine {
   [[nodiscard]] std::uint32_t wake_waiters();
   void note_uses_of_turn();
 
-  Blueprint& blueprint_;
+  ScriptContext& script_;
   std::string client_;
   Interpreter interpreter_;
   lua_State* main_ = interpreter_.main();
-  Held held_{blueprint_.taken_names};
+  HeldFunctions held_{script_.taken_names};
   std::vector<Coroutine> coroutines_;  // by slot
   std::uint32_t slot_ = 0;
   std::uint32_t number_ = 0;

@@ -119,7 +119,7 @@ struct Writer {
 }  // namespace
 
 bool push_sorted_keys(lua_State* thread, int table) {
-  const Unrefused unrefused{thread};
+  const UnlimitedMemory unlimited{thread};
   table = lua_absindex(thread, table);
   std::vector<Key> keys;
   lua_newtable(thread);
@@ -157,7 +157,7 @@ std::vector<std::string_view> string_keys(lua_State* thread, int table) {
 }
 
 std::string literal(lua_State* thread, int index, bool strict) {
-  const Unrefused unrefused{thread};
+  const UnlimitedMemory unlimited{thread};
   Writer writer{.thread = thread, .strict = strict};
   lua_pushvalue(thread, index);
   writer.value(0);

@@ -58,7 +58,7 @@ struct Scripts::Parts {
 
   Turn feed(Machine& machine, const ScriptInput& input, HistoryId number) {
     if (input.kind != ScriptInput::Kind::Boot) return machine->tell(input, number.index);
-    machine = std::make_unique<lua::Machine>(blueprint, input.name);
+    machine = std::make_unique<lua::Machine>(script, input.name);
     machine->load();
     return {};
   }
@@ -95,7 +95,7 @@ struct Scripts::Parts {
     Turn turn;
     try {
       turn = feed(machine, input, number);
-    } catch (const lua::Failure&) {
+    } catch (const lua::Error&) {
       if (!machine || !question_of(*machine)) throw;
     }
     const std::optional<Turn> question = question_of(*machine);
@@ -113,13 +113,13 @@ struct Scripts::Parts {
     handled_bytes += machine.interpreter().bytes();
     const std::size_t per_turn = merging ? kHandledBytesPerTurnInSearch : kHandledBytesPerTurn;
     if (handled_bytes <= kLiveBytes + entries.size() * per_turn) return;
-    throw lua::Failure{
+    throw lua::Error{
         .message =
             merging
                 ? fmt::format("the scripts are past their limit of {} MB each in a search", per_turn >> 20U)
                 : fmt::format("the clients' scripts together are past their limit of {} MB of memory",
                               kLiveBytes >> 20U),
-        .cause = lua::Failure::Cause::Limit};
+        .cause = lua::Error::Cause::Limit};
   }
 
   void keep_machine(HistoryId history, Machine machine) {
@@ -143,14 +143,14 @@ struct Scripts::Parts {
     Turn turn = attempt(machine, inputs[input], number);
     if (machine) turn.history = merging ? first_like(number, *machine) : number;
     bytes += sizeof(Entry) + kEntryBytes;
-    if (bytes + blueprint.pooled_bytes + fingerprints.bytes() > kRememberedBytes) {
-      throw lua::Failure{
+    if (bytes + script.pooled_bytes + fingerprints.bytes() > kRememberedBytes) {
+      throw lua::Error{
           .line = turn.line,
           .message = fmt::format(
               "the scripts' histories are past their limit of {} MB; a loop that is to go on for ever in a "
               "search is written `for _ in zk.loop() do`",
               kRememberedBytes >> 20U),
-          .cause = lua::Failure::Cause::Limit};
+          .cause = lua::Error::Cause::Limit};
     }
     entries.push_back({.before = history, .input = input, .turn = turn});
     turns[pair_key(history, input)] = number;
@@ -162,7 +162,7 @@ struct Scripts::Parts {
     return turn;
   }
 
-  lua::Blueprint blueprint;
+  lua::ScriptContext script;
   bool merging = false;
   bool asks_orders = false;
 
@@ -186,19 +186,19 @@ struct Scripts::Parts {
 
 Scripts::Scripts(const ScriptSource& source, Pool& pool, Release release,
                  std::vector<std::string> taken_names, Features foreseen)
-    : parts_{new Parts{.blueprint = {.source = source,
-                                     .pool = pool,
-                                     .foreseen = foreseen,
-                                     .release = release,
-                                     .taken_names = std::move(taken_names)}}} {
-  std::sort(parts_->blueprint.taken_names.begin(), parts_->blueprint.taken_names.end());
+    : parts_{new Parts{.script = {.source = source,
+                                  .pool = pool,
+                                  .foreseen = foreseen,
+                                  .release = release,
+                                  .taken_names = std::move(taken_names)}}} {
+  std::sort(parts_->script.taken_names.begin(), parts_->script.taken_names.end());
 }
 
 Scripts::~Scripts() = default;
 
 // A search that knows that names are used gives them at once, or one state could have two histories.
 HistoryId Scripts::boot(std::string_view client) {
-  const bool named = parts_->merging && parts_->blueprint.foreseen.has_any(Feature::Name);
+  const bool named = parts_->merging && parts_->script.foreseen.has_any(Feature::Name);
   const HistoryId nameless = named ? HistoryId{} : tell({}, {.kind = ScriptInput::Kind::Boot}).history;
   return nameless ? nameless : with_name({}, client);
 }
@@ -218,8 +218,8 @@ Turn Scripts::tell(HistoryId history, const ScriptInput& input) {
     return parts_->entries[known->second.index].turn;
   try {
     return parts_->find_out(history, id);
-  } catch (const lua::Failure& failure) {
-    throw parts_->blueprint.error(failure);
+  } catch (const lua::Error& failure) {
+    throw parts_->script.error(failure);
   }
 }
 
@@ -232,7 +232,7 @@ std::vector<std::string> Scripts::functions(std::string_view client) {
 }
 
 PlayError Scripts::limit_at(std::uint32_t line, const std::string& message) const {
-  return parts_->blueprint.error({.line = line, .message = message, .cause = lua::Failure::Cause::Limit});
+  return parts_->script.error({.line = line, .message = message, .cause = lua::Error::Cause::Limit});
 }
 
 void Scripts::merge_histories() { parts_->merging = true; }
@@ -241,17 +241,17 @@ void Scripts::ask_for_orders() { parts_->asks_orders = true; }
 std::vector<std::string_view> Scripts::published_names(bool shared) const {
   std::vector<std::string_view> names;
   for (const auto& [name, is_shared] : parts_->published) {
-    if (is_shared == shared) names.push_back(parts_->blueprint.pool[name]);
+    if (is_shared == shared) names.push_back(parts_->script.pool[name]);
   }
   return names;
 }
 
 std::vector<std::string> Scripts::string_literals() {
-  return lua::string_literals(parts_->blueprint.compiled());
+  return lua::string_literals(parts_->script.compiled());
 }
 
 void Scripts::watch_globals(const std::vector<std::string>& names) {
-  lua::Machine fresh{parts_->blueprint, ""};
+  lua::Machine fresh{parts_->script, ""};
   fresh.load();
   for (const std::string& name : names)
     parts_->watched[name] = parts_->fingerprints.of_global(fresh.interpreter().main(), name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -23,9 +24,9 @@ class Encoder {
       : program_{program}, survey_{survey}, symmetry_{symmetry}, reduction_{reduction} {}
 
   /// These last until the next call. Each client's part must be written before the shared one.
-  std::span<const std::uint32_t> client_part(const Branch& branch, ClientId client,
+  std::span<const std::uint32_t> client_part(const Execution& execution, ClientId client,
                                              std::vector<ClientId>& mentions);
-  std::span<const std::uint32_t> shared_part(const Branch& branch, std::vector<ClientId>& mentions);
+  std::span<const std::uint32_t> shared_part(const Execution& execution, std::vector<ClientId>& mentions);
 
  private:
   static constexpr std::uint32_t kEnd = 0xFFFF'FFFE;  // of a list; no id and no packed word is that
@@ -36,9 +37,9 @@ class Encoder {
     std::vector<ClientId> clients;
   };
 
-  void begin(const Branch& branch, ClientId client, std::vector<ClientId>& mentions);
-  [[nodiscard]] const World& world() const { return branch_->state.world; }
-  [[nodiscard]] const StepFacts& facts() const { return survey_.steps[branch_->step()]; }
+  void begin(const Execution& execution, ClientId client, std::vector<ClientId>& mentions);
+  [[nodiscard]] const World& world() const { return execution_->state.world; }
+  [[nodiscard]] const StepFacts& facts() const { return survey_.steps[execution_->step()]; }
 
   template <class... Values>
   void put(Values... values) {
@@ -52,16 +53,16 @@ class Encoder {
   static std::uint32_t word_of(Value value) {
     return static_cast<std::uint32_t>(value);
   }
-  /// Up to six flags and enumerations of at most 32 values, as one word.
+  /// Flags and enumerations, four to a word.
   template <class... Values>
-  static std::uint32_t pack(Values... values) {
-    static_assert(sizeof...(values) <= 6 && kWords<Op>.size() <= 32, "a value gets five bits");
-    std::uint32_t word = 0;
-    ((word = word << 5U | static_cast<std::uint32_t>(values)), ...);
-    return word;
+  void put_bytes(Values... values) {
+    static_assert(((sizeof(Values) == 1) && ...));
+    std::array<std::uint32_t, (sizeof...(values) + 3) / 4> packed{};
+    std::size_t place = 0;
+    ((packed[place / 4] = packed[place / 4] << 8U | word_of(values), ++place), ...);
+    for (const std::uint32_t word : packed) words_.push_back(word);
   }
 
-  // encoder.cpp: what both kinds of part hold.
   void put_client(ClientId client);
   void put_text(TextId text);
   void put_multi(MultiId multi);
@@ -78,7 +79,6 @@ class Encoder {
   void put_time(Millis time);
   void put_timers(ClientId client);
 
-  // encode_client.cpp.
   void put_call(const Call& call);
   void put_thread(const Thread& thread);
   void put_callback(const Callback& callback);
@@ -98,7 +98,7 @@ class Encoder {
   const Symmetry& symmetry_;
   const Reduction* reduction_;
 
-  const Branch* branch_ = nullptr;
+  const Execution* execution_ = nullptr;
   ClientId self_;
   std::vector<std::uint32_t> words_;
   std::vector<ClientId>* mentions_ = nullptr;

@@ -18,8 +18,8 @@ bool Graph::reach(std::uint32_t state, Way way) {
 
 Trail Graph::trail(Way last) const {
   Trail trail;
-  for (; last.from != kNobody; last = ways_[last.from]) trail.push_back(last.leg);
-  trail.push_back(last.leg);
+  for (; last.from != kNobody; last = ways_[last.from]) trail.push_back(last.transition);
+  trail.push_back(last.transition);
   std::reverse(trail.begin(), trail.end());
   return trail;
 }

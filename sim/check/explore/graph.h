@@ -15,7 +15,7 @@ class Graph {
 
   struct Way {
     std::uint32_t from = kNobody;
-    Leg leg;
+    Transition transition;
     std::uint32_t length = 0;
   };
 

@@ -63,23 +63,23 @@ MoveRules::MoveRules(const Program& program, const Survey& survey, const Explore
   }
   if (options.fault_kinds.has(FaultKind::Stop)) targets_.emplace_back();
   if (options.partial_order && options.random_runs == 0 && options.faults < targets_.size())
-    aims_ = options.faults;
+    targets_per_run_ = options.faults;
 }
 
-Flags<FaultKind> MoveRules::threats(const Branch& branch, ClientId target) const {
-  if (branch.faults >= options_.faults) return {};
-  if (aims_ == 0 || branch.targets.size() < aims_) return options_.fault_kinds;
+Flags<FaultKind> MoveRules::threats(const Execution& execution, ClientId target) const {
+  if (execution.faults >= options_.faults) return {};
+  if (targets_per_run_ == 0 || execution.targets.size() < targets_per_run_) return options_.fault_kinds;
   const Flags<FaultKind> own =
-      target && branch.aims_at(target) ? options_.fault_kinds - kServerFaults : Flags<FaultKind>{};
-  return branch.aims_at({}) ? own | kServerFaults : own;
+      target && execution.has_target(target) ? options_.fault_kinds - kServerFaults : Flags<FaultKind>{};
+  return execution.has_target({}) ? own | kServerFaults : own;
 }
 
 // It is out of touch with every server, for as long as it takes.
-bool MoveRules::is_in_trouble(const Branch& branch, ClientId id) {
-  const World& world = branch.state.world;
+bool MoveRules::is_in_trouble(const Execution& execution, ClientId id) {
+  const World& world = execution.state.world;
   const Client& client = world.clients[id];
   const Handle& handle = world.handles[client.handle];
-  if (client.link != Link::Up || (client.paused && !branch.owes_resume(id))) return true;
+  if (client.link != Link::Up || (client.paused && !execution.owes_resume(id))) return true;
   std::size_t running = 0;
   bool welcome = false;  // E3
   for (const Server& server : world.servers) {
@@ -91,34 +91,34 @@ bool MoveRules::is_in_trouble(const Branch& branch, ClientId id) {
   return !welcome || 2 * running <= world.servers.size();
 }
 
-void MoveRules::note_trouble(Branch& branch) const {
-  const World& world = branch.state.world;
-  std::erase_if(branch.shaken, [&](HandleId id) {
+void MoveRules::note_trouble(Execution& execution) const {
+  const World& world = execution.state.world;
+  std::erase_if(execution.out_of_touch, [&](HandleId id) {
     const Handle& handle = world.handles[id];
     return !handle.alive || is_in_touch(world, handle);
   });
-  const IdVector<ClientId, ClientFacts>& clients = survey_.steps[branch.step()].clients;
+  const IdVector<ClientId, ClientFacts>& clients = survey_.steps[execution.step()].clients;
   for (const ClientId id : clients.ids()) {
     const HandleId handle = world.clients[id].handle;
-    if (clients[id].struck && world.handles[handle].alive && !branch.is_shaken(id) &&
-        is_in_trouble(branch, id))
-      branch.shaken.push_back(handle);
+    if (clients[id].has_fault && world.handles[handle].alive && !execution.is_out_of_touch(id) &&
+        is_in_trouble(execution, id))
+      execution.out_of_touch.push_back(handle);
   }
 }
 
-bool MoveRules::can_time_out(const Branch& branch, ClientId client) {
-  const World& world = branch.state.world;
+bool MoveRules::can_time_out(const Execution& execution, ClientId client) {
+  const World& world = execution.state.world;
   const auto lags = [&](const Server& server) {
     return lags_for_long(world, server, world.handles[world.clients[client].handle]);
   };
-  return is_in_trouble(branch, client) || branch.is_shaken(client) ||
+  return is_in_trouble(execution, client) || execution.is_out_of_touch(client) ||
          std::any_of(world.servers.begin(), world.servers.end(), lags);
 }
 
-bool MoveRules::allows(const Branch& branch, Action action) {
-  const World& world = branch.state.world;
+bool MoveRules::allows(const Execution& execution, Action action) {
+  const World& world = execution.state.world;
   const auto troubled = [&] {
-    return is_in_trouble(branch, action.client) || branch.is_shaken(action.client);
+    return is_in_trouble(execution, action.client) || execution.is_out_of_touch(action.client);
   };
   switch (action.kind) {
     case Kind::Timeout: {
@@ -135,14 +135,14 @@ bool MoveRules::allows(const Branch& branch, Action action) {
       return !world.handles[handle].alive || (troubled() && has_noticed(world, handle));
     }
     case Kind::Settle:
-      return branch.paused.empty();
+      return execution.paused.empty();
     default:
       return true;
   }
 }
 
-std::vector<Action> MoveRules::running_timers(const Branch& branch) const {
-  const State& state = branch.state;
+std::vector<Action> MoveRules::running_timers(const Execution& execution) const {
+  const State& state = execution.state;
   std::vector<Action> timers;
   for (const Action action : enabled(program_, state)) {
     if (action.kind == Kind::Expiry || action.kind == Kind::Idle) timers.push_back(action);
@@ -151,7 +151,7 @@ std::vector<Action> MoveRules::running_timers(const Branch& branch) const {
   }
   for (const ClientId client : state.world.clients.ids()) {
     if (has_timer(state, client)) timers.push_back({Kind::Application, client, client.index});
-    if (!branch.is_shaken(client)) continue;
+    if (!execution.is_out_of_touch(client)) continue;
     for (const Kind kind : {Kind::Timeout, Kind::GiveUp})
       timers.push_back({kind, client, state.world.clients[client].handle.index});
   }
@@ -174,9 +174,9 @@ std::vector<Action> MoveRules::early_timers(std::vector<Action>& timers, const S
   return early;
 }
 
-void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>& moves) const {
-  const Flags<FaultKind> kinds = threats(branch, id);
-  const World& world = branch.state.world;
+void MoveRules::list_faults(const Execution& execution, ClientId id, std::vector<Move>& moves) const {
+  const Flags<FaultKind> kinds = threats(execution, id);
+  const World& world = execution.state.world;
   const Client& client = world.clients[id];
   const Handle& handle = world.handles[client.handle];
   const auto add = [&](Move::Kind kind) { moves.push_back({kind, {.client = id}}); };
@@ -191,34 +191,34 @@ void MoveRules::list_faults(const Branch& branch, ClientId id, std::vector<Move>
     add(Move::Kind::ExpireWithOwnEvents);
   // Being expired and slow is all that a pause comes to, unless a repeat goes on without the client.
   const bool covered = options_.partial_order && kinds.has(FaultKind::Expire) &&
-                       !survey_.steps[branch.step()].clients[id].steered;
+                       !survey_.steps[execution.step()].clients[id].has_shared_lane;
   if (kinds.has(FaultKind::Pause) && !client.paused && !covered) add(Move::Kind::Pause);
 }
 
-std::size_t MoveRules::list(const Branch& branch, std::vector<Move>& moves) const {
-  const World& world = branch.state.world;
+std::size_t MoveRules::list(const Execution& execution, std::vector<Move>& moves) const {
+  const World& world = execution.state.world;
   moves.clear();
-  if (branch.player) {
+  if (execution.player) {
     moves.push_back({.kind = Move::Kind::PlayOn});
     return 1;
   }
-  if (branch.targets.size() < aims_ && branch.faults == 0) {
+  if (execution.targets.size() < targets_per_run_ && execution.faults == 0) {
     for (const ClientId target : targets_) {
-      if (!branch.aims_at(target)) moves.push_back({Move::Kind::Aim, {.client = target}});
+      if (!execution.has_target(target)) moves.push_back({Move::Kind::ChooseTarget, {.client = target}});
     }
     return moves.size();
   }
   actions_.clear();
-  for (const ClientId client : world.clients.ids()) list_enabled(program_, branch.state, client, actions_);
-  list_enabled(program_, branch.state, {}, actions_);
+  for (const ClientId client : world.clients.ids()) list_enabled(program_, execution.state, client, actions_);
+  list_enabled(program_, execution.state, {}, actions_);
   for (const Action action : actions_) {
-    if (allows(branch, action)) moves.push_back({.action = action});
+    if (allows(execution, action)) moves.push_back({.action = action});
   }
-  for (const ClientId client : branch.paused) moves.push_back({Move::Kind::Resume, {.client = client}});
+  for (const ClientId client : execution.paused) moves.push_back({Move::Kind::Resume, {.client = client}});
   const std::size_t plain = moves.size();
-  if (branch.faults >= options_.faults) return plain;
-  for (const ClientId client : world.clients.ids()) list_faults(branch, client, moves);
-  if (!threats(branch, {}).has(FaultKind::Stop)) return plain;
+  if (execution.faults >= options_.faults) return plain;
+  for (const ClientId client : world.clients.ids()) list_faults(execution, client, moves);
+  if (!threats(execution, {}).has(FaultKind::Stop)) return plain;
   for (const ServerId server : world.servers.ids()) {
     if (world.servers[server].serving) moves.push_back({Move::Kind::Stop, {.subject = server.index}});
   }

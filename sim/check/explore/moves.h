@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/check/explore/branch.h"
+#include "sim/check/explore/execution.h"
 #include "sim/check/explore/survey.h"
 
 namespace zksim::search {
@@ -17,30 +17,30 @@ class MoveRules {
   MoveRules(const Program& program, const Survey& survey, const ExploreOptions& options);
 
   /// Replaces `moves`: the actions, then the resumes, then the faults. Says how many are no faults.
-  std::size_t list(const Branch& branch, std::vector<Move>& moves) const;
+  std::size_t list(const Execution& execution, std::vector<Move>& moves) const;
 
-  /// After each action, keeps Branch::shaken up to date.
-  void note_trouble(Branch& branch) const;
+  /// After each action, keeps Execution::out_of_touch up to date.
+  void note_trouble(Execution& execution) const;
   /// Whether any of the client's timers may fire, without a further fault.
-  [[nodiscard]] static bool can_time_out(const Branch& branch, ClientId client);
+  [[nodiscard]] static bool can_time_out(const Execution& execution, ClientId client);
   /// The kinds that may still strike the client, or with none the servers.
-  [[nodiscard]] Flags<FaultKind> threats(const Branch& branch, ClientId target) const;
+  [[nodiscard]] Flags<FaultKind> threats(const Execution& execution, ClientId target) const;
 
   /// When a race has ended: the timers that are running. Nobody knows for how long they have been.
-  [[nodiscard]] std::vector<Action> running_timers(const Branch& branch) const;
+  [[nodiscard]] std::vector<Action> running_timers(const Execution& execution) const;
   /// In a later step: drops those that have been stopped or set anew, and gives those that can fire now.
   [[nodiscard]] std::vector<Action> early_timers(std::vector<Action>& timers, const State& state) const;
 
  private:
-  [[nodiscard]] static bool is_in_trouble(const Branch& branch, ClientId client);
-  [[nodiscard]] static bool allows(const Branch& branch, Action action);
-  void list_faults(const Branch& branch, ClientId client, std::vector<Move>& moves) const;
+  [[nodiscard]] static bool is_in_trouble(const Execution& execution, ClientId client);
+  [[nodiscard]] static bool allows(const Execution& execution, Action action);
+  void list_faults(const Execution& execution, ClientId client, std::vector<Move>& moves) const;
 
   const Program& program_;
   const Survey& survey_;
   const ExploreOptions& options_;
-  std::vector<ClientId> targets_;  // that a run can choose from
-  std::size_t aims_ = 0;           // how many it does; 0 if all may be struck
+  std::vector<ClientId> targets_;    // that a run can choose from
+  std::size_t targets_per_run_ = 0;  // how many it does; 0 if all may be has_fault
   mutable std::vector<Action> actions_;
 };
 

@@ -27,7 +27,7 @@ bool OrderLabels::is_order_observed(ClientId client) const {
 bool OrderLabels::may_lose_some(ClientId client) const {
   const Client& own = state_.world.clients[client];
   if (own.link == Link::Held || own.paused) return true;
-  if (in_race_) return !reduction_.is_calm(branch_, client);
+  if (in_race_) return !reduction_.is_calm(execution_, client);
   return state_.top_level_step() >= 0 &&
          !program_[program_.top_level()[state_.step_of_orders()]].schedule.empty();
 }

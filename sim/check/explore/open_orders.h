@@ -8,13 +8,13 @@ namespace zksim::search {
 /// Says which members of an open order anything could tell apart, so that a search varies only those.
 class OrderLabels {
  public:
-  /// `state` is the branch's, or while steps are played by the clock the player's.
-  OrderLabels(const Program& program, const Survey& survey, const Reduction& reduction, const Branch& branch,
-              const State& state, bool in_race)
+  /// `state` is the execution's, or while steps are played by the clock the player's.
+  OrderLabels(const Program& program, const Survey& survey, const Reduction& reduction,
+              const Execution& execution, const State& state, bool in_race)
       : program_{program},
         survey_{survey},
         reduction_{reduction},
-        branch_{branch},
+        execution_{execution},
         state_{state},
         in_race_{in_race} {}
 
@@ -32,7 +32,7 @@ class OrderLabels {
   const Program& program_;
   const Survey& survey_;
   const Reduction& reduction_;
-  const Branch& branch_;
+  const Execution& execution_;
   const State& state_;
   bool in_race_;
 };

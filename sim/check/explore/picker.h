@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "sim/check/explore/branch.h"
+#include "sim/check/explore/execution.h"
 
 namespace zksim::search {
 

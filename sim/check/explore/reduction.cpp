@@ -1,10 +1,10 @@
-// How far faults can reach a client, and so which of the rules for safe actions apply to it.
 #include "sim/check/explore/reduction.h"
 
 #include <algorithm>
 
 #include "sim/program/run.h"
 #include "sim/program/runner.h"
+#include "sim/program/scripted.h"
 
 namespace zksim::search {
 namespace {
@@ -29,6 +29,8 @@ bool strikes(const Program& program, StepId id, ClientId client) {
 
 }  // namespace
 
+// How far faults can reach a client, and so which of the rules apply to it.
+
 // For a calm client: whether nothing that it has set going will change the state of its connection.
 bool Reduction::is_steady(const World& world, ClientId client) {
   const Handle& handle = handle_of(world, client);
@@ -47,97 +49,273 @@ bool Reduction::expects_callback(const Handle& handle) {
 }
 
 // Whether one of the scenario's own is still to come in this step.
-bool Reduction::awaits_fault(const Branch& branch, ClientId client) const {
-  if (!facts(branch, client).struck) return false;
+bool Reduction::awaits_fault(const Execution& execution, ClientId client) const {
+  if (!facts(execution, client).has_fault) return false;
   const auto strikes_client = [&](StepId step) { return strikes(program_, step, client); };
-  return std::any_of(branch.state.strands.begin(), branch.state.strands.end(), [&](const Strand& strand) {
-    if (!strand.frames.empty() && strikes_client(strand.frames.front().repeat)) return true;
-    if (!strand.lane) return false;
-    const Lane& lane = program_[strand.lane];
-    return (!lane.client || lane.client == client) &&
-           std::any_of(lane.steps.begin() + strand.next, lane.steps.end(), strikes_client);
-  });
+  return std::any_of(execution.state.strands.begin(), execution.state.strands.end(),
+                     [&](const Strand& strand) {
+                       if (!strand.frames.empty() && strikes_client(strand.frames.front().repeat))
+                         return true;
+                       if (!strand.lane) return false;
+                       const Lane& lane = program_[strand.lane];
+                       return (!lane.client || lane.client == client) &&
+                              std::any_of(lane.steps.begin() + strand.next, lane.steps.end(), strikes_client);
+                     });
 }
 
 // Whatever is on its way to the client will arrive.
-bool Reduction::is_spared(const Branch& branch, ClientId client) const {
+bool Reduction::is_spared(const Execution& execution, ClientId client) const {
   const auto losing = Flags<FaultKind>::of(FaultKind::Cut, FaultKind::Lose, FaultKind::Pause);
-  return (rules_.threats(branch, client) & losing).empty() && !awaits_fault(branch, client) &&
-         !branch.state.world.clients[client].paused && !MoveRules::can_time_out(branch, client);
+  return (rules_.threats(execution, client) & losing).empty() && !awaits_fault(execution, client) &&
+         !execution.state.world.clients[client].paused && !MoveRules::can_time_out(execution, client);
 }
 
-bool Reduction::is_calm(const Branch& branch, ClientId client) const {
-  return rules_.threats(branch, client).empty() && is_spared(branch, client);
+bool Reduction::is_calm(const Execution& execution, ClientId client) const {
+  return rules_.threats(execution, client).empty() && is_spared(execution, client);
 }
 
-bool Reduction::is_safe_for_calm(const Branch& branch, Action action) const {
-  const World& world = branch.state.world;
+bool Reduction::is_safe_for_calm(const Execution& execution, Action action) const {
+  const World& world = execution.state.world;
   switch (action.kind) {
     case Kind::Strand:
-      return is_safe_start(branch, action);
+      return is_safe_start(execution, action);
     case Kind::Application:
-      return is_safe_application(branch, action);
+      return is_safe_application(execution, action);
     case Kind::EventThread:
-      return is_safe_callback(branch, action);
+      return is_safe_callback(execution, action);
     case Kind::ToClient:
     case Kind::Wake:
     case Kind::Dial:
       // The SendThread is alone, and the step waits for it.
-      return local_.size() == 1 && !facts(branch, action.client).steered &&
+      return local_.size() == 1 && !facts(execution, action.client).has_shared_lane &&
              world.clients[action.client].handles.size() == 1;
     default:
       return false;
   }
 }
 
-void Reduction::list_local(const Branch& branch, ClientId client) const {
+void Reduction::list_local(const Execution& execution, ClientId client) const {
   local_.clear();
-  list_enabled(program_, branch.state, client, local_);
+  list_enabled(program_, execution.state, client, local_);
   std::erase_if(local_, [&](Action action) {
-    return is_remote(action) && !(is_safe_connect(branch, action) && is_calm(branch, client));
+    return is_remote(action) && !(is_safe_connect(execution, action) && is_calm(execution, client));
   });
 }
 
-std::optional<Action> Reduction::safe_action(const Branch& branch, ClientId client) const {
-  if (!client && branch.state.world.servers.size() == 1) return std::nullopt;
-  list_local(branch, client);
+std::optional<Action> Reduction::safe_action(const Execution& execution, ClientId client) const {
+  if (!client && execution.state.world.servers.size() == 1) return std::nullopt;
+  list_local(execution, client);
   if (local_.empty()) return std::nullopt;
-  const bool unstruck = client && !awaits_fault(branch, client);
-  const bool spared = unstruck && is_spared(branch, client);
-  const bool calm = spared && rules_.threats(branch, client).empty();
+  const bool no_fault_to_come = client && !awaits_fault(execution, client);
+  const bool spared = no_fault_to_come && is_spared(execution, client);
+  const bool calm = spared && rules_.threats(execution, client).empty();
   const auto is_safe = [&](Action action) {
-    if (!client) return is_safe_commit(branch, action);
-    return action.kind == Kind::ToServer || is_idle_wake(branch, action) ||
-           (unstruck && (is_idle_callback(branch, action) || is_private_turn(branch, action))) ||
-           (spared && is_safe_delivery(branch, action)) ||
-           (calm && (is_safe_reconnecting(branch, action) ||
-                     (is_safe_for_calm(branch, action) && reach(branch, action) != Reach::All)));
+    if (!client) return is_safe_commit(execution, action);
+    return action.kind == Kind::ToServer || is_idle_wake(execution, action) ||
+           (no_fault_to_come &&
+            (is_idle_callback(execution, action) || is_private_turn(execution, action))) ||
+           (spared && is_safe_delivery(execution, action)) ||
+           (calm && (is_safe_reconnecting(execution, action) ||
+                     (is_safe_for_calm(execution, action) && reach(execution, action) != Reach::All)));
   };
   // From the back, so that a lane's starts come before its thread's turns.
   const auto safe = std::find_if(local_.rbegin(), local_.rend(), is_safe);
   return safe != local_.rend() ? std::optional{*safe} : std::nullopt;
 }
 
-bool Reduction::can_go_first(const Branch& branch, ClientId client) const {
-  if (facts(branch, client).steered || !is_calm(branch, client)) return false;
-  list_local(branch, client);
+bool Reduction::can_go_first(const Execution& execution, ClientId client) const {
+  if (facts(execution, client).has_shared_lane || !is_calm(execution, client)) return false;
+  list_local(execution, client);
   const auto has = [&](Kind kind) {
     return std::any_of(local_.begin(), local_.end(), [&](Action action) { return action.kind == kind; });
   };
   const bool only_sleeps =
-      local_.size() == 1 && has(Kind::Application) && application_is_quiet(branch.state, client);
+      local_.size() == 1 && has(Kind::Application) && application_is_quiet(execution.state, client);
   if (local_.empty() || only_sleeps) return false;
-  const World& world = branch.state.world;
+  const World& world = execution.state.world;
   return !handle_of(world, client).connection || has(Kind::ToClient) ||
          (has(Kind::Application) && has(Kind::EventThread) && is_steady(world, client) &&
           !survey_.fails_at_once);
 }
 
-bool Reduction::will_read_again(const Branch& branch, ClientId client, PathId path) const {
-  const World& world = branch.state.world;
+bool Reduction::will_read_again(const Execution& execution, ClientId client, PathId path) const {
+  const World& world = execution.state.world;
   const auto reads = [&](const Call& call) { return call.op == Op::GetData && call.path == path; };
   return !survey_.deletes && world.servers.size() == 1 && awaits(handle_of(world, client), reads) &&
-         is_calm(branch, client) && is_steady(world, client);
+         is_calm(execution, client) && is_steady(world, client);
+}
+
+// The safe actions of SendThreads and servers.
+
+// A reply or a notification changes the tables and the back of the event queue, which no thread's turn reads.
+bool Reduction::is_safe_delivery(const Execution& execution, Action action) const {
+  if (action.kind != Kind::ToClient || survey_.fails_at_once) return false;
+  const Response& next = execution.state.world.connections[ConnectionId{action.subject}].to_client.front();
+  return next.kind == Response::Kind::Notification ||
+         (next.kind == Response::Kind::Reply && next.op != Op::Close);
+}
+
+// A dead handle with nothing left to fail or to tell (X3).
+bool Reduction::is_idle_wake(const Execution& execution, Action action) const {
+  if (action.kind != Kind::Wake) return false;
+  const Handle& handle = execution.state.world.handles[HandleId{action.subject}];
+  if (handle.alive || handle.closing || !handle.packets.all().empty()) return false;
+  return handle.phase == SendPhase::Cleaning ||
+         (handle.event_thread.last_state == KeeperState::Expired &&
+          program_.setup().behaviour.expires_itself && !survey_.removes);
+}
+
+// Of all the stages of reconnecting, only those that fail the queued calls care whether a call has been made
+// yet.
+bool Reduction::is_safe_reconnecting(const Execution& execution, Action action) const {
+  const World& world = execution.state.world;
+  if (action.kind == Kind::Wake) return world.handles[HandleId{action.subject}].phase == SendPhase::Sleeping;
+  if (survey_.closes) return false;
+  if (action.kind != Kind::ToClient) return action.kind == Kind::Dial;
+  const Response::Kind next = world.connections[ConnectionId{action.subject}].to_client.front().kind;
+  return next == Response::Kind::Close || (next == Response::Kind::Connected && !survey_.sees_sessions);
+}
+
+// With no fault to come, the answer is the same whenever a serving server gives it. A new session takes a
+// zxid and an id, which only few scenarios can see.
+bool Reduction::is_safe_connect(const Execution& execution, Action action) const {
+  const World& world = execution.state.world;
+  if (action.kind != Kind::ToServer) return false;
+  const Connection& connection = world.connections[ConnectionId{action.subject}];
+  const Request& request = connection.to_server.front();
+  const Server& server = world.servers[connection.server];
+  if (request.kind != Request::Kind::Connect || !server.serving || request.last_zxid > server.applied ||
+      survey_.closes || world.clients[action.client].connections.size() > 1)
+    return false;
+  return request.session || (world.servers.size() == 1 && server.lag == 0 && server.commits.empty() &&
+                             !survey_.sees_zxids && !survey_.sees_sessions);
+}
+
+// Nobody will look at that server before the step ends, by when it has applied the transaction anyway.
+bool Reduction::is_safe_commit(const Execution& execution, Action action) const {
+  const World& world = execution.state.world;
+  const ServerId server{action.subject};
+  if (action.kind != Kind::Commit || survey_.reconnects || world.servers[server].lag > 0 ||
+      server == world.leader)
+    return false;
+  for (const ClientId client : world.clients.ids()) {
+    if (!is_calm(execution, client) || !is_steady(world, client)) return false;
+    for (const ConnectionId connection : world.clients[client].connections) {
+      if (world.connections[connection].server == server) return false;
+    }
+  }
+  return true;
+}
+
+// The safe turns of application threads and EventThreads.
+
+bool Reduction::only_takes_note(const Execution& execution, ClientId client, WatcherId watcher) const {
+  if (!watcher || program_.reaction(watcher) != nullptr) return false;
+  return !survey_.scripted ||
+         (watcher == kDefaultWatcher ? !survey_.registers
+                                     : is_latched(execution.state.processes[client], watcher));
+}
+
+// Once the EventThread has ended it is told of nothing more, so until then it matters when it does (O9).
+bool Reduction::can_end_thread(const Execution& execution, Action action) const {
+  const Handle& handle = execution.state.world.handles[HandleId{action.subject}];
+  const EventThread& events = handle.event_thread;
+  return events.dying && events.waiting_events.size() < 2 &&
+         (handle.phase != SendPhase::Ended || survey_.removes);
+}
+
+// It only takes note, and the thread cannot end any sooner for it: what ends the thread is queued behind it
+// (O9).
+bool Reduction::is_idle_callback(const Execution& execution, Action action) const {
+  if (action.kind != Kind::EventThread || callbacks_can_interleave(execution)) return false;
+  const EventThread& events = execution.state.world.handles[HandleId{action.subject}].event_thread;
+  return !events.busy && !can_end_thread(execution, action) &&
+         only_takes_note(execution, action.client, events.waiting_events.front().watcher);
+}
+
+// Whether a callback that does something is under way, or can come about without a further call. Any turn
+// may register a default watcher.
+bool Reduction::may_react(const Execution& execution, ClientId client) const {
+  if (!survey_.scripted || survey_.has_reactions || survey_.registers) return survey_.reacts;
+  const World& world = execution.state.world;
+  const Process& process = execution.state.processes[client];
+  const auto has_result = [&](HandleId id) {
+    const Handle& handle = world.handles[id];
+    const auto is_async = [](const Packet& packet) { return packet.call.async; };
+    const Fifo<Callback>& events = handle.event_thread.waiting_events;
+    return handle.event_thread.busy ||
+           std::any_of(events.begin(), events.end(), [](const Callback& event) { return !event.watcher; }) ||
+           std::ranges::any_of(handle.packets.all(), is_async);
+  };
+  const std::vector<HandleId>& handles = world.clients[client].handles;
+  return process.watchers.size() > process.latched.size() ||
+         std::any_of(handles.begin(), handles.end(), has_result);
+}
+
+Reach Reduction::reach(const Execution& execution, Action action) const {
+  const bool is_turn = survey_.scripted && action.client && !action.is_models();
+  return is_turn ? reach_of(program_, execution.state, action, scratch_) : Reach::Client;
+}
+
+// No other thread of the client can be in its script before this one has had its turn.
+bool Reduction::is_alone_in_script(const Execution& execution, Action action) const {
+  const Client& client = execution.state.world.clients[action.client];
+  if (action.kind == Kind::Application)
+    return !application_is_quiet(execution.state, action.client) && !may_react(execution, action.client);
+  return action.kind == Kind::EventThread && client.handles.size() == 1 &&
+         !can_end_thread(execution, action) && client.application.state == Thread::State::Waiting &&
+         script_is_parked(execution.state, action.client);
+}
+
+// A turn that makes no call cares nothing for the connection, nor for any fault but a kill.
+bool Reduction::is_private_turn(const Execution& execution, Action action) const {
+  const ClientFacts& known = facts(execution, action.client);
+  return survey_.scripted && known.lanes <= 1 && !known.has_shared_lane &&
+         is_alone_in_script(execution, action) && reach(execution, action) == Reach::Script;
+}
+
+// The calls of a client's two threads race with each other, and with any change of its connection.
+bool Reduction::is_safe_call(const Execution& execution, ClientId client) const {
+  const Handle& handle = handle_of(execution.state.world, client);
+  return is_steady(execution.state.world, client) &&
+         !(expects_callback(handle) && may_react(execution, client));
+}
+
+bool Reduction::is_safe_callback(const Execution& execution, Action action) const {
+  const World& world = execution.state.world;
+  if (!is_steady(world, action.client)) return false;
+  const EventThread& events = world.handles[HandleId{action.subject}].event_thread;
+  if (events.dying) return false;
+  // Without reactions a callback only takes note, though a result's also changes lastRead.
+  if (!survey_.reacts && !callbacks_can_interleave(execution) &&
+      (events.busy || !events.waiting_events.front().result().data))
+    return true;
+  const Thread::State application = world.clients[action.client].application.state;
+  return local_.size() == 1 && !facts(execution, action.client).has_shared_lane &&
+         (application == Thread::State::Idle || application == Thread::State::Waiting);
+}
+
+bool Reduction::is_safe_application(const Execution& execution, Action action) const {
+  const World& world = execution.state.world;
+  const Thread& thread = world.clients[action.client].application;
+  const Handle& handle = handle_of(world, action.client);
+  if (facts(execution, action.client).lanes > 1) return false;
+  // A step that is over makes no call. Its lane's next steps are in line already, since starting them is
+  // safe.
+  if (thread.state == Thread::State::Returned && !survey_.scripted) {
+    return !thread.result.data || !survey_.callbacks_read ||
+           (is_steady(world, action.client) && !expects_callback(handle));
+  }
+  const bool awaited = !application_is_quiet(execution.state, action.client);
+  return awaited && is_safe_call(execution, action.client);
+}
+
+bool Reduction::is_safe_start(const Execution& execution, Action action) const {
+  if (facts(execution, action.client).lanes > 1 || facts(execution, action.client).has_shared_lane)
+    return false;
+  const bool only_queues =
+      execution.state.world.clients[action.client].application.state != Thread::State::Idle;
+  return only_queues || is_safe_call(execution, action.client);
 }
 
 }  // namespace zksim::search

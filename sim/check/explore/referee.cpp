@@ -33,12 +33,12 @@ EventKinds Referee::interests() const {
 
 bool Referee::is_worth_keeping(const Event& event) const {
   const StepFacts& facts = survey_.steps[step_];
-  if (event.kind == EventKind::StepStarted) return branch_->heard.empty() || program_.step(event)->expect;
+  if (event.kind == EventKind::StepStarted) return execution_->heard.empty() || program_.step(event)->expect;
   return event.kind == EventKind::Settled || facts.counters ||
          (facts.callbacks && event.kind == EventKind::CallbackStarted);
 }
 
-// A recorder cannot be copied with a branch, so a new one hears again what the step has done so far.
+// A recorder cannot be copied with a execution, so a new one hears again what the step has done so far.
 void Referee::resume_by_clock(const State& state) {
   timed_.emplace(program_, OutcomeRecorder::Steps::Expecting,
                  [this](const Step& step, std::int32_t /*iteration*/, const Outcome& actual) {
@@ -46,7 +46,7 @@ void Referee::resume_by_clock(const State& state) {
                  });
   if (survey_.steps[step_].explored) return;
   hears_again_ = true;
-  for (const Event& event : branch_->heard) timed_->on(event, state.world);
+  for (const Event& event : execution_->heard) timed_->on(event, state.world);
   hears_again_ = false;
 }
 
@@ -54,9 +54,9 @@ void Referee::hear_by_clock(const Event& event, const World& world) {
   if (!timed_) return;
   timed_->on(event, world);
   if (!timed_->is_recording()) {
-    branch_->heard.clear();
+    execution_->heard.clear();
   } else if (is_worth_keeping(event)) {
-    branch_->heard.push_back(event);
+    execution_->heard.push_back(event);
   }
 }
 
@@ -76,8 +76,8 @@ void Referee::on(const Event& event, const World& world) {
     changed_ = true;
   }
   if (!survey_.steps[step_].explored) return hear_by_clock(event, world);
-  if (branch_->heard.empty() && !begins) return;  // it belongs to no step
-  if (is_worth_keeping(event)) branch_->heard.push_back(event);
+  if (execution_->heard.empty() && !begins) return;  // it belongs to no step
+  if (is_worth_keeping(event)) execution_->heard.push_back(event);
   if (event.kind == Settled) settle_explored(world);
 }
 
@@ -87,8 +87,8 @@ void Referee::hear_again(OutcomeRecorder::Steps steps, const World& world, const
                            [&](const Step& step, std::int32_t /*iteration*/, Outcome outcome) {
                              if (is_last) handler(step, std::move(outcome));
                            }};
-  for (const Event& event : branch_->heard) {
-    is_last = &event == &branch_->heard.back();
+  for (const Event& event : execution_->heard) {
+    is_last = &event == &execution_->heard.back();
     recorder.on(event, world);
   }
 }
@@ -96,16 +96,16 @@ void Referee::hear_again(OutcomeRecorder::Steps steps, const World& world, const
 void Referee::settle_explored(const World& world) {
   hear_again(OutcomeRecorder::Steps::Expecting, world,
              [&](const Step& step, const Outcome& actual) { check(step, actual); });
-  if (!branch_->heard.back().is_top_level()) return;  // a repeat goes on
+  if (!execution_->heard.back().is_top_level()) return;  // a repeat goes on
   hear_again(OutcomeRecorder::Steps::TopLevel, world, [&](const Step& /*step*/, Outcome outcome) {
     if (!survey_.steps[step_].callbacks) outcome.callbacks.reset();
     if (!survey_.steps[step_].counters) outcome.counters.reset();
     if (!survey_.sees_last_read) outcome.last_read.reset();
     outcome.stat.reset();
     ended_ = {step_,
-              {.outcome = std::move(outcome), .published = published_values(program_, branch_->state)}};
+              {.outcome = std::move(outcome), .published = published_values(program_, execution_->state)}};
   });
-  branch_->heard.clear();
+  execution_->heard.clear();
 }
 
 // Callbacks that do nothing are left in their usual order, until an expectation puts a line through such a
@@ -133,7 +133,7 @@ void Referee::notice_wanted_order(const Outcome& expected, const Outcome& actual
 void Referee::check(const Step& step, const Outcome& actual) {
   const Expectation& expected = *step.expect;
   notice_wanted_order(expected.outcome, actual);
-  if (branch_->failure || holds(expected.outcome, actual)) return;
+  if (execution_->failure || holds(expected.outcome, actual)) return;
   std::string message;
   Place first = step.place;
   for (Mismatch& mismatch : mismatches(expected.outcome, actual)) {
@@ -143,54 +143,55 @@ void Referee::check(const Step& step, const Outcome& actual) {
     message += (message.empty() ? "" : "\n") +
                describe(Failure{.message = headline, .mismatch = std::move(mismatch)});
   }
-  fail(*branch_, Counterexample::Kind::Expectation, first, std::move(message));
+  fail(*execution_, Counterexample::Kind::Expectation, first, std::move(message));
 }
 
-void Referee::look(Branch& branch, const State& state) {
+void Referee::look(Execution& execution, const State& state) {
   if (!std::exchange(changed_, false) || program_.scenario().properties.empty()) return;
   std::erase_if(wanted_, [&](std::size_t i) {
     return properties_.applies(i, state) && properties_.holds_of_something(i, state);
   });
-  if (branch.failure) return;
+  if (execution.failure) return;
   if (const Property* broken = properties_.broken(state)) {
-    fail(branch, Counterexample::Kind::Property, broken->place,
+    fail(execution, Counterexample::Kind::Property, broken->place,
          printable(properties_.complaint(*broken, state)));
   }
 }
 
-void Referee::fail(Branch& branch, Counterexample::Kind kind, Place place, std::string message) {
-  if (branch.failure) return;
-  branch.failure = std::make_shared<const Counterexample>(Counterexample{.kind = kind,
-                                                                         .place = place,
-                                                                         .message = std::move(message),
-                                                                         .actions = branch.length,
-                                                                         .faults = branch.faults,
-                                                                         .played = branch.played});
+void Referee::fail(Execution& execution, Counterexample::Kind kind, Place place, std::string message) {
+  if (execution.failure) return;
+  execution.failure = std::make_shared<const Counterexample>(Counterexample{.kind = kind,
+                                                                            .place = place,
+                                                                            .message = std::move(message),
+                                                                            .actions = execution.length,
+                                                                            .faults = execution.faults,
+                                                                            .played = execution.played});
 }
 
-void Referee::finish(Branch& branch) {
-  branch.over = true;
-  for (WaitingThread& thread : waiting_threads(program_, branch.state)) waiting_.insert(std::move(thread));
+void Referee::finish(Execution& execution) {
+  execution.over = true;
+  for (WaitingThread& thread : waiting_threads(program_, execution.state)) waiting_.insert(std::move(thread));
 }
 
-void Referee::end(Branch& branch, const Ending& ending) {
-  branch.over = true;
+void Referee::end(Execution& execution, const Ending& ending) {
+  execution.over = true;
   if (ending.kind == Ending::Kind::Limit) {
-    branch.limit = printable(ending.message);
-  } else if (ending.off_schedule && branch.left_usual_order) {
-    branch.off_schedule = true;
+    execution.limit = printable(ending.message);
+  } else if (ending.off_schedule && execution.left_usual_order) {
+    execution.off_schedule = true;
   } else {
-    fail(branch, counterexample_kind(ending), ending.place, printable(ending.message));
+    fail(execution, counterexample_kind(ending), ending.place, printable(ending.message));
   }
 }
 
-void Referee::end_unsettled(Branch& branch, Counterexample::Kind kind) const {
+void Referee::end_unsettled(Execution& execution, Counterexample::Kind kind) const {
   const std::string_view why = kind == Counterexample::Kind::Deadlock
                                    ? "deadlock: step {} has not settled, and nothing more can happen{}"
                                    : "livelock: step {} goes round and round, and can never settle{}";
-  branch.over = true;
-  fail(branch, kind, program_.scenario().steps[branch.step()].place,
-       printable(fmt::format(fmt::runtime(why), branch.step() + 1, describe_waits(program_, branch.state))));
+  execution.over = true;
+  fail(execution, kind, program_.scenario().steps[execution.step()].place,
+       printable(
+           fmt::format(fmt::runtime(why), execution.step() + 1, describe_waits(program_, execution.state))));
 }
 
 std::optional<Counterexample> Referee::judge_all_runs() const {

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "sim/check/explore/branch.h"
+#include "sim/check/explore/execution.h"
 #include "sim/check/explore/survey.h"
 #include "sim/check/properties.h"
 #include "sim/play/outcomes.h"
@@ -16,7 +16,7 @@ namespace zksim::search {
 /// For a run that has neither finished nor met a limit.
 [[nodiscard]] Counterexample::Kind counterexample_kind(const Ending& ending);
 
-/// Judges whichever branch it attends to by the scenario's expectations and properties.
+/// Judges whichever execution it attends to by the scenario's expectations and properties.
 class Referee : public Observer {
  public:
   /// How a race has ended.
@@ -30,21 +30,21 @@ class Referee : public Observer {
   [[nodiscard]] EventKinds interests() const override;
   void on(const Event& event, const World& world) override;
 
-  /// The events that follow are this branch's.
-  void attend(Branch& branch) {
-    branch_ = &branch;
-    step_ = branch.step();
+  /// The events that follow are this execution's.
+  void attend(Execution& execution) {
+    execution_ = &execution;
+    step_ = execution.step();
   }
-  /// Before the branch plays on by the clock, perhaps in the middle of a step.
+  /// Before the execution plays on by the clock, perhaps in the middle of a step.
   void resume_by_clock(const State& state);
   /// After each action, with the state that it has led to.
-  void look(Branch& branch, const State& state);
-  /// The branch has played the whole scenario.
-  void finish(Branch& branch);
-  /// The branch goes no further.
-  static void end(Branch& branch, const Ending& ending);
+  void look(Execution& execution, const State& state);
+  /// The execution has played the whole scenario.
+  void finish(Execution& execution);
+  /// The execution goes no further.
+  static void end(Execution& execution, const Ending& ending);
   /// Says that nothing can happen, or nothing that would settle the step.
-  void end_unsettled(Branch& branch, Counterexample::Kind kind) const;
+  void end_unsettled(Execution& execution, Counterexample::Kind kind) const;
 
   /// The latest race to have settled since this was last asked.
   [[nodiscard]] std::optional<Ended> take_ended() { return std::exchange(ended_, std::nullopt); }
@@ -63,13 +63,13 @@ class Referee : public Observer {
   void settle_explored(const World& world);
   void hear_again(OutcomeRecorder::Steps steps, const World& world, const Handler& handler) const;
   void check(const Step& step, const Outcome& actual);
-  static void fail(Branch& branch, Counterexample::Kind kind, Place place, std::string message);
+  static void fail(Execution& execution, Counterexample::Kind kind, Place place, std::string message);
 
   const Program& program_;
   const Survey& survey_;
   Properties properties_;
   std::optional<OutcomeRecorder> timed_;  // hears the steps that are played by the clock
-  Branch* branch_ = nullptr;
+  Execution* execution_ = nullptr;
   std::size_t step_ = 0;  // the top-level one under way
   std::optional<Ended> ended_;
   std::vector<std::size_t> wanted_;  // the `sometimes` that have not been true yet

@@ -4,7 +4,7 @@
 #include <span>
 #include <tuple>
 
-#include "sim/check/explore/pace.h"
+#include "sim/check/explore/progress_meter.h"
 #include "sim/check/explore/shrink.h"
 #include "sim/check/explore/witness.h"
 #include "sim/scenario/writer.h"
@@ -38,31 +38,31 @@ std::string text_of(const RaceOutcome& outcome) {
   return text;
 }
 
-Branch follow(Space& space, const Trail& trail, bool written) {
-  Branch branch = space.start(space.picks(trail.front().picks), written);
+Execution follow(Space& space, const Trail& trail, bool written) {
+  Execution execution = space.start(space.picks(trail.front().picks), written);
   std::vector<Move> moves;
-  for (const Leg leg : std::span{trail}.subspan(1)) {
-    space.list_moves(branch, moves);
-    space.take(branch, moves.at(leg.move), space.picks(leg.picks));
+  for (const Transition transition : std::span{trail}.subspan(1)) {
+    space.list_moves(execution, moves);
+    space.take(execution, moves.at(transition.move), space.picks(transition.picks));
   }
   std::ignore = space.referee().take_ended();
-  return branch;
+  return execution;
 }
 
-void Results::note(const Branch& branch, const std::function<Trail()>& trail) {
+void Results::note(const Execution& execution, const std::function<Trail()>& trail) {
   if (std::optional<Referee::Ended> ended = space_.referee().take_ended())
     note_outcome(std::move(*ended), trail);
-  note_limit(space_.met().too_many_orders, false);
-  if (branch.off_schedule) return;
-  if (branch.failure) {
-    const auto length = static_cast<std::uint32_t>(branch.failure->actions);
-    const bool better = !failing_ || std::pair{length, branch.failure->faults} <
+  note_limit(space_.encountered().too_many_orders, false);
+  if (execution.off_schedule) return;
+  if (execution.failure) {
+    const auto length = static_cast<std::uint32_t>(execution.failure->actions);
+    const bool better = !failing_ || std::pair{length, execution.failure->faults} <
                                          std::pair{failing_->length, failing_->failure->faults};
-    if (better) failing_ = {trail(), length, branch.failure};
-  } else if (!branch.limit.empty()) {
-    note_limit(branch.limit, false);
-  } else if (branch.over && (!holding_ || branch.length < holding_->length)) {
-    holding_ = {trail(), branch.length};
+    if (better) failing_ = {trail(), length, execution.failure};
+  } else if (!execution.limit.empty()) {
+    note_limit(execution.limit, false);
+  } else if (execution.over && (!holding_ || execution.length < holding_->length)) {
+    holding_ = {trail(), execution.length};
   }
 }
 
@@ -101,12 +101,12 @@ void Results::note_outcome(Referee::Ended ended, const std::function<Trail()>& t
 }
 
 Witness Results::witness(const Trail& trail, const Renaming& renaming) {
-  Transcript transcript = follow(space_, trail, true).transcript.value_or(Transcript{});
-  for (ScheduledOrder& order : transcript.orders) {
+  Recording recording = follow(space_, trail, true).recording.value_or(Recording{});
+  for (ScheduledOrder& order : recording.orders) {
     // The members of a group are alike only from the first race on.
-    if (order.step >= transcript.first_step) order.client = renaming[order.client.index];
+    if (order.step >= recording.first_step) order.client = renaming[order.client.index];
   }
-  for (Transcript::Actions& actions : transcript.steps) {
+  for (Recording::Actions& actions : recording.steps) {
     for (ScheduleEntry& entry : actions.entries) {
       entry.choice = symmetry_.renamed(entry.choice, renaming);
       if (!entry.step) continue;
@@ -115,7 +115,7 @@ Witness Results::witness(const Trail& trail, const Renaming& renaming) {
       entry.step = std::make_shared<const Step>(std::move(step));
     }
   }
-  return search::witness(space_.program(), space_.survey(), transcript);
+  return search::witness(space_.program(), space_.survey(), recording);
 }
 
 RaceOutcomes Results::outcomes(std::size_t step, Race& race) {
@@ -140,8 +140,8 @@ HowOften Results::answer() {
       .exploration = {.limit = limit_,
                       .sampled = sampled_,
                       .waiting = {space_.referee().waiting().begin(), space_.referee().waiting().end()},
-                      .open_orders = space_.met().open_orders,
-                      .early_timers = space_.met().early_timers,
+                      .open_orders = space_.encountered().open_orders,
+                      .early_timers = space_.encountered().early_timers,
                       .reads_times = space_.survey().sees_times,
                       .counts = counts}};
   Exploration& found = answer.exploration;
@@ -152,7 +152,7 @@ HowOften Results::answer() {
   }
   if (holding_) answer.holds = witness(holding_->trail, symmetry_.identity());
   if (failing_) {
-    Branch run = follow(space_, failing_->trail, true);
+    Execution run = follow(space_, failing_->trail, true);
     found.counterexample = shrunk(space_, run, *failing_->failure);
     found.waiting = waiting_threads(space_.program(), run.state);
     answer.fails = found.counterexample->run;

@@ -14,15 +14,15 @@
 namespace zksim::search {
 
 /// A move by its place among those that Space lists, and its picks by their number there.
-struct Leg {
+struct Transition {
   std::uint32_t move = 0;
   std::uint32_t picks = 0;
 };
-/// A run. Its first leg is Space::start, and has only picks.
-using Trail = std::vector<Leg>;
+/// A run. Its first transition is Space::start, and has only picks.
+using Trail = std::vector<Transition>;
 
-/// Plays a trail again. A run that is `written` keeps a transcript.
-[[nodiscard]] Branch follow(Space& space, const Trail& trail, bool written);
+/// Plays a trail again. A run that is `written` keeps a recording.
+[[nodiscard]] Execution follow(Space& space, const Trail& trail, bool written);
 
 /// Equal for outcomes that differ at most in an order that ZooKeeper leaves open.
 [[nodiscard]] std::string text_of(const RaceOutcome& outcome);
@@ -40,7 +40,7 @@ class Results {
       : space_{space}, symmetry_{symmetry}, options_{options} {}
 
   /// After each move. The trail is asked for only if it is worth keeping.
-  void note(const Branch& branch, const std::function<Trail()>& trail);
+  void note(const Execution& execution, const std::function<Trail()>& trail);
   /// Some run was not followed to its end. The first reason counts, unless a later one stops the whole
   /// search.
   void note_limit(const std::string& limit, bool stops);

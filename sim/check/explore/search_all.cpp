@@ -4,7 +4,7 @@
 #include <set>
 
 #include "sim/check/explore/graph.h"
-#include "sim/check/explore/pace.h"
+#include "sim/check/explore/progress_meter.h"
 #include "sim/check/explore/searches.h"
 
 namespace zksim::search {
@@ -17,13 +17,14 @@ constexpr std::size_t kWaitingBytes = 200'000'000;
 /// Dijkstra's search, as a move brings any number of safe actions with it.
 class Exhaustive {
  public:
-  Exhaustive(Space& space, Keys& keys, const ExploreOptions& options, OnFailure on_failure, Results& results)
-      : space_{space}, keys_{keys}, options_{options}, on_failure_{on_failure}, results_{results} {}
+  Exhaustive(Space& space, StateTable& states, const ExploreOptions& options, OnFailure on_failure,
+             Results& results)
+      : space_{space}, states_{states}, options_{options}, on_failure_{on_failure}, results_{results} {}
 
   void run() {
     each_way([&](const Picks& picks) {
-      next_ = std::make_unique<Branch>(space_.start(picks));
-      arrive({.leg = {.picks = space_.number_picks()}, .length = next_->length});
+      next_ = std::make_unique<Execution>(space_.start(picks));
+      arrive({.transition = {.picks = space_.number_picks()}, .length = next_->length});
     });
     while (!waiting_.empty() && !results_.stopped() && !has_shortest_failure()) leave(take_nearest());
     if (results_.failing() || results_.stopped()) return;
@@ -34,7 +35,7 @@ class Exhaustive {
   struct Waiting {
     std::uint32_t state = 0;
     std::uint32_t length = 0;
-    std::unique_ptr<Branch> branch;
+    std::unique_ptr<Execution> execution;
     std::size_t bytes = 0;
   };
 
@@ -76,11 +77,12 @@ class Exhaustive {
     if (here.length != graph_.length(here.state)) return;  // it has been left by a shorter way
     if (here.length > options_.max_depth)
       return results_.note_limit(limit_of(options_.max_depth, "actions in one run"), false);
-    const bool had_world = here.branch != nullptr;
-    if (!had_world) here.branch = std::make_unique<Branch>(follow(space_, graph_.trail(here.state), false));
+    const bool had_world = here.execution != nullptr;
+    if (!had_world)
+      here.execution = std::make_unique<Execution>(follow(space_, graph_.trail(here.state), false));
     results_.counts.depth = here.length;
     graph_.leave(here.state);
-    const std::size_t plain = space_.list_moves(*here.branch, moves_);
+    const std::size_t plain = space_.list_moves(*here.execution, moves_);
     tried_.assign(moves_.size(), false);
     if (!try_one_client(here)) {
       for (std::uint32_t move = 0; move < moves_.size() && !results_.stopped(); ++move) {
@@ -88,23 +90,24 @@ class Exhaustive {
       }
     }
     if (plain == 0) {
-      space_.referee().end_unsettled(*here.branch, Counterexample::Kind::Deadlock);
-      results_.note(*here.branch, [&] { return graph_.trail(here.state); });
+      space_.referee().end_unsettled(*here.execution, Counterexample::Kind::Deadlock);
+      results_.note(*here.execution, [&] { return graph_.trail(here.state); });
     }
-    if (had_world) spare_.push_back(std::move(here.branch));
+    if (had_world) spare_.push_back(std::move(here.execution));
   }
 
   /// Whether one client's own actions were all that needed trying. They are not if one publishes, nor if all
   /// lead to states that have been left: a loop of one client would then keep the others from ever going on.
   bool try_one_client(const Waiting& here) {
     const Reduction* reduction = space_.reduction();
-    if (reduction == nullptr || moves_.empty() || moves_.front().kind == Move::Kind::Aim) return false;
-    for (const ClientId client : here.branch->state.world.clients.ids()) {
+    if (reduction == nullptr || moves_.empty() || moves_.front().kind == Move::Kind::ChooseTarget)
+      return false;
+    for (const ClientId client : here.execution->state.world.clients.ids()) {
       const auto is_own = [&](const Move& move) {
         return move.kind == Move::Kind::Action && move.action.client == client && !is_remote(move.action);
       };
       if (std::none_of(moves_.begin(), moves_.end(), is_own) ||
-          !reduction->can_go_first(*here.branch, client))
+          !reduction->can_go_first(*here.execution, client))
         continue;
       Tried all;
       for (std::uint32_t move = 0; move < moves_.size(); ++move) {
@@ -122,12 +125,12 @@ class Exhaustive {
     const Move& move = moves_[place];
     Tried tried;
     each_way([&](const Picks& picks) {
-      copy_to_next(*here.branch);
+      copy_to_next(*here.execution);
       space_.take(*next_, move, picks);
       ++results_.counts.transitions;
-      tried.publishes |= next_->state.publications != here.branch->state.publications;
+      tried.publishes |= next_->state.publications != here.execution->state.publications;
       const std::optional<std::uint32_t> there =
-          arrive({.from = here.state, .leg = {place, space_.number_picks()}, .length = next_->length});
+          arrive({.from = here.state, .transition = {place, space_.number_picks()}, .length = next_->length});
       if (!move.is_fault() && (!there || move.settles() || move.kind == Move::Kind::PlayOn))
         graph_.way_out(here.state);
       if (!move.is_fault() && there) graph_.link(here.state, *there);
@@ -136,30 +139,30 @@ class Exhaustive {
     return tried;
   }
 
-  // Assigning to a used branch saves most of the allocations that a copy takes.
-  void copy_to_next(const Branch& branch) {
+  // Assigning to a used execution saves most of the allocations that a copy takes.
+  void copy_to_next(const Execution& execution) {
     if (!next_ && spare_.empty()) {
-      next_ = std::make_unique<Branch>(branch);
+      next_ = std::make_unique<Execution>(execution);
       return;
     }
     if (!next_) {
       next_ = std::move(spare_.back());
       spare_.pop_back();
     }
-    *next_ = branch;
+    *next_ = execution;
   }
 
   /// The state that `next_` is in, unless its run ends there.
   std::optional<std::uint32_t> arrive(Graph::Way way) {
     results_.note(*next_, [&] { return graph_.trail(way); });
     if (next_->over || (next_->failure && on_failure_ == OnFailure::Stop)) return std::nullopt;
-    const std::uint32_t state = keys_.number(*next_);
+    const std::uint32_t state = states_.number(*next_);
     if (!graph_.reach(state, way)) return state;
     Waiting waiting{.state = state, .length = way.length};
     if (waiting_bytes_ < kWaitingBytes) {
-      waiting.bytes = sizeof(Branch) + next_->state.world.bytes() + next_->heard.size() * sizeof(Event);
+      waiting.bytes = sizeof(Execution) + next_->state.world.bytes() + next_->heard.size() * sizeof(Event);
       if (next_->player) waiting.bytes += sizeof(Player) + next_->state.world.bytes();
-      waiting.branch = std::move(next_);
+      waiting.execution = std::move(next_);
       waiting_bytes_ += waiting.bytes;
     }
     waiting_[way.length].push_back(std::move(waiting));
@@ -169,45 +172,46 @@ class Exhaustive {
   }
 
   void check_limits() {
-    results_.note_limit(pace_.check(results_.counts), true);
+    results_.note_limit(progress_.check(results_.counts), true);
     if (graph_.size() > options_.max_states)
       results_.note_limit(limit_of(options_.max_states, "states"), true);
-    if (keys_.bytes() + graph_.bytes() + space_.program().pool().bytes() > kMaxBytes) {
+    if (states_.bytes() + graph_.bytes() + space_.program().pool().bytes() > kMaxBytes) {
       results_.note_limit(limit_of(kMaxBytes / 1'000'000, "MB of states"), true);
     }
   }
 
   // Takes turns among the moves until a state comes again, so that the run shows what goes round.
   void go_round(Trail trail) {
-    Branch branch = follow(space_, trail, false);
-    for (std::set<std::uint32_t> met; met.insert(keys_.number(branch)).second;) {
-      trail.push_back({static_cast<std::uint32_t>((trail.size() - 1) % space_.list_moves(branch, moves_))});
-      space_.take(branch, moves_[trail.back().move], {});
+    Execution execution = follow(space_, trail, false);
+    for (std::set<std::uint32_t> met; met.insert(states_.number(execution)).second;) {
+      trail.push_back(
+          {static_cast<std::uint32_t>((trail.size() - 1) % space_.list_moves(execution, moves_))});
+      space_.take(execution, moves_[trail.back().move], {});
     }
-    space_.referee().end_unsettled(branch, Counterexample::Kind::Livelock);
-    results_.note(branch, [&] { return trail; });
+    space_.referee().end_unsettled(execution, Counterexample::Kind::Livelock);
+    results_.note(execution, [&] { return trail; });
   }
 
   Space& space_;
-  Keys& keys_;
+  StateTable& states_;
   const ExploreOptions& options_;
   OnFailure on_failure_;
   Results& results_;
-  Pace pace_{options_};
+  ProgressMeter progress_{options_};
   Graph graph_;
   std::map<std::uint32_t, std::deque<Waiting>> waiting_;  // by length
   std::size_t waiting_bytes_ = 0;
-  std::unique_ptr<Branch> next_;
-  std::vector<std::unique_ptr<Branch>> spare_;
+  std::unique_ptr<Execution> next_;
+  std::vector<std::unique_ptr<Execution>> spare_;
   std::vector<Move> moves_;
   std::vector<bool> tried_;
 };
 
 }  // namespace
 
-void search_all(Space& space, Keys& keys, const ExploreOptions& options, OnFailure on_failure,
+void search_all(Space& space, StateTable& states, const ExploreOptions& options, OnFailure on_failure,
                 Results& results) {
-  Exhaustive{space, keys, options, on_failure, results}.run();
+  Exhaustive{space, states, options, on_failure, results}.run();
 }
 
 }  // namespace zksim::search

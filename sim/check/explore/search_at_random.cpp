@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "sim/check/explore/pace.h"
+#include "sim/check/explore/progress_meter.h"
 #include "sim/check/explore/searches.h"
 
 namespace zksim::search {
@@ -49,36 +49,36 @@ class Random {
   std::uint32_t random_speed() { return 1U << 3 * below(3); }
 
   void walk() {
-    Branch branch = space_.start({});
+    Execution execution = space_.start({});
     Trail trail{{.picks = space_.number_picks()}};
     speeds_.resize(space_.program().setup().clients.size() + 1);
     for (std::uint32_t& speed : speeds_) speed = random_speed();
-    const auto note = [&] { results_.note(branch, [&] { return trail; }); };
-    for (note(); !branch.over && !branch.failure && !results_.stopped(); note()) {
-      if (branch.length > options_.max_depth) {
+    const auto note = [&] { results_.note(execution, [&] { return trail; }); };
+    for (note(); !execution.over && !execution.failure && !results_.stopped(); note()) {
+      if (execution.length > options_.max_depth) {
         results_.note_limit(limit_of(options_.max_depth, "actions in one run"), false);
         break;
       }
-      const std::size_t plain = space_.list_moves(branch, moves_);
+      const std::size_t plain = space_.list_moves(execution, moves_);
       if (plain == 0) {
-        space_.referee().end_unsettled(branch, Counterexample::Kind::Deadlock);
+        space_.referee().end_unsettled(execution, Counterexample::Kind::Deadlock);
         continue;
       }
       const bool strikes = plain < moves_.size() && below(usual_moves_) < options_.faults;
       const std::size_t move = strikes ? plain + below(moves_.size() - plain) : pick_by_speed(plain);
-      space_.take(branch, moves_[move], {});
+      space_.take(execution, moves_[move], {});
       trail.push_back({static_cast<std::uint32_t>(move), space_.number_picks()});
       ++results_.counts.transitions;
-      results_.note_limit(pace_.check(results_.counts), true);
+      results_.note_limit(progress_.check(results_.counts), true);
     }
-    results_.counts.depth = std::max<std::uint64_t>(results_.counts.depth, branch.length);
+    results_.counts.depth = std::max<std::uint64_t>(results_.counts.depth, execution.length);
     usual_moves_ = std::max<std::size_t>(trail.size() - 1, options_.faults + 1);
   }
 
   Space& space_;
   const ExploreOptions& options_;
   Results& results_;
-  Pace pace_{options_};
+  ProgressMeter progress_{options_};
   std::uint64_t draws_ = 0;
   std::vector<std::uint32_t> speeds_;
   std::size_t usual_moves_ = 16;  // in a run, so that faults are spread over the whole of one

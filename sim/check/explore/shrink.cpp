@@ -29,10 +29,10 @@ const Move* find_like(const std::vector<Move>& moves, Move wanted) {
 
 class Shrinker {
  public:
-  Shrinker(Space& space, Branch& run, Counterexample failure)
+  Shrinker(Space& space, Execution& run, Counterexample failure)
       : space_{space},
-        branch_{run},
-        run_{run.transcript.value_or(Transcript{})},
+        execution_{run},
+        run_{run.recording.value_or(Recording{})},
         failure_{std::move(failure)} {}
 
   Counterexample finish() {
@@ -50,7 +50,7 @@ class Shrinker {
   bool leave_out_each(std::size_t stretch) {
     bool any = false;
     for (std::size_t from = 0; from < run_.moves.size() && made_ < kMaxMoves;) {
-      std::vector<Transcript::Made> fewer = run_.moves;
+      std::vector<Recording::Made> fewer = run_.moves;
       const auto first = fewer.begin() + static_cast<std::ptrdiff_t>(from);
       fewer.erase(first, first + static_cast<std::ptrdiff_t>(std::min(stretch, fewer.size() - from)));
       if (adopt(imitate(fewer))) {
@@ -63,40 +63,40 @@ class Shrinker {
   }
 
   /// Makes those of the moves that can be made, and then the plainest, for as long as that might be no worse.
-  Branch imitate(const std::vector<Transcript::Made>& wanted) {
-    Branch branch = space_.written_entry();
-    for (std::size_t next = 0; !branch.over && !branch.failure && branch.length <= failure_.actions;
+  Execution imitate(const std::vector<Recording::Made>& wanted) {
+    Execution execution = space_.written_entry();
+    for (std::size_t next = 0; !execution.over && !execution.failure && execution.length <= failure_.actions;
          ++made_) {
-      const std::size_t plain = space_.list_moves(branch, moves_);
+      const std::size_t plain = space_.list_moves(execution, moves_);
       const Move* move = nullptr;
       while (move == nullptr && next < wanted.size()) move = find_like(moves_, wanted[next++].move);
       if (plain == 0) {
-        space_.referee().end_unsettled(branch, Counterexample::Kind::Deadlock);
+        space_.referee().end_unsettled(execution, Counterexample::Kind::Deadlock);
       } else {
         const Move plainest = moves_[moves_[plain - 1].settles() ? plain - 1 : 0];
-        space_.take_only(branch, move != nullptr ? *move : plainest,
+        space_.take_only(execution, move != nullptr ? *move : plainest,
                          move != nullptr ? wanted[next - 1].picks : Picks{});
       }
     }
-    return branch;
+    return execution;
   }
 
-  bool adopt(Branch&& branch) {
-    if (!branch.failure || !branch.transcript || branch.off_schedule) return false;
-    const Counterexample& other = *branch.failure;
+  bool adopt(Execution&& execution) {
+    if (!execution.failure || !execution.recording || execution.off_schedule) return false;
+    const Counterexample& other = *execution.failure;
     if (other.kind != failure_.kind || other.place.line != failure_.place.line ||
         other.place.column != failure_.place.column ||
         std::pair{other.actions, other.faults} >= std::pair{failure_.actions, failure_.faults})
       return false;
-    run_ = std::move(*branch.transcript);
+    run_ = std::move(*execution.recording);
     failure_ = other;
-    branch_ = std::move(branch);
+    execution_ = std::move(execution);
     return true;
   }
 
   Space& space_;
-  Branch& branch_;
-  Transcript run_;
+  Execution& execution_;
+  Recording run_;
   Counterexample failure_;
   std::vector<Move> moves_;
   std::size_t made_ = 0;
@@ -104,7 +104,7 @@ class Shrinker {
 
 }  // namespace
 
-Counterexample shrunk(Space& space, Branch& run, const Counterexample& failure) {
+Counterexample shrunk(Space& space, Execution& run, const Counterexample& failure) {
   return Shrinker{space, run, failure}.finish();
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/check/explore/open_orders.h"
-#include "sim/check/explore/pace.h"
+#include "sim/check/explore/progress_meter.h"
 #include "sim/check/explore/witness.h"
 #include "sim/platform/text.h"
 #include "sim/program/choice.h"
@@ -25,23 +25,23 @@ constexpr auto kMembers =
 static_assert(kMembers.size() == kWords<OpenOrder::Kind>.size());
 
 template <class Work>
-void guarded(Branch& branch, Work work) {
+void guarded(Execution& execution, Work work) {
   try {
     work();
   } catch (const PlayError& error) {
-    Referee::end(branch, error.ending);
+    Referee::end(execution, error.ending);
   }
 }
 
-std::vector<ScheduleEntry>* entries_of(Branch& branch, const State& state) {
-  return branch.transcript ? entries_for(*branch.transcript, state) : nullptr;
+std::vector<ScheduleEntry>* entries_of(Execution& execution, const State& state) {
+  return execution.recording ? entries_for(*execution.recording, state) : nullptr;
 }
 
-// For after an action that a transcript has written down.
-void note_settling(Branch& branch, const State& state) {
-  if (!branch.transcript || state.top_level_step() < 0) return;
-  const std::vector<ScheduleEntry>* entries = entries_for(*branch.transcript, state);
-  std::optional<std::size_t>& settle = branch.transcript->steps.back().settle;
+// For after an action that a recording has written down.
+void note_settling(Execution& execution, const State& state) {
+  if (!execution.recording || state.top_level_step() < 0) return;
+  const std::vector<ScheduleEntry>* entries = entries_for(*execution.recording, state);
+  std::optional<std::size_t>& settle = execution.recording->steps.back().settle;
   if (entries != nullptr && !entries->empty() && !settle && is_between_steps(state))
     settle = entries->size() - 1;
 }
@@ -67,27 +67,27 @@ Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptio
   if (!picker_.picks().empty()) entry_ = beginning();
 }
 
-Branch Space::beginning() const {
+Execution Space::beginning() const {
   auto player = std::make_shared<const Player>(program_, Limits{.cancel = options_.cancel});
   return {.state = player->state(), .player = player};
 }
 
-const Branch& Space::written_entry() {
+const Execution& Space::written_entry() {
   if (written_entry_) return *written_entry_;
-  Branch& branch = written_entry_.emplace(beginning());
+  Execution& execution = written_entry_.emplace(beginning());
   const bool begins_with_choice = entry_.player != nullptr;
-  branch.transcript = {.steps = {{}}, .first_step = begins_with_choice ? 0 : survey_.first_race};
+  execution.recording = {.steps = {{}}, .first_step = begins_with_choice ? 0 : survey_.first_race};
   picker_.begin({});
-  if (!begins_with_choice) guarded(branch, [&] { play_by_clock(branch); });
-  return branch;
+  if (!begins_with_choice) guarded(execution, [&] { play_by_clock(execution); });
+  return execution;
 }
 
-Branch Space::start(const Picks& picks, bool written) {
-  Branch branch = written ? written_entry() : entry_;
+Execution Space::start(const Picks& picks, bool written) {
+  Execution execution = written ? written_entry() : entry_;
   touch_all(true);
   picker_.begin(picks);
-  guarded(branch, [&] { take_safe_actions(branch); });
-  return branch;
+  guarded(execution, [&] { take_safe_actions(execution); });
+  return execution;
 }
 
 std::uint32_t Space::number_picks() {
@@ -98,26 +98,26 @@ std::uint32_t Space::number_picks() {
 }
 
 Permutation Space::arrange(OpenOrder order) {
-  Branch& branch = *branch_;
-  const State& state = player_ != nullptr ? player_->state() : branch.state;
+  Execution& execution = *execution_;
+  const State& state = player_ != nullptr ? player_->state() : execution.state;
   Permutation taken = order.scheduled;
   if (taken.empty() && keeps_usual_orders_) taken = usual_order(order.items.size());
   if (taken.empty()) {
     const Labels labels =
-        OrderLabels{program_, survey_, reduction_, branch, state, player_ == nullptr}.of(order);
+        OrderLabels{program_, survey_, reduction_, execution, state, player_ == nullptr}.of(order);
     const std::size_t choices = picker_.picks().size();
     taken = picker_.pick_order(labels);
-    met_.open_orders |= picker_.picks().size() > choices;
-    branch.left_usual_order |= !std::is_sorted(taken.begin(), taken.end());
-    if (met_.too_many_orders.empty() && !Picker::can_try_all(labels)) {
-      met_.too_many_orders = printable(fmt::format(
+    encountered_.open_orders |= picker_.picks().size() > choices;
+    execution.left_usual_order |= !std::is_sorted(taken.begin(), taken.end());
+    if (encountered_.too_many_orders.empty() && !Picker::can_try_all(labels)) {
+      encountered_.too_many_orders = printable(fmt::format(
           "{}: in step {}, {}'s {} {} were tried in only some of theirs",
           limit_of(kMaxOrders, "orders of one set"), state.step_of_orders() + 1, program_.name(order.client),
           labels.size(), kMembers[static_cast<std::size_t>(order.kind)]));
     }
   }
-  if (branch.transcript)
-    branch.transcript->orders.push_back(
+  if (execution.recording)
+    execution.recording->orders.push_back(
         {.step = state.step_of_orders(), .kind = order.kind, .client = order.client, .order = taken});
   return taken;
 }
@@ -129,180 +129,184 @@ bool Space::is_in_race(const Player& player) const {
          !is_between_steps(state) && player.entries_left() == 0;
 }
 
-void Space::enter_race(Branch& branch) {
-  branch.timers.clear();
-  branch.has_branched = false;
-  branch.shaken.clear();
-  rules_.note_trouble(branch);
+void Space::enter_race(Execution& execution) {
+  execution.timers.clear();
+  execution.has_branched = false;
+  execution.out_of_touch.clear();
+  rules_.note_trouble(execution);
   if (survey_.sees_times) return;
   // A fault can come just after a ping. Its timers then run for longest, and can still be made to fire early.
-  World& world = branch.state.world;
+  World& world = execution.state.world;
   for (Handle& handle : world.handles) {
     if (handle.next_ping != kNever) handle.next_ping = std::min(handle.next_ping, world.now);
   }
 }
 
-void Space::leave_race(Branch& branch) {
-  if (branch.state.finished) return referee_.finish(branch);
+void Space::leave_race(Execution& execution) {
+  if (execution.state.finished) return referee_.finish(execution);
   // After the last step a timer can do nothing that it could not have done in the race.
-  if (!branch.state.past_last_step) branch.timers = rules_.running_timers(branch);
-  branch.shaken.clear();
-  branch.player = std::make_shared<const Player>(program_, branch.state, Limits{.cancel = options_.cancel});
-  play_by_clock(branch);
+  if (!execution.state.past_last_step) execution.timers = rules_.running_timers(execution);
+  execution.out_of_touch.clear();
+  execution.player =
+      std::make_shared<const Player>(program_, execution.state, Limits{.cancel = options_.cancel});
+  play_by_clock(execution);
 }
 
 // Early timers get their chance just after a step has started, and just before it settles.
-void Space::offer_timers(Branch& branch, Player& player) {
+void Space::offer_timers(Execution& execution, Player& player) {
   const State& state = player.state();
   const bool has_started = player.last_action().kind == Kind::Strand;
-  if (branch.timers.empty() || player.entries_left() > 0 || is_between_steps(state) ||
+  if (execution.timers.empty() || player.entries_left() > 0 || is_between_steps(state) ||
       !(has_started || is_enabled(program_, state, {.kind = Kind::Settle})))
     return;
   while (true) {
-    const std::vector<Action> early = rules_.early_timers(branch.timers, state);
-    met_.early_timers |= !early.empty();
+    const std::vector<Action> early = rules_.early_timers(execution.timers, state);
+    encountered_.early_timers |= !early.empty();
     const std::uint32_t taken = picker_.pick(static_cast<std::uint32_t>(early.size()) + 1);
     if (taken == 0) return;
-    branch.timers.erase(std::find(branch.timers.begin(), branch.timers.end(), early[taken - 1]));
-    branch.left_usual_order = true;
-    ++branch.played;
-    player.take_early(early[taken - 1], sink_, entries_of(branch, state));
-    referee_.look(branch, state);
+    execution.timers.erase(std::find(execution.timers.begin(), execution.timers.end(), early[taken - 1]));
+    execution.left_usual_order = true;
+    ++execution.played;
+    player.take_early(early[taken - 1], sink_, entries_of(execution, state));
+    referee_.look(execution, state);
   }
 }
 
-bool Space::advance(Branch& branch, Player& player) {
-  if (!survey_.sees_times) offer_timers(branch, player);
-  ++branch.played;
-  const bool goes_on = player.advance(sink_, entries_of(branch, player.state()));
-  note_settling(branch, player.state());
+bool Space::advance(Execution& execution, Player& player) {
+  if (!survey_.sees_times) offer_timers(execution, player);
+  ++execution.played;
+  const bool goes_on = player.advance(sink_, entries_of(execution, player.state()));
+  note_settling(execution, player.state());
   if (!goes_on) return false;
-  referee_.look(branch, player.state());
-  const auto fired = std::find(branch.timers.begin(), branch.timers.end(), player.last_action());
-  if (fired != branch.timers.end()) branch.timers.erase(fired);
+  referee_.look(execution, player.state());
+  const auto fired = std::find(execution.timers.begin(), execution.timers.end(), player.last_action());
+  if (fired != execution.timers.end()) execution.timers.erase(fired);
   return !player.ending();
 }
 
-void Space::play_by_clock(Branch& branch) {
-  Player player = *std::exchange(branch.player, nullptr);
-  branch_ = &branch;
+void Space::play_by_clock(Execution& execution) {
+  Player player = *std::exchange(execution.player, nullptr);
+  execution_ = &execution;
   player_ = &player;
-  referee_.attend(branch);
+  referee_.attend(execution);
   referee_.resume_by_clock(player.state());
   const std::size_t choices = picker_.picks().size();
   bool pauses = false;
-  for (Millis before = player.state().world.now; !pauses && !is_in_race(player) && advance(branch, player);) {
+  for (Millis before = player.state().world.now;
+       !pauses && !is_in_race(player) && advance(execution, player);) {
     const bool has_chosen = picker_.picks().size() > choices;
     const bool has_settled = player.last_action().kind == Kind::Settle;
-    pauses = (has_settled && (has_chosen || branch.has_branched)) ||
+    pauses = (has_settled && (has_chosen || execution.has_branched)) ||
              (has_chosen && std::exchange(before, player.state().world.now) != player.state().world.now);
     if (!has_chosen) before = player.state().world.now;
-    branch.has_branched = (branch.has_branched || has_chosen) && !has_settled;
+    execution.has_branched = (execution.has_branched || has_chosen) && !has_settled;
   }
   player_ = nullptr;
-  branch.state = player.state();
+  execution.state = player.state();
   if (const std::optional<Ending>& ending = player.ending())
-    return ending->kind == Ending::Kind::Finished ? referee_.finish(branch) : Referee::end(branch, *ending);
-  if (is_in_race(player)) return enter_race(branch);
-  branch.player = std::make_shared<const Player>(std::move(player));
+    return ending->kind == Ending::Kind::Finished ? referee_.finish(execution)
+                                                  : Referee::end(execution, *ending);
+  if (is_in_race(player)) return enter_race(execution);
+  execution.player = std::make_shared<const Player>(std::move(player));
 }
 
 void Space::touch_all(bool touched) {
   for (const ClientId client : program_.setup().clients.ids()) touched_.grow_to(client) = touched ? 1 : 0;
 }
 
-void Space::prepare(Branch& branch) {
-  ++branch.length;
-  ++branch.played;
-  branch_ = &branch;
+void Space::prepare(Execution& execution) {
+  ++execution.length;
+  ++execution.played;
+  execution_ = &execution;
   player_ = nullptr;
-  referee_.attend(branch);
+  referee_.attend(execution);
 }
 
-void Space::follow_up(Branch& branch) {
+void Space::follow_up(Execution& execution) {
   for (const Pending& pending : sink_.pending) {
     if (pending.action.client) touched_[pending.action.client] = 1;
   }
   sink_.pending.clear();
-  rules_.note_trouble(branch);
-  referee_.look(branch, branch.state);
+  rules_.note_trouble(execution);
+  referee_.look(execution, execution.state);
 }
 
-void Space::act(Branch& branch, Action action) {
-  if (auto* entries = entries_of(branch, branch.state))
-    entries->push_back({choice_name(program_, branch.state, action)});
-  prepare(branch);
+void Space::act(Execution& execution, Action action) {
+  if (auto* entries = entries_of(execution, execution.state))
+    entries->push_back({choice_name(program_, execution.state, action)});
+  prepare(execution);
   // Lua code that reads times must see those that a replay of the run will have.
   if (survey_.sees_times) {
-    force(program_, branch.state, action, sink_);
+    force(program_, execution.state, action, sink_);
   } else {
-    Run run{program_, branch.state, sink_};
+    Run run{program_, execution.state, sink_};
     apply(run, action);
   }
-  if (action.kind == Kind::Settle) note_settling(branch, branch.state);
-  follow_up(branch);
+  if (action.kind == Kind::Settle) note_settling(execution, execution.state);
+  follow_up(execution);
 }
 
-void Space::inflict(Branch& branch, const Fault& fault) {
-  if (auto* entries = entries_of(branch, branch.state)) {
+void Space::inflict(Execution& execution, const Fault& fault) {
+  if (auto* entries = entries_of(execution, execution.state)) {
     const Step step{.op = fault.op,
                     .client = fault.client ? program_.name(fault.client) : "",
                     .server = fault.server ? server_name(fault.server) : "",
                     .own_events = fault.own_events};
     entries->push_back({.step = std::make_shared<const Step>(step)});
   }
-  prepare(branch);
-  inject_fault(program_, branch.state, fault, sink_);
-  follow_up(branch);
+  prepare(execution);
+  inject_fault(program_, execution.state, fault, sink_);
+  follow_up(execution);
 }
 
-void Space::make(Branch& branch, const Move& move) {
+void Space::make(Execution& execution, const Move& move) {
   const ClientId client = move.action.client;
-  const World& world = branch.state.world;
-  if (move.is_fault() && ++branch.faults == options_.faults) branch.targets.clear();
+  const World& world = execution.state.world;
+  if (move.is_fault() && ++execution.faults == options_.faults) execution.targets.clear();
   switch (move.kind) {
     case Move::Kind::Action:
-      act(branch, move.action);
-      if (move.settles() && is_between_steps(branch.state)) leave_race(branch);
+      act(execution, move.action);
+      if (move.settles() && is_between_steps(execution.state)) leave_race(execution);
       return;
     case Move::Kind::PlayOn:
-      return play_by_clock(branch);
-    case Move::Kind::Aim:
-      return branch.targets.push_back(client);
+      return play_by_clock(execution);
+    case Move::Kind::ChooseTarget:
+      return execution.targets.push_back(client);
     case Move::Kind::Resume:
-      std::erase(branch.paused, client);
-      return inflict(branch, {.op = Op::Resume, .client = client});
+      std::erase(execution.paused, client);
+      return inflict(execution, {.op = Op::Resume, .client = client});
     case Move::Kind::Cut:
-      inflict(branch, {.op = Op::Disconnect, .client = client});
-      return inflict(branch, {.op = Op::Reconnect, .client = client});
+      inflict(execution, {.op = Op::Disconnect, .client = client});
+      return inflict(execution, {.op = Op::Reconnect, .client = client});
     case Move::Kind::Expire:
     case Move::Kind::ExpireWithOwnEvents:
-      return inflict(branch,
+      return inflict(execution,
                      {.op = Op::Expire, .client = client, .own_events = move.kind != Move::Kind::Expire});
     case Move::Kind::Pause:
-      branch.paused.push_back(client);
-      inflict(branch, {.op = Op::Pause, .client = client});
-      return act(branch, {Kind::Expiry, client, world.handles[world.clients[client].handle].session.index});
+      execution.paused.push_back(client);
+      inflict(execution, {.op = Op::Pause, .client = client});
+      return act(execution,
+                 {Kind::Expiry, client, world.handles[world.clients[client].handle].session.index});
     case Move::Kind::Stop:
-      inflict(branch, {.op = Op::StopServer, .server = ServerId{move.action.subject}});
-      return inflict(branch, {.op = Op::StartServer, .server = ServerId{move.action.subject}});
+      inflict(execution, {.op = Op::StopServer, .server = ServerId{move.action.subject}});
+      return inflict(execution, {.op = Op::StartServer, .server = ServerId{move.action.subject}});
   }
 }
 
-void Space::make_and_record(Branch& branch, const Move& move) {
+void Space::make_and_record(Execution& execution, const Move& move) {
   const auto earlier = static_cast<std::ptrdiff_t>(picker_.picks().size());
-  guarded(branch, [&] { make(branch, move); });
-  if (branch.transcript)
-    branch.transcript->moves.push_back({move, {picker_.picks().begin() + earlier, picker_.picks().end()}});
+  guarded(execution, [&] { make(execution, move); });
+  if (execution.recording)
+    execution.recording->moves.push_back({move, {picker_.picks().begin() + earlier, picker_.picks().end()}});
 }
 
-void Space::take_safe_actions(Branch& branch) {
-  if (!reduces_ || branch.player) return;
+void Space::take_safe_actions(Execution& execution) {
+  if (!reduces_ || execution.player) return;
   const auto run = [&](ClientId client) {
-    for (std::uint32_t taken = 0; taken < kSafeActionsInARow && !branch.over; ++taken) {
-      const std::optional<Action> action = reduction_.safe_action(branch, client);
+    for (std::uint32_t taken = 0; taken < kSafeActionsInARow && !execution.over; ++taken) {
+      const std::optional<Action> action = reduction_.safe_action(execution, client);
       if (!action) break;
-      make_and_record(branch, {.action = *action});
+      make_and_record(execution, {.action = *action});
     }
   };
   for (const ClientId client : touched_.ids()) {
@@ -311,19 +315,19 @@ void Space::take_safe_actions(Branch& branch) {
   run({});
 }
 
-void Space::take_only(Branch& branch, const Move& move, const Picks& picks) {
+void Space::take_only(Execution& execution, const Move& move, const Picks& picks) {
   picker_.begin(picks);
-  make_and_record(branch, move);
+  make_and_record(execution, move);
 }
 
-void Space::take(Branch& branch, const Move& move, const Picks& picks) {
-  const bool had_failed = branch.failure != nullptr;
+void Space::take(Execution& execution, const Move& move, const Picks& picks) {
+  const bool had_failed = execution.failure != nullptr;
   // An action of one client's makes nothing safe for another, unless it gives that one something to do.
   touch_all(move.kind != Move::Kind::Action || !move.action.client);
   if (move.action.client) touched_[move.action.client] = 1;
-  take_only(branch, move, picks);
-  if (branch.failure && !had_failed) return;  // the run to show ends here
-  guarded(branch, [&] { take_safe_actions(branch); });
+  take_only(execution, move, picks);
+  if (execution.failure && !had_failed) return;  // the run to show ends here
+  guarded(execution, [&] { take_safe_actions(execution); });
 }
 
 }  // namespace zksim::search

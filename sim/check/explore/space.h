@@ -32,51 +32,51 @@ class Space : private Arranger {
   [[nodiscard]] const Reduction* reduction() const { return reduces_ ? &reduction_ : nullptr; }
 
   /// The state before anything has been chosen: the start of the first race, or of the scenario.
-  [[nodiscard]] const Branch& entry() const { return entry_; }
-  /// The same with a transcript.
-  [[nodiscard]] const Branch& written_entry();
-  /// A run from there, with all that is safe. One that is `written` keeps a transcript.
-  [[nodiscard]] Branch start(const Picks& picks, bool written = false);
+  [[nodiscard]] const Execution& entry() const { return entry_; }
+  /// The same with a recording.
+  [[nodiscard]] const Execution& written_entry();
+  /// A run from there, with all that is safe. One that is `written` keeps a recording.
+  [[nodiscard]] Execution start(const Picks& picks, bool written = false);
   /// As MoveRules::list.
-  std::size_t list_moves(const Branch& branch, std::vector<Move>& moves) const {
-    return rules_.list(branch, moves);
+  std::size_t list_moves(const Execution& execution, std::vector<Move>& moves) const {
+    return rules_.list(execution, moves);
   }
   /// Makes the move, and then all that is safe.
-  void take(Branch& branch, const Move& move, const Picks& picks);
+  void take(Execution& execution, const Move& move, const Picks& picks);
   /// Makes the move alone.
-  void take_only(Branch& branch, const Move& move, const Picks& picks);
+  void take_only(Execution& execution, const Move& move, const Picks& picks);
 
   /// A number for the picks of the last move, and the picks that have a number.
   [[nodiscard]] std::uint32_t number_picks();
   [[nodiscard]] const Picks& picks(std::uint32_t number) const { return *numbered_picks_[number]; }
 
   /// What the search has met so far.
-  struct Met {
+  struct Encountered {
     bool open_orders = false;
     bool early_timers = false;
     std::string too_many_orders;  // as a limit, for the first set that could not be tried in every order
   };
-  [[nodiscard]] const Met& met() const { return met_; }
+  [[nodiscard]] const Encountered& encountered() const { return encountered_; }
 
  private:
   Permutation arrange(OpenOrder order) override;
 
-  [[nodiscard]] Branch beginning() const;
+  [[nodiscard]] Execution beginning() const;
   void touch_all(bool touched);
-  void prepare(Branch& branch);
-  void follow_up(Branch& branch);
-  void act(Branch& branch, Action action);
-  void inflict(Branch& branch, const Fault& fault);
-  void make(Branch& branch, const Move& move);
-  void make_and_record(Branch& branch, const Move& move);
-  void take_safe_actions(Branch& branch);
+  void prepare(Execution& execution);
+  void follow_up(Execution& execution);
+  void act(Execution& execution, Action action);
+  void inflict(Execution& execution, const Fault& fault);
+  void make(Execution& execution, const Move& move);
+  void make_and_record(Execution& execution, const Move& move);
+  void take_safe_actions(Execution& execution);
 
   [[nodiscard]] bool is_in_race(const Player& player) const;
-  void leave_race(Branch& branch);
-  void play_by_clock(Branch& branch);
-  bool advance(Branch& branch, Player& player);
-  void offer_timers(Branch& branch, Player& player);
-  void enter_race(Branch& branch);
+  void leave_race(Execution& execution);
+  void play_by_clock(Execution& execution);
+  bool advance(Execution& execution, Player& player);
+  void offer_timers(Execution& execution, Player& player);
+  void enter_race(Execution& execution);
 
   const ExploreOptions& options_;
   Program program_;
@@ -87,15 +87,15 @@ class Space : private Arranger {
   Referee referee_{program_, survey_};
   Sink sink_{&referee_};
   Picker picker_;
-  Branch* branch_ = nullptr;        // of the move in hand
+  Execution* execution_ = nullptr;  // of the move in hand
   const Player* player_ = nullptr;  // if that move is playing by the clock
   bool keeps_usual_orders_ = false;
   IdVector<ClientId, std::uint8_t> touched_;  // by the move in hand, so that it may have a safe action
-  Met met_;
+  Encountered encountered_;
   std::map<Picks, std::uint32_t> pick_numbers_{{{}, 0}};
   std::vector<const Picks*> numbered_picks_{&pick_numbers_.begin()->first};
-  Branch entry_{beginning()};
-  std::optional<Branch> written_entry_;
+  Execution entry_{beginning()};
+  std::optional<Execution> written_entry_;
 };
 
 }  // namespace zksim::search

@@ -19,7 +19,7 @@ bool has_race(const Step& step) {
 
 void note_fault(const Program& program, const Step& step, StepFacts& facts) {
   const auto strike = [&](ClientId client) {
-    facts.clients[client].struck = true;
+    facts.clients[client].has_fault = true;
     facts.clients[client].halted |= step.op == Op::Kill || step.op == Op::Pause;
   };
   if (names_server(step.op)) {
@@ -42,7 +42,7 @@ void note_lanes(const Program& program, const Step& race, StepFacts& facts) {
     const std::uint32_t count = has_race(step) ? 2 : 1;
     for (const ClientId client : facts.clients.ids()) {
       if (!reached[client.index]) continue;
-      facts.clients[client].steered = true;
+      facts.clients[client].has_shared_lane = true;
       lanes[client.index] += count;
     }
   }
@@ -74,12 +74,12 @@ void note_expectation(const Outcome& expected, Survey& survey) {
 }
 
 /// The calls that a scenario makes somewhere.
-struct Repertoire {
+struct CallsMade {
   bool async = false;
   bool empty_multi = false;
 };
 
-void note_step(const Step& step, Survey& survey, Repertoire& calls) {
+void note_step(const Step& step, Survey& survey, CallsMade& calls) {
   const bool creates = step.op == Op::Create;
   survey.sees_versions |= step.version != -1;
   survey.counts_children |= creates && is_sequential(step.create_mode);
@@ -92,7 +92,7 @@ void note_step(const Step& step, Survey& survey, Repertoire& calls) {
   if (step.expect) note_expectation(step.expect->outcome, survey);
 }
 
-void note_lua(const Features& used, Survey& survey, Repertoire& calls) {
+void note_lua(const Features& used, Survey& survey, CallsMade& calls) {
   using enum Feature;
   survey.sees_versions |= used.has_any(Version, Cversion);
   survey.sees_times = used.has_any(Ctime, Mtime);
@@ -132,7 +132,7 @@ Survey::Survey(const Program& program, const ExploreOptions& options, Knowledge 
   const Scenario& scenario = program.scenario();
   scripted = scenario.script.has_value();
   sees_last_read = !scripted;
-  Repertoire calls;
+  CallsMade calls;
   for (const Step& step : scenario.steps) {
     const bool explored = only_step ? steps.size() == *only_step : options.every_step || has_race(step);
     steps.push_back(facts_of(program, step, explored, options));

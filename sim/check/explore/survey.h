@@ -25,10 +25,10 @@ struct StartAgain {
 
 /// What one top-level step can do to one client.
 struct ClientFacts {
-  bool struck = false;      // by a fault of the scenario's, or by one of a server
-  bool halted = false;      // by a kill or a pause of the scenario's
-  bool steered = false;     // a repeat or an inner race gives it work, besides any lane of its own
-  std::uint32_t lanes = 0;  // that give it work; more than one if that is not known
+  bool has_fault = false;        // by a fault of the scenario's, or by one of a server
+  bool halted = false;           // by a kill or a pause of the scenario's
+  bool has_shared_lane = false;  // a repeat or an inner race gives it work, besides any lane of its own
+  std::uint32_t lanes = 0;       // that give it work; more than one if that is not known
 };
 
 struct StepFacts {

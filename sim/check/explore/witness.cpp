@@ -23,20 +23,20 @@ std::vector<const ScheduledOrder*> orders_to_name(const std::vector<ScheduledOrd
   return named;
 }
 
-Witness with_schedules(const Program& program, const Survey& survey, const Transcript& transcript,
+Witness with_schedules(const Program& program, const Survey& survey, const Recording& recording,
                        Forced forced) {
   auto scenario = std::make_shared<Scenario>(program.scenario());
-  const std::size_t reached = std::min(transcript.steps.size(), scenario->steps.size());
+  const std::size_t reached = std::min(recording.steps.size(), scenario->steps.size());
   for (std::size_t i = 0; i < reached; ++i) scenario->steps[i].schedule.clear();
-  for (const ScheduledOrder* order : orders_to_name(transcript.orders)) {
+  for (const ScheduledOrder* order : orders_to_name(recording.orders)) {
     if (order->step < reached)
       scenario->steps[order->step].schedule.push_back(
           {order_name(program, order->kind, order->client, order->order)});
   }
   for (std::size_t i = 0; i < reached; ++i) {
     std::vector<ScheduleEntry>& schedule = scenario->steps[i].schedule;
-    const auto& [entries, settle] = transcript.steps[i];
-    if (i < transcript.first_step || (forced != Forced::Everything && !survey.steps[i].explored)) {
+    const auto& [entries, settle] = recording.steps[i];
+    if (i < recording.first_step || (forced != Forced::Everything && !survey.steps[i].explored)) {
       for (const ScheduledAction& own : program[program.top_level()[i]].schedule)
         schedule.push_back(*own.entry);
       continue;
@@ -49,11 +49,11 @@ Witness with_schedules(const Program& program, const Survey& survey, const Trans
   return scenario;
 }
 
-bool plays_like(const Witness& scenario, const Transcript& wanted) {
+bool plays_like(const Witness& scenario, const Recording& wanted) {
   const Program program{scenario};
   Player player{program};
   Sink sink;
-  Transcript played{.first_step = wanted.first_step};
+  Recording played{.first_step = wanted.first_step};
   const auto is_behind = [&] {
     const std::size_t last = wanted.steps.size() - 1;
     return played.steps.size() <= last ||
@@ -70,19 +70,19 @@ bool plays_like(const Witness& scenario, const Transcript& wanted) {
 
 }  // namespace
 
-std::vector<ScheduleEntry>* entries_for(Transcript& transcript, const State& state) {
+std::vector<ScheduleEntry>* entries_for(Recording& recording, const State& state) {
   const std::size_t step = state.step_of_orders();
-  transcript.steps.resize(step + 1);
-  return state.top_level_step() >= 0 && step >= transcript.first_step ? &transcript.steps[step].entries
-                                                                      : nullptr;
+  recording.steps.resize(step + 1);
+  return state.top_level_step() >= 0 && step >= recording.first_step ? &recording.steps[step].entries
+                                                                     : nullptr;
 }
 
-Witness witness(const Program& program, const Survey& survey, const Transcript& transcript) {
+Witness witness(const Program& program, const Survey& survey, const Recording& recording) {
   for (const Forced forced : {Forced::Races, Forced::RacesAndTheirEnds}) {
-    Witness scenario = with_schedules(program, survey, transcript, forced);
-    if (plays_like(scenario, transcript)) return scenario;
+    Witness scenario = with_schedules(program, survey, recording, forced);
+    if (plays_like(scenario, recording)) return scenario;
   }
-  return with_schedules(program, survey, transcript, Forced::Everything);
+  return with_schedules(program, survey, recording, Forced::Everything);
 }
 
 }  // namespace zksim::search

@@ -144,7 +144,7 @@ class Diagnoser {
           index_[added->record].connection != attached.connection)
         continue;
       const std::size_t lag = latest(index_.lags[attached.server], moment_);
-      if (lag == kNotYet || index_[lag].amount == 0)
+      if (lag == kNotYet || index_[lag].duration() == 0)
         return Diagnosis{Fate::OnItsWay, write_, {added->record}};
       return Diagnosis{Fate::ServerLagging, lag, {added->record, write_}};
     }

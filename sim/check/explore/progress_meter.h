@@ -14,9 +14,9 @@ namespace zksim::search {
 [[nodiscard]] std::string limit_of(std::uint64_t amount, std::string_view unit);
 
 /// Tells of a search's progress, and stops it when the user or the clock says so.
-class Pace {
+class ProgressMeter {
  public:
-  explicit Pace(const ExploreOptions& options) : options_{options} {}
+  explicit ProgressMeter(const ExploreOptions& options) : options_{options} {}
 
   /// Why to stop, or nothing. Cheap enough for every move.
   [[nodiscard]] std::string check(const ExploreProgress& counts);

@@ -11,16 +11,17 @@ namespace zksim::search {
 /// Numbers states so that two get the same number only if they have the same futures, up to the names of
 /// interchangeable clients. A state is stored as a short row of numbers, one for each client's part and one
 /// for the rest.
-class Keys {
+class StateTable {
  public:
   /// `reduction` may be null.
-  Keys(const Program& program, const Survey& survey, const Symmetry& symmetry, const Reduction* reduction)
+  StateTable(const Program& program, const Survey& survey, const Symmetry& symmetry,
+             const Reduction* reduction)
       : symmetry_{symmetry}, encoder_{program, survey, symmetry, reduction} {}
 
   /// From 0, in the order that states are first seen.
-  std::uint32_t number(const Branch& branch);
+  std::uint32_t number(const Execution& execution);
   /// Whether the state is the same with its clients renamed.
-  bool is_unchanged_by(const Branch& branch, const Renaming& renaming);
+  bool is_unchanged_by(const Execution& execution, const Renaming& renaming);
   [[nodiscard]] std::size_t bytes() const { return parts_.bytes() + states_.bytes(); }
 
  private:
@@ -29,7 +30,7 @@ class Keys {
     std::vector<ClientId> mentions;
   };
 
-  void split(const Branch& branch);
+  void split(const Execution& execution);
   void choose_names();
   void join(const Renaming& renaming);
 

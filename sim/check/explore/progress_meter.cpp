@@ -1,4 +1,4 @@
-#include "sim/check/explore/pace.h"
+#include "sim/check/explore/progress_meter.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@ std::string limit_of(std::uint64_t amount, std::string_view unit) {
   return fmt::format("stopped at the limit of {} {}", fmt::group_digits(amount), unit);
 }
 
-std::string Pace::check(const ExploreProgress& counts) {
+std::string ProgressMeter::check(const ExploreProgress& counts) {
   using namespace std::chrono_literals;
   constexpr std::uint32_t kCallsALook = 16;
   if (options_.cancel != nullptr && *options_.cancel) return kInterrupted;

@@ -18,7 +18,7 @@ struct Move {
   enum class Kind : std::uint8_t {
     Action,
     PlayOn,
-    Aim,
+    ChooseTarget,
     Resume,
     Cut,
     Expire,
@@ -30,7 +30,7 @@ struct Move {
   Action action;  // for the others, just the client, or in `subject` the server
 
   [[nodiscard]] bool is_fault() const {
-    return !is_one_of(kind, Kind::Action, Kind::PlayOn, Kind::Aim, Kind::Resume);
+    return !is_one_of(kind, Kind::Action, Kind::PlayOn, Kind::ChooseTarget, Kind::Resume);
   }
   [[nodiscard]] bool settles() const { return kind == Kind::Action && action.kind == Action::Kind::Settle; }
 };
@@ -40,7 +40,7 @@ struct Move {
 using Picks = std::vector<std::uint32_t>;
 
 /// What is kept of a run that is to be shown.
-struct Transcript {
+struct Recording {
   struct Made {
     Move move;
     Picks picks;
@@ -57,14 +57,14 @@ struct Transcript {
   std::vector<ScheduledOrder> orders;  // every open order met, however it was decided
 };
 
-/// One run so far: the state, and what the search must remember beside it. Copy it to branch.
-struct Branch {
+/// One run so far: the state, and what the search must remember beside it. Copy it to execution.
+struct Execution {
   State state;
-  std::uint32_t faults = 0;       // spent
-  std::vector<ClientId> targets;  // whom they may strike; none stands for the servers
-  std::vector<ClientId> paused;   // by the search, which owes them a resume
-  std::vector<HandleId> shaken;   // have been in trouble, and not in touch with a server since
-  std::vector<Event> heard;       // what the outcome of the step under way will be made of
+  std::uint32_t faults = 0;            // spent
+  std::vector<ClientId> targets;       // whom they may strike; none stands for the servers
+  std::vector<ClientId> paused;        // by the search, which owes them a resume
+  std::vector<HandleId> out_of_touch;  // have been in trouble, and not in touch with a server since
+  std::vector<Event> heard;            // what the outcome of the step under way will be made of
 
   std::shared_ptr<const Player> player;  // of the same state, while steps are played by the clock
   std::vector<Action> timers;            // that were running when the last race ended, and may so fire early
@@ -77,12 +77,13 @@ struct Branch {
   bool over = false;                              // it has finished, or cannot go on
   bool off_schedule = false;  // it is no run of the scenario, whose schedule it cannot follow
   std::string limit;          // why it cannot, if that is no failure
-  std::optional<Transcript> transcript;
+  std::optional<Recording> recording;
 
-  [[nodiscard]] bool is_shaken(ClientId client) const {
-    return std::find(shaken.begin(), shaken.end(), state.world.clients[client].handle) != shaken.end();
+  [[nodiscard]] bool is_out_of_touch(ClientId client) const {
+    return std::find(out_of_touch.begin(), out_of_touch.end(), state.world.clients[client].handle) !=
+           out_of_touch.end();
   }
-  [[nodiscard]] bool aims_at(ClientId target) const {
+  [[nodiscard]] bool has_target(ClientId target) const {
     return std::find(targets.begin(), targets.end(), target) != targets.end();
   }
   [[nodiscard]] bool owes_resume(ClientId client) const {

@@ -1,22 +1,22 @@
-#include "sim/check/explore/keys.h"
+#include "sim/check/explore/state_table.h"
 
 #include <algorithm>
 #include <tuple>
 
 namespace zksim::search {
 
-void Keys::split(const Branch& branch) {
-  clients_.resize(branch.state.world.clients.size());
-  for (const ClientId client : branch.state.world.clients.ids()) {
+void StateTable::split(const Execution& execution) {
+  clients_.resize(execution.state.world.clients.size());
+  for (const ClientId client : execution.state.world.clients.ids()) {
     Part& part = clients_[client.index];
-    part.id = parts_.intern(encoder_.client_part(branch, client, part.mentions));
+    part.id = parts_.intern(encoder_.client_part(execution, client, part.mentions));
   }
-  shared_.id = parts_.intern(encoder_.shared_part(branch, shared_.mentions));
+  shared_.id = parts_.intern(encoder_.shared_part(execution, shared_.mentions));
 }
 
 // Any renaming within the classes is sound. This one sorts them by what can be said without names, so that
 // nearly all states that differ only in names come out the same.
-void Keys::choose_names() {
+void StateTable::choose_names() {
   if (renaming_.empty()) renaming_ = symmetry_.identity();
   if (symmetry_.classes().empty()) return;
   seen_.assign(clients_.size(), 0);
@@ -40,7 +40,7 @@ void Keys::choose_names() {
   }
 }
 
-void Keys::join(const Renaming& renaming) {
+void StateTable::join(const Renaming& renaming) {
   order_.resize(renaming.size());
   for (std::size_t i = 0; i < renaming.size(); ++i) order_[renaming[i].index] = ClientId::at(i);
   row_.clear();
@@ -52,15 +52,15 @@ void Keys::join(const Renaming& renaming) {
   for (const ClientId client : order_) add(clients_[client.index]);
 }
 
-std::uint32_t Keys::number(const Branch& branch) {
-  split(branch);
+std::uint32_t StateTable::number(const Execution& execution) {
+  split(execution);
   choose_names();
   join(renaming_);
   return states_.intern(row_);
 }
 
-bool Keys::is_unchanged_by(const Branch& branch, const Renaming& renaming) {
-  split(branch);
+bool StateTable::is_unchanged_by(const Execution& execution, const Renaming& renaming) {
+  split(execution);
   join(symmetry_.identity());
   const std::vector<std::uint32_t> before = row_;
   join(renaming);
