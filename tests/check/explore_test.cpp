@@ -153,6 +153,13 @@ TEST_CASE("a lost reply loses no write, but a cut can") {
   CHECK(values_of_a(explore(write, with_one(FaultKind::Cut))) == Texts{"v0", "v1"});
 }
 
+TEST_CASE("a cut keeps its session, also for a client that has faults of the scenario's") {
+  const auto mended = scenario(kTwo + R"("steps": [
+      {"client": "alice", "op": "create", "path": "/e", "mode": "EPHEMERAL"},
+      {"op": "race", "steps": [{"client": "alice", "op": "reconnect"}], "expect": {"tree": {"/a": "v0", "/e": ""}}}])");
+  CHECK(explore(mended, with_one(GENERATE(FaultKind::Cut, FaultKind::Stop))).verdict == Verdict::Holds);
+}
+
 TEST_CASE("an expired client may or may not hear of its own ephemeral node") {
   const HowOften found = how_often(scenario(kTwo + R"("steps": [
       {"client": "alice", "op": "create", "path": "/e", "mode": "EPHEMERAL"},

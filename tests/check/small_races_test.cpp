@@ -214,12 +214,12 @@ TEST_CASE("every timed run of the steps after a race is explored") {
   check_many(check_later_steps, 10, 1'000, GENERATE(Logic::Steps, Logic::Script));
 }
 
-TEST_CASE("the same on 1,000 races", "[.soundness]") { check_many(check_race, 1'000, 5'000, Logic::Steps); }
+TEST_CASE("the same on 1,000 races", "[.soundness]") { check_many(check_race, 1'000, 2'000, Logic::Steps); }
 TEST_CASE("the same on 1,000 races of scripts", "[.soundness]") {
-  check_many(check_race, 1'000, 5'000, Logic::Script);
+  check_many(check_race, 1'000, 2'000, Logic::Script);
 }
 TEST_CASE("the same on 1,000 races with later steps", "[.soundness]") {
-  check_many(check_later_steps, 500, 5'000, GENERATE(Logic::Steps, Logic::Script));
+  check_many(check_later_steps, 500, 2'000, GENERATE(Logic::Steps, Logic::Script));
 }
 
 }  // namespace

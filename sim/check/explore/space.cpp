@@ -259,6 +259,14 @@ void Space::inflict(Execution& execution, const Fault& fault) {
   follow_up(execution);
 }
 
+// The fault is over at once, so it explains no timer.
+void Space::interrupt(Execution& execution, const Fault& fault, const Fault& repair) {
+  const std::vector<HandleId> before = execution.out_of_touch;
+  inflict(execution, fault);
+  execution.out_of_touch = before;
+  inflict(execution, repair);
+}
+
 void Space::make(Execution& execution, const Move& move) {
   const ClientId client = move.action.client;
   const World& world = execution.state.world;
@@ -276,8 +284,8 @@ void Space::make(Execution& execution, const Move& move) {
       std::erase(execution.paused, client);
       return inflict(execution, {.op = Op::Resume, .client = client});
     case Move::Kind::Cut:
-      inflict(execution, {.op = Op::Disconnect, .client = client});
-      return inflict(execution, {.op = Op::Reconnect, .client = client});
+      return interrupt(execution, {.op = Op::Disconnect, .client = client},
+                       {.op = Op::Reconnect, .client = client});
     case Move::Kind::Expire:
     case Move::Kind::ExpireWithOwnEvents:
       return inflict(execution,
@@ -288,8 +296,8 @@ void Space::make(Execution& execution, const Move& move) {
       return act(execution,
                  {Kind::Expiry, client, world.handles[world.clients[client].handle].session.index});
     case Move::Kind::Stop:
-      inflict(execution, {.op = Op::StopServer, .server = ServerId{move.action.subject}});
-      return inflict(execution, {.op = Op::StartServer, .server = ServerId{move.action.subject}});
+      return interrupt(execution, {.op = Op::StopServer, .server = ServerId{move.action.subject}},
+                       {.op = Op::StartServer, .server = ServerId{move.action.subject}});
   }
 }
 

@@ -67,6 +67,7 @@ class Space : private Arranger {
   void follow_up(Execution& execution);
   void act(Execution& execution, Action action);
   void inflict(Execution& execution, const Fault& fault);
+  void interrupt(Execution& execution, const Fault& fault, const Fault& repair);
   void make(Execution& execution, const Move& move);
   void make_and_record(Execution& execution, const Move& move);
   void take_safe_actions(Execution& execution);
