@@ -1,4 +1,4 @@
-# All that building and testing zksim needs, from conda-forge and without root. See docs/installing.md.
+# All that building and testing zksim needs, from conda-forge and without root. See docs/reference/installing.md.
 name: zksim
 channels:
   - conda-forge

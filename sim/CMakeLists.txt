@@ -6,7 +6,7 @@ list(FILTER sources EXCLUDE REGEX "/sim/cli/")
 add_library(zksim_sim STATIC ${sources})
 zksim_compile_by_folder(zksim_sim)
 # What each packet and callback passes through is compiled as one file. A [[gnu::flatten]] function takes in all
-# that it calls there, up to a [[gnu::noinline]] one; docs/performance.md says why.
+# that it calls there, up to a [[gnu::noinline]] one; docs/contributing/development.md says why.
 set(hot_sources
   model/actions.cpp model/driver/agenda.cpp model/driver/quiet.cpp
   model/network/heartbeat.cpp model/network/network.cpp model/network/packet_size.cpp model/network/reply_events.cpp

@@ -11,8 +11,8 @@
 #include "sim/scenario/ending.h"
 #include "sim/scenario/scenario.h"
 
-// Tries every order of a scenario's races (docs/exploring.md). Each call makes a Program of its own and only
-// reads the scenario, so it can run on any thread.
+// Tries every order of a scenario's races (docs/check/exploring.md). Each call makes a Program of its own and
+// only reads the scenario, so it can run on any thread.
 namespace zksim {
 
 enum class FaultKind : std::uint8_t {

@@ -11,7 +11,7 @@
 namespace zksim {
 
 // clang-format off
-/// What ZooKeeper promises of every run: G1 to G13 of docs/guarantees.md, in that order.
+/// What ZooKeeper promises of every run: G1 to G13 of docs/reference/guarantees.md, in that order.
 enum class Guarantee : std::uint8_t {
   SerialDispatch, OneTimeTrigger, OncePerNotification, UpdateOrder, EventBeforeData, NoLostWatch,
   SequentialConsistency, SingleSystemImage, AtomicAndDurable, StateEvents, Timeliness, Sessions, ServerTables,

@@ -7,8 +7,8 @@
 
 #include "sim/scenario/scenario.h"
 
-// What makes a scenario a lesson or a challenge (docs/course.md). `scenario_json` leaves all this out, and
-// `revised_text` keeps it.
+// What makes a scenario a lesson or a challenge (docs/learn/writing-lessons.md). `scenario_json` leaves all
+// this out, and `revised_text` keeps it.
 namespace zksim {
 
 // clang-format off

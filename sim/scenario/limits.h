@@ -5,7 +5,7 @@
 
 #include "sim/model/ids.h"
 
-// What a scenario file may ask for. docs/scenario-format.md lists these.
+// What a scenario file may ask for. docs/reference/scenario-format.md lists these.
 namespace zksim::limits {
 
 inline constexpr std::size_t kNesting = 64;

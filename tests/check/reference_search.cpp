@@ -278,7 +278,7 @@ class Reference : Observer {
            2 * running <= static_cast<std::ptrdiff_t>(world.servers.size());
   }
 
-  // A timer fires only if a fault explains it, as docs/exploring.md has it.
+  // A timer fires only if a fault explains it, as docs/check/exploring.md has it.
   static bool is_explained(const Node& node, Action action) {
     using enum Action::Kind;
     const World& world = node.state.world;

@@ -77,10 +77,10 @@ class Exports(ProgramTest):
             self.assertEqual(run.stdout, "")
 
     def test_the_manuals_diagrams_are_what_the_program_draws(self) -> None:
-        self.command(str(ROOT / "docs/lifecycle/draw"), str(self.folder))
+        self.command(str(ROOT / "docs/learn/lifecycle/draw"), str(self.folder))
         drawn = {path.name: path.read_text() for path in self.folder.glob("*.svg")}
-        kept = {path.name: path.read_text() for path in (ROOT / "docs/lifecycle").glob("*.svg")}
-        self.assertTrue(kept and drawn == kept, "run docs/lifecycle/draw")
+        kept = {path.name: path.read_text() for path in (ROOT / "docs/learn/lifecycle").glob("*.svg")}
+        self.assertTrue(kept and drawn == kept, "run docs/learn/lifecycle/draw")
 
 
 if __name__ == "__main__":

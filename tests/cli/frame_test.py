@@ -100,7 +100,7 @@ class Frame(ProgramTest):
 
     def test_the_man_page_and_the_manual_have_every_command_and_option(self) -> None:
         man = self.zksim("man").stdout.replace("\\-", "-")
-        manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+        manual = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
         commands = re.findall(r"^  ([a-z]+)  ", self.zksim("--help").stdout, re.M)
         self.assertIn("verify", commands)
         for command in commands:

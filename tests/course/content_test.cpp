@@ -170,10 +170,10 @@ TEST_CASE("the menus are enough to make par in each challenge, and cannot beat i
 }
 
 TEST_CASE("the index of symptoms has every incident") {
-  const std::string index = read_file(ZKSIM_SOURCE_DIR "/docs/symptoms.md");
+  const std::string index = read_file(ZKSIM_SOURCE_DIR "/docs/check/symptoms.md");
   for (const Unit* unit : units_in("incidents")) {
     INFO(unit->name());
-    CHECK(index.find("(../" + unit->name() + ")") != std::string::npos);
+    CHECK(index.find("(../../" + unit->name() + ")") != std::string::npos);
   }
 }
 

@@ -1,4 +1,4 @@
-"""Prints the visualizer's figures in docs/visualizer.md. It is no test: run it on an optimized build.
+"""Prints the visualizer's figures in docs/reference/performance.md. It is no test: run it on an optimized build.
 
 ZKSIM=build/bin/zksim ZKSIM_GUI=build/bin/zksim-gui python3 tests/gui/measure.py
 """
