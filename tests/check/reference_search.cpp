@@ -208,6 +208,7 @@ class Reference : Observer {
 
   template <class Change>
   void each_order(const Node& from, Change change) {
+    if (is_too_large()) return;
     do {
       Node node = from;
       node_ = &node;
