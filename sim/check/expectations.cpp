@@ -44,7 +44,7 @@ std::pair<std::size_t, std::size_t> agreeing(const Callbacks& expected, const Na
   return {items, next - ran.begin()};
 }
 
-// `matches` is equality, but for the open order of callbacks and the keys of which only some are listed.
+// `matches` is equality, except that grouped callbacks may come in any order and unlisted numbers are free.
 
 template <class Value>
 bool matches(const Value& expected, const Value& actual) {
@@ -76,7 +76,7 @@ bool key_holds(const Field& expected, const Field& actual) {
   return !expected || (actual && matches(*expected, *actual));
 }
 
-// `counterpart` is the actual value in the shape of the expected one.
+// `counterpart` gives the actual value, cut down to the keys and groups of the expected one.
 
 template <class Value>
 Value counterpart(const Value& /*expected*/, const Value& actual) {
@@ -101,7 +101,7 @@ ByName<Callbacks> counterpart(const ByName<Callbacks>& expected, ByName<Callback
   return actual;
 }
 
-// `drop_shared` leaves of two long values the part that tells them apart.
+// `drop_shared` removes what two long values have in common, so that the difference is easy to see.
 
 template <class Value>
 void drop_shared(Value& /*expected*/, Value& /*actual*/) {}
@@ -184,7 +184,7 @@ Outcome revised(Outcome expected, const Outcome& actual) {
   };
   const Outcome before = expected;
   for_each_field(revise, expected, actual);
-  // A result that is gone gives way to the code that says why.
+  // If an expected result is gone because the call now fails, expect its error code instead.
   bool lost_result = false;
   for_each_field([&](OutcomeKey, const auto& a, const auto& b) { lost_result |= a && !b; }, before, expected);
   if (lost_result) expected.code = actual.code;

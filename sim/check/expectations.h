@@ -17,18 +17,18 @@ struct Mismatch {
   bool excerpt = false;  // the values were long, so what they share is left out
 };
 
-/// Whether every key of `expected` holds. Builds no text.
+/// Whether every key of `expected` holds. Unlike `mismatches`, this builds no text.
 [[nodiscard]] bool holds(const Outcome& expected, const Outcome& actual);
 
 [[nodiscard]] std::vector<Mismatch> mismatches(const Outcome& expected, const Outcome& actual);
 
-/// `expected`, changed as little as it takes to hold.
+/// Returns `expected`, changed as little as it takes to hold.
 [[nodiscard]] Outcome revised(Outcome expected, const Outcome& actual);
 
 /// What to expect of a step that has no expectation yet: its result and the five state keys.
 [[nodiscard]] Outcome expectation_from(Outcome actual);
 
-/// The outcome with its callbacks in the order they ran, and no inner lists.
+/// Returns the outcome with its callbacks in the order they ran, without any-order groups.
 [[nodiscard]] Outcome flattened(Outcome outcome);
 
 }  // namespace zksim

@@ -13,7 +13,7 @@ namespace {
 
 using namespace search;
 
-void run_search(Space& space, Symmetry& symmetry, const ExploreOptions& options, OnFailure on_failure,
+void run_search(StateSpace& space, Symmetry& symmetry, const ExploreOptions& options, OnFailure on_failure,
                 Results& results) {
   const bool has_choice = !space.entry().over && !space.entry().failure;
   if (has_choice && space.program().setup().clients.size() > kMaxExploredClients) {
@@ -29,22 +29,22 @@ void run_search(Space& space, Symmetry& symmetry, const ExploreOptions& options,
   search_all(space, states, options, on_failure, results);
 }
 
-// Each attempt assumes less than the one before, so there are few.
+// The search restarts whenever an assumption proves wrong. Each attempt assumes less, so there are few.
 HowOften search_until_done(const std::shared_ptr<const Scenario>& scenario, ExploreOptions options,
                            OnFailure on_failure, std::optional<std::size_t> only_step = {}) {
   const auto began = std::chrono::steady_clock::now();
   const std::uint64_t max_seconds = options.max_seconds;
-  for (Knowledge known;;) {
+  for (LearntFacts known;;) {
     try {
-      Space space{scenario, options, known, only_step};
+      StateSpace space{scenario, options, known, only_step};
       Symmetry symmetry{space.program()};
       Results results{space, symmetry, options};
       run_search(space, symmetry, options, on_failure, results);
       return only_step ? results.answer_without_runs() : results.answer();
     } catch (const UnforeseenUse& use) {
       known.features.add(use.features);
-    } catch (const StartAgain& again) {
-      known = again.knowledge;
+    } catch (const RestartSearch& restart) {
+      known = restart.learnt;
     }
     const auto spent =
         std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - began);
@@ -70,11 +70,10 @@ std::optional<Counterexample> first_failure(const Judgement& judgement) {
   return found;
 }
 
-// The search has times of its own, and checks no guarantees, so the run that `verify` judges is judged here
-// too.
+// The search has its own times and checks no guarantees, so the run that `verify` judges is judged here too.
 void add_run_by_clock(HowOften& answer, const std::shared_ptr<const Scenario>& scenario,
                       const ExploreOptions& options) {
-  constexpr std::uint64_t kToldOfEndlessRun = 1'000;
+  constexpr std::uint64_t kActionsShownOfEndlessRun = 1'000;
   const Judgement judgement = verify(Program{scenario}, {.cancel = options.cancel});
   Exploration& found = answer.exploration;
   std::optional<Counterexample> failure = first_failure(judgement);
@@ -84,13 +83,13 @@ void add_run_by_clock(HowOften& answer, const std::shared_ptr<const Scenario>& s
   const bool endless =
       judgement.ending.kind == Ending::Kind::Limit || judgement.ending.kind == Ending::Kind::Livelock;
   failure->run = answer.fails = scenario;
-  failure->played = endless ? kToldOfEndlessRun : UINT64_MAX;
+  failure->played = endless ? kActionsShownOfEndlessRun : UINT64_MAX;
   found.counterexample = std::move(failure);
   found.waiting = judgement.waiting;
 }
 
-HowOften find_out(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
-                  OnFailure on_failure) {
+HowOften check_all_orders(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
+                          OnFailure on_failure) {
   HowOften answer = search_until_done(scenario, options, on_failure);
   const bool has_failed = answer.exploration.counterexample.has_value();
   if (!has_failed || (on_failure == OnFailure::GoOn && answer.fails && !answer.holds))
@@ -120,11 +119,11 @@ std::optional<Ending> search::find_livelock(const Scenario& scenario, std::size_
 }
 
 Exploration explore(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options) {
-  return find_out(scenario, options, OnFailure::Stop).exploration;
+  return check_all_orders(scenario, options, OnFailure::Stop).exploration;
 }
 
 HowOften how_often(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options) {
-  return find_out(scenario, options, OnFailure::GoOn);
+  return check_all_orders(scenario, options, OnFailure::GoOn);
 }
 
 }  // namespace zksim

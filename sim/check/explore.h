@@ -26,9 +26,9 @@ template <>
 inline constexpr auto kWords<FaultKind> = words("cut", "expire", "pause", "lose", "stop");
 
 struct ExploreProgress {
-  std::uint64_t states = 0;       // distinct ones
+  std::uint64_t states = 0;       // distinct states
   std::uint64_t transitions = 0;  // in a random search, actions
-  std::uint64_t waiting = 0;      // states found and not yet left
+  std::uint64_t waiting = 0;      // states found and not yet expanded
   std::uint64_t depth = 0;        // actions in the longest run so far
   std::uint64_t runs = 0;         // of a random search
 };
@@ -36,26 +36,26 @@ struct ExploreProgress {
 inline constexpr std::size_t kMaxExploredClients = 256;
 
 struct ExploreOptions {
-  std::uint32_t faults = 0;  // at most so many in a run, beside the scenario's own
+  std::uint32_t faults = 0;  // the most that the search adds to one run
   Flags<FaultKind> fault_kinds = Flags<FaultKind>::of(FaultKind::Cut, FaultKind::Expire, FaultKind::Pause,
                                                       FaultKind::Lose, FaultKind::Stop);
   bool every_step = false;  // treat each step as a race
   bool callbacks = false;   // outcomes differ by their callbacks too, which can take far more states
   bool partial_order = true;
   bool symmetry = true;
-  bool merge_histories = true;  // of a script, where they leave the same data; else no loop of it comes round
+  bool merge_histories = true;  // merge equal states of a script; without this, a loop never ends
 
-  std::uint64_t random_runs = 0;  // if not 0, so many random orders instead of all
+  std::uint64_t random_runs = 0;  // if not 0, try this many random orders instead of all
   std::uint64_t seed = 0;
 
   std::uint64_t max_states = 5'000'000;
   std::uint64_t max_depth = 10'000;  // actions in one run
   std::uint64_t max_seconds = 0;     // 0 for no limit
   std::size_t max_outcomes = 1'000;  // kept for each race
-  std::size_t max_witnesses = 32;    // the first so many outcomes of each race get one
+  std::size_t max_witnesses = 32;    // this many outcomes of each race get a Witness
 
   const std::atomic<bool>* cancel = nullptr;
-  std::function<void(const ExploreProgress&)> progress;  // about ten times a second, on the search's thread
+  std::function<void(const ExploreProgress&)> progress;  // called every 100 ms, on the search's thread
 };
 
 /// The scenario with schedules that force one order. It plays like any other.
@@ -76,23 +76,23 @@ struct Counterexample {
   Place place;
   std::string message;       // in English, safe for a terminal; perhaps several lines
   Witness run;               // null where no single run shows it
-  std::size_t actions = 0;   // in its schedules
-  std::size_t faults = 0;    // that the search added
-  std::uint64_t played = 0;  // Player::actions() when it has failed; for a livelock, gone round once
+  std::size_t actions = 0;   // how many the run's schedules force
+  std::size_t faults = 0;    // how many the search added
+  std::uint64_t played = 0;  // Player::actions() at the failure, or after a livelock's first cycle
 };
 
 /// One way that a race can end: tree, serverWatches, clientWatches and, without a script, lastRead; also
 /// callbacks and counters if they are expected or asked for.
 struct RaceOutcome {
   Outcome outcome;
-  ByName<ByName<std::string>> published;  // client ("" for what zk.update shares), name
+  ByName<ByName<std::string>> published;  // by client ("" for zk.update's values), then name
   Witness run;
 };
 
 struct RaceOutcomes {
   std::size_t step = 0;               // among the top-level steps
-  std::vector<RaceOutcome> outcomes;  // those of the shortest runs first
-  bool more = false;                  // than max_outcomes
+  std::vector<RaceOutcome> outcomes;  // shortest runs first
+  bool more = false;                  // there were more than max_outcomes
 };
 
 struct Exploration {
@@ -104,7 +104,7 @@ struct Exploration {
   Verdict verdict = Verdict::Holds;
   std::optional<Counterexample> counterexample;
   std::string limit;                   // in English: "stopped at the limit of 5,000,000 states"
-  bool sampled = false;                // that limit is the number of random runs, which were all made
+  bool sampled = false;                // the only limit met was the number of random runs
   std::vector<RaceOutcomes> races;     // complete only if all holds
   std::vector<Names> symmetric;        // sets of clients that were treated as interchangeable
   std::vector<WaitingThread> waiting;  // at the end of the failing run, or else of any run

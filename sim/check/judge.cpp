@@ -19,10 +19,10 @@ namespace zksim {
 namespace {
 
 constexpr std::size_t kListedExpectations = 100;
-/// A step that goes on for so long after its schedule may be a livelock that the explorer has written.
-constexpr std::uint64_t kSuspiciousActions = 20'000;
-constexpr std::uint64_t kStatesForSuspicion = 50'000;
-constexpr std::uint64_t kStatesAtLimit = 1'000'000;
+/// A scheduled step that takes this many actions may be a livelock written by `explore`, so it is probed.
+constexpr std::uint64_t kActionsBeforeProbe = 20'000;
+constexpr std::uint64_t kProbeStates = 50'000;
+constexpr std::uint64_t kProbeStatesAtLimit = 1'000'000;
 
 /// "step 3 (bob setData /config)"
 std::string step_name(std::size_t number, const Step& step, std::int32_t iteration) {
@@ -68,10 +68,10 @@ class Judge::Checks : Observer {
 
   [[nodiscard]] std::vector<Observer*> observers() { return {this, &guarantees_, &outcomes_}; }
 
-  /// Between two actions. False once the run's ending is known without playing on.
+  /// Checks the state between two actions. Returns false once the run's ending is known without playing on.
   bool look(const State& state) {
     if (ending_) return false;
-    if (++unsettled_ == kSuspiciousActions) ending_ = livelock(state, kStatesForSuspicion);
+    if (++unsettled_ == kActionsBeforeProbe) ending_ = livelock(state, kProbeStates);
     try {
       const std::size_t known = properties_.failures().size();
       properties_.look(state);
@@ -86,7 +86,7 @@ class Judge::Checks : Observer {
     return !ending_;
   }
 
-  /// The ending of a step that has a schedule, if no order can settle it from there on.
+  /// Returns a livelock if the current step has a schedule, after which no order can settle the step.
   [[nodiscard]] std::optional<Ending> livelock(const State& state, std::uint64_t max_states) const {
     if (is_between_steps(state)) return std::nullopt;
     const std::size_t step = state.step_of_orders();
@@ -128,7 +128,7 @@ class Judge::Checks : Observer {
     if (next_starts) ++started_;
   }
 
-  // A check that has checked nothing does not pass.
+  // An `expect` that was never reached, or a property that had nothing to look at, must not pass.
   void add_empty_checks(Judgement& judgement) const {
     const auto add_unreached = [&](const Step& step) {
       if (!step.expect || reached_.contains(&step) || judgement.failures.size() >= kListedExpectations)
@@ -167,7 +167,7 @@ class Judge::Checks : Observer {
     for_each_field([&](OutcomeKey, const auto& field) { found_.expectations += field ? 1 : 0; },
                    expected.outcome);
     if (holds(expected.outcome, actual)) return;
-    // In a repeat, only the first turn that fails is told.
+    // In a repeat, only the first turn that fails is reported.
     if (found_.failures.size() >= kListedExpectations || !failed_.insert(&step).second) {
       ++found_.unlisted;
       return;
@@ -191,10 +191,10 @@ class Judge::Checks : Observer {
   PropertyMonitor properties_{program_};
   std::optional<Ending> ending_;
   Judgement found_;
-  std::set<const Step*> reached_;  // of those in a repeat
+  std::set<const Step*> reached_;  // the steps inside repeats that have been checked
   std::set<const Step*> failed_;
-  std::uint64_t unsettled_ = 0;  // actions
-  std::size_t started_ = 0;      // top-level steps
+  std::uint64_t unsettled_ = 0;  // actions since a step last settled
+  std::size_t started_ = 0;      // how many top-level steps have started
   Millis now_ = 0;
 };
 
@@ -227,7 +227,7 @@ Judgement verify(const Program& program, Limits limits) {
   }
   std::optional<Ending> ending = player.ending();
   if (ending && ending->kind == Ending::Kind::Limit && ending->message != kInterrupted)
-    ending = checks.livelock(player.state(), kStatesAtLimit).value_or(*ending);
+    ending = checks.livelock(player.state(), kProbeStatesAtLimit).value_or(*ending);
   return checks.judgement(ending, player.state());
 }
 

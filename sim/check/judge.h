@@ -12,30 +12,30 @@
 
 namespace zksim {
 
-/// Something that a run was meant to keep to, and did not.
+/// An expectation, guarantee or property that a run broke, or its failure to settle.
 struct Failure {
   enum class Kind : std::uint8_t { Expectation, Guarantee, Property, Deadlock, Livelock, Assertion };
   Kind kind{};
   Place place;
   std::string message;               // one printable line, in English
-  std::optional<Mismatch> mismatch;  // of an expectation
+  std::optional<Mismatch> mismatch;  // set for an expectation
   Millis time = 0;
   std::optional<std::size_t> event;  // its index in History::records(), if the run was kept
   std::optional<Guarantee> guarantee;
 };
 
-/// The message, and under it the expected beside the actual.
+/// Returns the message, with the expected and the actual value under it.
 [[nodiscard]] std::string describe(const Failure& failure);
 
 struct Judgement {
   Ending ending;
   std::vector<Failure> failures;  // in the order they showed
-  std::size_t unlisted = 0;       // failed expectations beyond those
+  std::size_t unlisted = 0;       // failed expectations that `failures` leaves out
   std::size_t expectations = 0;   // how many keys were checked
-  std::size_t properties = 0;     // those that one run can judge
+  std::size_t properties = 0;     // the `always` and `finally` properties
   std::size_t unjudged = 0;       // the `sometimes` properties
   std::vector<WaitingThread> waiting;
-  bool unknown_name = false;  // the ending's bad input is a name that this run does not publish
+  bool unknown_name = false;  // a property asked for a name that this run never published
 
   [[nodiscard]] bool holds() const { return failures.empty() && ending.kind == Ending::Kind::Finished; }
 };
@@ -43,15 +43,15 @@ struct Judgement {
 /// Plays the program once, and checks its expectations and properties and ZooKeeper's guarantees.
 [[nodiscard]] Judgement verify(const Program& program, Limits limits = {});
 
-/// The same checks on a run that is kept. Make it before the history has played, and play through it.
+/// Runs the checks of `verify` on a History. Make it before the history has played, and play through it.
 class Judge {
  public:
   explicit Judge(History& history);
   ~Judge();
 
-  /// As History::play.
+  /// Does what History::play does, and checks the properties after each action.
   bool play(std::uint64_t actions = UINT64_MAX);
-  /// So far: until the run is over, its ending is Finished.
+  /// The judgement so far. Until the run is over, its ending reads as Finished.
   [[nodiscard]] Judgement judgement() const;
 
  private:

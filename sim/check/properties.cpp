@@ -22,7 +22,7 @@ constexpr std::size_t kRememberedBytes = std::size_t{64} << 20U;
 constexpr std::size_t kShownQueries = 8;
 constexpr std::size_t kShownCharacters = 200;
 
-/// A check is a tree of decisions, found one path at a time: it asks this, and by the answer goes on.
+/// A node of the decision tree that caches a check: its next query, and a child for each answer seen.
 struct Decision {
   std::optional<bool> result;
   StateQuery query;
@@ -140,10 +140,10 @@ struct Properties::Parts {
   const Program& program;
   Checks checks{program.scenario(), program.pool(), program.foreseen()};
   std::map<std::tuple<std::size_t, Kind, TextId>, bool>
-      named;                                   // by property: whether the name ever had a value
+      named;                                   // whether each name that a property asked for ever had a value
   std::map<std::string, std::size_t> readers;  // the first property to read each global
-  bool all_was_empty = false;                  // in the latest check
-  std::vector<Decision> decisions;             // each property's first is at its index
+  bool all_was_empty = false;                  // an `all` of the latest check had no value
+  std::vector<Decision> decisions;             // the root of property i's tree is at index i
   std::size_t bytes = 0;
 };
 
@@ -176,7 +176,7 @@ std::string Properties::evidence(std::size_t index, const State& state) {
   parts_->run(index, state, readings);
   const Pool& pool = parts_->program.pool();
   std::string text;
-  // The last readings are those that decided.
+  // The last readings are the ones that decided the result.
   for (std::size_t i = readings.size() - std::min(readings.size(), kShownQueries); i < readings.size(); ++i) {
     const auto& [query, answer] = readings[i];
     const std::string subject = query.path ? pool[query.path] : std::string{pool[query.name]};
@@ -257,7 +257,7 @@ std::optional<Properties::Flaw> Properties::vacuous() const {
 PropertyMonitor::PropertyMonitor(const Program& program) : program_{program}, properties_{program} {
   const std::vector<Property>& all = program.scenario().properties;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i].quantifier != Quantifier::Sometimes) open_.push_back(i);
+    if (all[i].quantifier != Quantifier::Sometimes) unbroken_.push_back(i);
   }
 }
 
@@ -268,7 +268,7 @@ void PropertyMonitor::judge(const State& state) {
                       .finished = state.finished};
   if (!judged_) properties_.compile();
   if (std::exchange(judged_, moment) == moment) return;
-  for (auto index = open_.begin(); index != open_.end();) {
+  for (auto index = unbroken_.begin(); index != unbroken_.end();) {
     if (!properties_.applies(*index, state) || properties_.holds(*index, state)) {
       ++index;
       continue;
@@ -278,7 +278,7 @@ void PropertyMonitor::judge(const State& state) {
                          .time = state.world.now,
                          .step = state.top_level_step(),
                          .message = properties_.complaint(property, state)});
-    index = open_.erase(index);
+    index = unbroken_.erase(index);
   }
 }
 

@@ -14,8 +14,8 @@ namespace zksim {
 /// A scenario's properties as pure functions of a state's tree (World::tree) and published values. Answers
 /// are remembered by what the check read, so asking again costs a few look-ups.
 ///
-/// All of it throws PlayError for a check that is not sound Lua, or fails, or runs too long, or reads a
-/// variable that clients change.
+/// Every method throws PlayError for a check that is not valid Lua, fails, runs too long, or reads a variable
+/// that clients change.
 class Properties {
  public:
   explicit Properties(const Program& program);
@@ -23,13 +23,13 @@ class Properties {
   Properties(const Properties&) = delete;
   Properties& operator=(const Properties&) = delete;
 
-  /// Finds the mistakes that need no state.
+  /// Compiles every check, so that a syntax error shows even in one that never runs.
   void compile();
   /// Whether the check of Scenario::properties[index] is true in this state.
   [[nodiscard]] bool holds(std::size_t index, const State& state);
-  /// The same, unless it is true only after an `all` has found no value.
+  /// Like `holds`, but false if an `all` found no value to look at.
   [[nodiscard]] bool holds_of_something(std::size_t index, const State& state);
-  /// What that check reads in this state: `published("holder") = {alice = true, bob = true}`.
+  /// Returns what the check reads in this state: `published("holder") = {alice = true, bob = true}`.
   [[nodiscard]] std::string evidence(std::size_t index, const State& state);
 
   /// Whether the property has anything to say about a state between two actions: `finally` once the scenario
@@ -40,12 +40,12 @@ class Properties {
   /// In English: `always "at most one holder" is broken: EVIDENCE`.
   [[nodiscard]] std::string complaint(const Property& property, const State& state);
 
-  /// What is wrong with a property, going by all states so far.
+  /// A fault in a property itself, which shows only over all the states checked so far.
   struct Flaw {
     const Property* property = nullptr;
     std::string message;
   };
-  /// The first that has asked for a name which nothing has published, and the script does not hold.
+  /// The first property to ask for a name that nothing has published and the script's code does not mention.
   [[nodiscard]] std::optional<Flaw> unknown_name() const;
   /// The first `always` or `finally` with an `all` that has never had a value to look at.
   [[nodiscard]] std::optional<Flaw> vacuous() const;
@@ -62,7 +62,7 @@ class PropertyMonitor {
   struct Failure {
     const Property* property = nullptr;
     Millis time = 0;
-    int step = 0;  // the top-level one, from 0
+    int step = 0;  // the top-level step, from 0
     std::string message;
   };
 
@@ -76,7 +76,7 @@ class PropertyMonitor {
   [[nodiscard]] const std::vector<Failure>& failures() const { return failures_; }
 
  private:
-  /// While this stays the same, so does all that properties can see.
+  /// While these fields stay the same, so does all that properties can see, and no check needs to run.
   struct Moment {
     Zxid zxid{};
     std::uint32_t publications = 0;
@@ -89,7 +89,7 @@ class PropertyMonitor {
 
   const Program& program_;
   Properties properties_;
-  std::vector<std::size_t> open_;
+  std::vector<std::size_t> unbroken_;
   std::vector<Failure> failures_;
   std::optional<Moment> judged_;
 };

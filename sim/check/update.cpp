@@ -15,7 +15,7 @@
 namespace zksim {
 namespace {
 
-// The state is as large as all that earlier steps have made, so on every step it would grow by the square.
+// The state grows with each step, so writing it on every step would make the file quadratic in size.
 constexpr std::size_t kSmallStateBytes = 2'000;
 constexpr std::size_t kFewClients = 100;
 
@@ -24,7 +24,7 @@ using Revisions = std::map<const Step*, std::optional<Outcome>>;
 
 bool expects_nothing(const Step& step) { return !step.expect || step.expect->outcome == Outcome{}; }
 
-/// Stands on the top-level steps that expect nothing, so that they are recorded too.
+/// A placeholder for top-level steps that expect nothing, so that their outcomes are recorded too.
 const auto kUnwritten = std::make_shared<const Expectation>(Expectation{{.callbacks = ByName<Callbacks>{}}});
 
 /// Plays a scenario to find its Revisions.
@@ -84,7 +84,7 @@ class Reviser {
   std::size_t bytes_ = 0;
 };
 
-/// Returns how many steps it changed.
+/// Writes the revisions into the text, and returns how many steps it changed.
 std::size_t edit(JsonEditor& editor, Json list, const std::vector<Step>& steps, const Revisions& revisions) {
   std::size_t changed = 0;
   auto step = steps.begin();

@@ -8,14 +8,14 @@ namespace zksim {
 namespace {
 
 /// Counts a replay's events, and copies the state at one of them.
-class Catcher : public Observer {
+class StateCapture : public Observer {
  public:
-  Catcher(const Player& player, std::size_t next, std::size_t wanted)
+  StateCapture(const Player& player, std::size_t next, std::size_t wanted)
       : player_{player}, next_{next}, wanted_{wanted} {}
   void on(const Event& /*event*/, const World& /*world*/) override {
-    if (next_++ == wanted_) caught = player_.state();
+    if (next_++ == wanted_) state = player_.state();
   }
-  std::optional<State> caught;
+  std::optional<State> state;
 
  private:
   const Player& player_;
@@ -55,7 +55,7 @@ History::History(std::shared_ptr<const Scenario> scenario, std::size_t max_event
 History::~History() = default;
 
 bool History::play(std::uint64_t actions) {
-  // Replaying from a snapshot then costs about as much as copying one.
+  // Snapshots are spaced so that replaying from one costs about as much as copying it.
   constexpr std::size_t kBytesPerEvent = 64;
   constexpr std::size_t kLeastEvents = 2'048;
   for (; actions > 0 && player_.advance(sink_); --actions) {
@@ -77,11 +77,11 @@ void History::extend() {
 State History::state_at(std::size_t record) const {
   const Snapshot& snapshot = snapshot_before(record);
   Player player = snapshot.player;
-  Catcher catcher{player, snapshot.records, record};
-  Sink sink{&catcher};
-  while (!catcher.caught && player.advance(sink)) {
+  StateCapture capture{player, snapshot.records, record};
+  Sink sink{&capture};
+  while (!capture.state && player.advance(sink)) {
   }
-  return catcher.caught ? std::move(*catcher.caught) : State{player.state()};
+  return capture.state ? std::move(*capture.state) : State{player.state()};
 }
 
 std::vector<ScheduleEntry> History::schedule_until(std::size_t record) const {
@@ -93,7 +93,7 @@ std::vector<ScheduleEntry> History::schedule_until(std::size_t record) const {
   while (player.actions() <= last.action &&
          player.advance(sink, player.actions() > records_[first].action ? &entries : nullptr)) {
   }
-  // The step ends by itself.
+  // Leave out the final Settle, since a step ends by itself.
   if (last.event.kind == EventKind::Settled && last.event.is_top_level() && !entries.empty())
     entries.pop_back();
   std::vector<ScheduleEntry> orders;

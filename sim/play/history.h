@@ -16,20 +16,20 @@ class History {
   static constexpr std::size_t kMaxEvents = 4'000'000;
   static constexpr std::size_t kSnapshotBytes = 256'000'000;
 
-  /// Plays nothing yet.
+  /// Nothing is played until `play` is called.
   explicit History(std::shared_ptr<const Scenario> scenario, std::size_t max_events = kMaxEvents,
                    std::size_t snapshot_bytes = kSnapshotBytes, Limits limits = {});
   ~History();
   History(const History&) = delete;
   History& operator=(const History&) = delete;
 
-  /// Before playing. The observer hears each event just after it has become `records().back()`.
+  /// Adds an observer, before playing. It hears each event just after that has become `records().back()`.
   void observe(Observer& observer) { sink_.add(observer); }
   /// Plays on for so many actions; false once the run is over. A window calls it a slice at a time.
   bool play(std::uint64_t actions = UINT64_MAX);
 
-  /// The scenario has gained top-level steps, and its earlier ones have not moved: a finished run goes on,
-  /// unless it has gone past its last step.
+  /// Takes in top-level steps that were appended to the scenario, whose earlier steps must not have moved. A
+  /// finished run goes on, unless it has already waited for sleeps after its last step.
   void extend();
 
   [[nodiscard]] const Program& program() const { return program_; }

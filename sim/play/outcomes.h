@@ -11,7 +11,7 @@
 
 namespace zksim {
 
-/// Which of an outcome's keys are worth working out. The rest of the call's result always is.
+/// Which of an outcome's costly keys to work out. The rest of a call's result is always included.
 struct OutcomeKeys {
   bool stat = false;
   bool callbacks = false;
@@ -36,8 +36,8 @@ struct OutcomeKeys {
 class OutcomeRecorder : public Observer {
  public:
   enum class Steps : std::uint8_t {
-    TopLevel,   // each of them, with all keys
-    Expecting,  // those with `expect`, inside repeats too, with the keys that it has
+    TopLevel,   // every top-level step, with all keys
+    Expecting,  // every step with `expect`, inside repeats too, with the keys that it expects
   };
   /// `iteration` is the {i} of the enclosing repeat, or 0.
   using Handler = std::function<void(const Step& step, std::int32_t iteration, Outcome outcome)>;
@@ -50,7 +50,7 @@ class OutcomeRecorder : public Observer {
   [[nodiscard]] bool is_recording() const { return !open_.empty(); }
 
  private:
-  /// A step that has started and is asked about.
+  /// A recorded step that has started and not yet settled.
   struct Open {
     StepId step;
     std::int32_t iteration = 0;

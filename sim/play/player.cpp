@@ -15,7 +15,7 @@ namespace {
 using Kind = Action::Kind;
 constexpr Action kSettle{.kind = Kind::Settle};
 
-// Names the usual kinds one by one, so that the compiler settles all that `use` asks of the kind.
+// Passes the common kinds as constants, so that the compiler can fold the tests of the kind in `use`.
 template <class Use>
 bool with_known_kind(const Action& action, Use use) {
   if (action.kind == Kind::ToClient) return use({Kind::ToClient, action.client, action.subject});
@@ -71,7 +71,7 @@ std::size_t backlog(const Handle& handle) {
   return handle.packets.all().size() + handle.event_thread.waiting_events.size();
 }
 
-// In a flood of packets no callback may run for a long time, so the longest backlog has to tell.
+// In a flood of packets no callback may run for a long time, so guess from the longest backlog.
 std::string likeliest_watcher(const Program& program, const World& world) {
   const auto by_backlog = [](const Handle& a, const Handle& b) {
     return a.packets.pending().size() < b.packets.pending().size();
@@ -120,7 +120,7 @@ bool Player::advance(Run& run, std::vector<ScheduleEntry>* taken) {
   bool taken_one = false;
   try {
     if (entries_left_ > 0) [[unlikely]] {
-      obey(run.sim.sink, taken);
+      follow_schedule(run.sim.sink, taken);
       taken_one = true;
     } else {
       taken_one = take_next(run, taken);
@@ -188,10 +188,10 @@ void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
   last_action_ = action;
   apply(run, action);
   if (action.is_scenarios()) [[unlikely]]
-    note_turn(action, run.sim.sink);
+    track_step(action, run.sim.sink);
 }
 
-[[gnu::noinline]] void Player::obey(Sink& sink, std::vector<ScheduleEntry>* taken) {
+[[gnu::noinline]] void Player::follow_schedule(Sink& sink, std::vector<ScheduleEntry>* taken) {
   const Instruction& step = (*program_)[step_];
   const ScheduledAction& next = step.schedule[step.schedule.size() - entries_left_--];
   const ScheduleEntry& entry = *next.entry;
@@ -205,7 +205,7 @@ void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
     if (!action || cuts_schedule_short(*action)) refuse(*program_, state_, entry);
     last_action_ = *action;
     force(*program_, state_, *action, sink);
-    note_turn(*action, sink);
+    track_step(*action, sink);
   }
 }
 
@@ -219,7 +219,7 @@ bool Player::cuts_schedule_short(Action action) const {
 }
 
 // Follows the scenario from one top-level step to the next.
-[[gnu::noinline]] void Player::note_turn(Action action, Sink& sink) {
+[[gnu::noinline]] void Player::track_step(Action action, Sink& sink) {
   if (action.kind == Kind::Settle) {
     settled_at_ = actions_;
     if (state_.finished) ending_.emplace();
@@ -233,7 +233,7 @@ bool Player::cuts_schedule_short(Action action) const {
   }
 }
 
-// A schedule leaves behind what it took out of turn. It removes nothing, so no other client has anything due.
+// Forced actions leave stale entries in the agenda. A client without an entry has nothing due.
 void Player::rebuild_agenda() {
   std::vector<Action> actions;
   for (const ClientId client : agenda_.clients()) list_enabled(*program_, state_, client, actions);
@@ -265,12 +265,12 @@ void Player::fill_agenda(const std::vector<Action>& actions) {
     return stop(limits_.backlog, "requests and callbacks that wait at one client");
   if (world.bytes() + program_->pool().bytes() > limits_.bytes)
     return stop(limits_.bytes / 1'000'000, "MB of simulated state");
-  // Weighing the world takes time by its size, so it is done in step with that.
+  // Measuring the world takes time by its size, so a larger world is checked less often.
   const std::uint64_t interval = 256 + 16 * (world.handles.size() + world.connections.size());
   next_check_ = std::min({actions_ + interval, limits_.actions, settled_at_ + limits_.unsettled_actions});
 }
 
-// Found by playing a little further, so that an ordinary run counts nothing.
+// Plays a copy a little further and counts its callbacks, so that an ordinary run need not count any.
 std::string Player::busiest_watcher() const {
   constexpr std::uint64_t kSample = 20'000;
   constexpr std::size_t kMostToCopy = 200'000'000;

@@ -17,9 +17,9 @@ inline constexpr const char* kInterrupted = "interrupted";
 
 struct Limits {
   std::uint64_t actions = 1'000'000'000;
-  std::uint64_t unsettled_actions = 20'000'000;  // in one step
+  std::uint64_t unsettled_actions = 20'000'000;  // the most actions in one step
   std::size_t backlog = 1'000'000;               // requests and callbacks that wait at one client
-  std::size_t bytes = 800'000'000;               // of the world and the pool
+  std::size_t bytes = 800'000'000;               // the size of the world and the pool
   Millis time = 1'000LL * 365 * 24 * 3'600'000;  // a thousand years
   std::uint32_t horizon = kHorizon;              // 0 ends the run with its last step
   const std::atomic<bool>* cancel = nullptr;
@@ -37,8 +37,8 @@ class Player {
   Player(const Program& program, State state, Limits limits = {});
 
   Ending play(Sink& sink);
-  /// Takes one action or entry of a schedule; false if the run is over instead. If given, `taken` becomes
-  /// the entries of a schedule that would do the same.
+  /// Takes one action or entry of a schedule, or returns false if the run is over. If `taken` is given, the
+  /// entry of a schedule that would do the same is appended to it.
   bool advance(Sink& sink, std::vector<ScheduleEntry>* taken = nullptr);
 
   /// Takes an enabled action now, before its time.
@@ -51,7 +51,7 @@ class Player {
   [[nodiscard]] const State& state() const { return state_; }
   [[nodiscard]] const std::optional<Ending>& ending() const { return ending_; }
   [[nodiscard]] std::uint64_t actions() const { return actions_; }
-  /// After Program::extend, a finished run goes on. It must not have gone past its last step.
+  /// Resumes a finished run after Program::extend. It must not have waited for sleeps after its last step.
   void extend();
   /// Ends the run at a limit of the caller's own, such as "2,000,000 events".
   void stop_at_limit(const std::string& limit);
@@ -61,9 +61,9 @@ class Player {
   bool take_next(Run& run, std::vector<ScheduleEntry>* taken);
   bool take_if_due(Run& run, Action action, std::vector<ScheduleEntry>* taken);
   void take(Run& run, Action action, std::vector<ScheduleEntry>* taken);
-  void obey(Sink& sink, std::vector<ScheduleEntry>* taken);
+  void follow_schedule(Sink& sink, std::vector<ScheduleEntry>* taken);
   [[nodiscard]] bool cuts_schedule_short(Action action) const;
-  void note_turn(Action action, Sink& sink);
+  void track_step(Action action, Sink& sink);
   void rebuild_agenda();
   void fill_agenda(const std::vector<Action>& actions);
   void check_limits();
@@ -76,12 +76,12 @@ class Player {
   State state_;
   Agenda agenda_;
   std::optional<Ending> ending_;
-  StepId step_;                   // the top-level one
-  std::size_t entries_left_ = 0;  // of its schedule
+  StepId step_;                   // the current top-level step
+  std::size_t entries_left_ = 0;  // entries of that step's schedule
   Action last_action_;
   std::uint64_t actions_ = 0;
   std::uint64_t settled_at_ = 0;
-  std::uint64_t next_check_ = 0;  // of the limits
+  std::uint64_t next_check_ = 0;  // the count of actions at which the limits are next checked
 };
 
 }  // namespace zksim

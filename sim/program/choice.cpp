@@ -41,7 +41,7 @@ std::string plain_name(const Program& program, const State& state, Action action
   return std::string{kVerbs[static_cast<std::size_t>(action.kind)]} + (subject.empty() ? "" : " ") + subject;
 }
 
-// The enabled actions that concern a client, or none, with their names.
+// The enabled actions of a client or, for a null id, of no client, each with its name.
 std::vector<std::pair<Action, std::string>> named_choices(const Program& program, const State& state,
                                                           ClientId client) {
   std::vector<Action> actions;

@@ -26,15 +26,15 @@
 // kind, client and size.
 namespace zksim {
 
-/// `action` is enabled.
+/// The name of an enabled action.
 [[nodiscard]] std::string choice_name(const Program& program, const State& state, Action action);
-/// Nothing unless an enabled action has that name.
+/// The enabled action of that name, if there is one.
 [[nodiscard]] std::optional<Action> find_choice(const Program& program, const State& state,
                                                 std::string_view name);
 
 [[nodiscard]] std::string order_name(const Program& program, OpenOrder::Kind kind, ClientId client,
                                      const Permutation& order);
-/// Nothing if the entry is not about an open order. Throws BadInput if it is, and is malformed.
+/// The open order that the entry names, if it is about one. Throws BadInput if the order is malformed.
 [[nodiscard]] std::optional<ScheduledOrder> read_order(const Program& program, const ScheduleEntry& entry,
                                                        std::size_t step);
 

@@ -13,7 +13,7 @@ namespace {
 
 using Stage = ScriptThread::Stage;
 
-// The code, then what the call gives if that is OK.
+// A call's result as Lua literals: the code and, if that is OK, the values that the call returns.
 std::string result_literals(const Program& program, ClientId client, Op op, const Result& result) {
   if (op == Op::Close) return {};
   const Pool& pool = program.pool();
@@ -50,7 +50,7 @@ std::optional<ScriptInput> start_input(const Program& program, const State& stat
   return ScriptInput{.kind = ScriptInput::Kind::Run, .name = step.function};
 }
 
-// Nothing if the action is no turn of the script.
+// The input that the action would give the script, or nothing if it runs no script code.
 std::optional<ScriptInput> input_of(const Program& program, const State& state, Action action) {
   const ClientId client = action.client;
   const Thread::State application = state.world.clients[client].application.state;
@@ -67,7 +67,7 @@ std::optional<ScriptInput> input_of(const Program& program, const State& state, 
     return start_input(program, state, client, state.progress[client].jobs.front().step);
   }
   const EventThread& events = state.world.handles[handle].event_thread;
-  if (events.busy || !is_scripts(process, events.waiting_events.front())) return std::nullopt;
+  if (events.busy || !is_script_callback(process, events.waiting_events.front())) return std::nullopt;
   return callback_input(program, state, {client, handle}, events.waiting_events.front());
 }
 
@@ -86,7 +86,7 @@ std::uint32_t free_slot(const Process& process, HandleId handle) {
   return slot;
 }
 
-bool is_scripts(const Process& process, const Callback& callback) {
+bool is_script_callback(const Process& process, const Callback& callback) {
   return callback.context != 0 ||
          std::binary_search(process.watchers.begin(), process.watchers.end(), callback.watcher);
 }
@@ -111,13 +111,13 @@ ScriptInput resume_input(const Program& program, const State& state, ClientId cl
   const Thread& thread = inside.handle ? state.world.handles[inside.handle].event_thread.thread
                                        : state.world.clients[client].application;
   ScriptInput input{.kind = ScriptInput::Kind::Resume, .slot = slot};
-  if (inside.stage == Stage::Waiting) input.values = "true";  // it has timed out
+  if (inside.stage == Stage::Waiting) input.values = "true";  // the wait has timed out
   if (thread.state == Thread::State::Returned)
     input.values = result_literals(program, client, thread.call.op, thread.result);
   return input;
 }
 
-Turn Conversation::hold(const ScriptInput& input) {
+Turn Conversation::run_turn(const ScriptInput& input) {
   constexpr int kQuestionsPerAction = 256;
   if (!process_.history) process_.history = program_.scripts()->boot(program_.name(client_));
   Turn turn = tell(input);
@@ -191,7 +191,7 @@ Reach reach_of(const Program& program, const State& state, Action action, Proces
   scratch = state.processes[action.client];
   Conversation conversation{program, state, action.client, scratch, nullptr};
   try {
-    const Turn::Kind kind = conversation.hold(*input).kind;
+    const Turn::Kind kind = conversation.run_turn(*input).kind;
     if (kind == Turn::Kind::Publish || kind == Turn::Kind::Share || conversation.met_open_order)
       return Reach::All;
     return kind == Turn::Kind::Call || conversation.asked_world ? Reach::Client : Reach::Script;

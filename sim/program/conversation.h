@@ -11,19 +11,19 @@
 // search can ask what a turn would do before it takes it.
 namespace zksim {
 
-/// The thread's slot, if it is inside the script.
+/// The thread's index in Process::threads, if it is in the script. No handle means the application thread.
 [[nodiscard]] std::optional<std::uint32_t> slot_of(const Process& process, HandleId handle);
-/// The application thread's is 0; an EventThread gets the first other one that is free.
+/// The slot for a thread that enters the script: 0 for the application thread, else the first free one after.
 [[nodiscard]] std::uint32_t free_slot(const Process& process, HandleId handle);
 
 /// Whether the callback is one of the script's functions.
-[[nodiscard]] bool is_scripts(const Process& process, const Callback& callback);
+[[nodiscard]] bool is_script_callback(const Process& process, const Callback& callback);
 /// Whether the watcher is a latch that has been called, and so does nothing more.
 [[nodiscard]] bool is_latched(const Process& process, WatcherId watcher);
 
 [[nodiscard]] ScriptInput callback_input(const Program& program, const State& state, ThreadId thread,
                                          const Callback& callback);
-/// For a thread that is inside the script, and can go on.
+/// The input for a thread that is inside the script, and can go on.
 [[nodiscard]] ScriptInput resume_input(const Program& program, const State& state, ClientId client,
                                        std::uint32_t slot);
 
@@ -35,13 +35,13 @@ class Conversation {
                Arranger* arranger)
       : program_{program}, state_{state}, client_{client}, process_{process}, arranger_{arranger} {}
 
-  /// Answers the script's questions until its turn ends in an effect.
-  Turn hold(const ScriptInput& input);
-  /// A script that kept every function it was ever given would never be in the same state twice.
+  /// Gives the script an input, and answers its questions until its turn ends in an effect.
+  Turn run_turn(const ScriptInput& input);
+  /// Releases the watchers that can no longer be called. A script that kept them would never repeat a state.
   void forget_watchers();
 
   std::vector<std::uint32_t> woken;  // slots whose wait is over, in that order
-  bool asked_world = false;          // for a session or a shared value
+  bool asked_world = false;          // the script read its session id or a shared value
   bool met_open_order = false;
 
  private:
@@ -56,14 +56,14 @@ class Conversation {
   Arranger* arranger_;  // may be null
 };
 
-/// How far a thread's action reaches.
+/// How far the effects of a thread's action reach, which decides what it commutes with.
 enum class Reach : std::uint8_t {
-  Script,  // it is a script's turn that only its variables and its own thread notice
-  Client,  // also the handle, or it is no script's turn
-  All,     // it publishes or fails, or may in another open order
+  Script,  // only the script's variables and its own thread
+  Client,  // also the client's handle; so does an action outside the script
+  All,     // anyone: it publishes, fails, or depends on an open order
 };
 
-/// For an enabled Strand, Application or EventThread action of a client, in a scenario with a script.
+/// Tries out an enabled Strand, Application or EventThread action of a client, in a scenario with a script.
 /// `scratch` is overwritten.
 [[nodiscard]] Reach reach_of(const Program& program, const State& state, Action action, Process& scratch);
 

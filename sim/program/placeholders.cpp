@@ -8,10 +8,9 @@
 namespace zksim {
 namespace {
 
-constexpr std::string_view kClient = "{client}";
 constexpr std::string_view kIteration = "{i}";
 
-// One pass, so that a value is never taken for a placeholder.
+// Fills the placeholders in one pass, so that a value is never taken for a placeholder.
 std::string fill(const Program& program, std::string_view text, const Bindings& bindings) {
   std::string filled;
   const auto take = [&](std::string_view name) {
@@ -20,7 +19,7 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
     return here;
   };
   while (!text.empty()) {
-    if (take(kClient)) {
+    if (take(kClientPlaceholder)) {
       filled += program.name(bindings.client);
     } else if (bindings.iteration > 0 && take(kIteration)) {
       filled += std::to_string(bindings.iteration);
@@ -36,7 +35,7 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
 }
 
 [[gnu::noinline]] TextId bind_data(const Program& program, const Step& step, Bindings bindings) {
-  // One action of a group can make thousands of these, long before the player next weighs the world.
+  // One action of a group can pad thousands of texts, long before the player next checks its memory limit.
   if (step.pad_to > 0 && program.pool().bytes() > limits::kPaddedInAll) {
     throw PlayError{
         step.place,
@@ -57,11 +56,7 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
   for (const StepId step : multi.steps) {
     const std::optional<Call> part = bind_call(program, program[step], bindings);
     if (!part) return {};
-    parts.push_back({.op = part->op,
-                     .mode = part->create_mode,
-                     .path = part->path,
-                     .data = part->data,
-                     .version = part->version});
+    parts.push_back(multi_part(*part));
   }
   return program.pool().multi(std::move(parts));
 }
@@ -70,7 +65,7 @@ std::string fill(const Program& program, std::string_view text, const Bindings& 
 
 bool has_placeholders(std::string_view text) {
   const auto has = [&](std::string_view name) { return text.find(name) != std::string_view::npos; };
-  return has(kClient) || has(kIteration) || has(kPathPlaceholder);
+  return has(kClientPlaceholder) || has(kIteration) || has(kPathPlaceholder);
 }
 
 std::optional<Call> bind_call(const Program& program, const Instruction& instruction,
@@ -79,7 +74,7 @@ std::optional<Call> bind_call(const Program& program, const Instruction& instruc
   std::optional<Call> call = instruction.call;
   if (instruction.data_varies) call->data = bind_data(program, step, bindings);
   if (instruction.path_varies)
-    call->path = instruction.path_is_events ? bindings.path : bind_path(program, step, bindings);
+    call->path = instruction.path_from_event ? bindings.path : bind_path(program, step, bindings);
   const bool is_multi = instruction.call.op == Op::Multi;
   if (is_multi) call->multi = bind_multi(program, instruction, bindings);
   if ((instruction.path_varies && !call->path) || (is_multi && !call->multi)) call.reset();

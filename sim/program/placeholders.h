@@ -6,9 +6,10 @@
 
 namespace zksim {
 
+inline constexpr std::string_view kClientPlaceholder = "{client}";
 inline constexpr std::string_view kPathPlaceholder = "{path}";
 
-/// What {client}, {i} and {path} stand for. One without a value stays as it is written.
+/// What {client}, {i} and {path} stand for. A placeholder without a value stays as it is written.
 struct Bindings {
   ClientId client;
   std::int32_t iteration = 0;
@@ -17,7 +18,7 @@ struct Bindings {
 
 [[nodiscard]] bool has_placeholders(std::string_view text);
 
-/// The instruction's call with its placeholders filled; nothing if that spoils a path (P2).
+/// The instruction's call with its placeholders filled, or nothing if that makes its path invalid (P2).
 [[nodiscard]] std::optional<Call> bind_call(const Program& program, const Instruction& instruction,
                                             const Bindings& bindings);
 

@@ -155,7 +155,7 @@ bool has_timer(const State& state, ClientId client) {
          state.world.clients[client].application.state == Thread::State::Ready;
 }
 
-// It goes on from the last one found, so that a run with many clients does not look at each at every instant.
+// The scan starts at the last sleeper found, so that a run does not visit every client at every instant.
 ClientId find_sleeper(const State& state) {
   const std::size_t count = state.processes.size();
   for (std::size_t i = 0; i < count; ++i) {
@@ -184,7 +184,7 @@ void publish(Run& run, ThreadId by, ClientId owner, Published entry) {
                 .amount = entry.name.index});
 }
 
-// Looking takes time by the client's size, so a large one is looked through only now and then.
+// The scan is linear in the client's watches and queues, so a large client waits until half could be spent.
 std::vector<WatcherId> spent_watchers(const World& world, const Pool& pool, ClientId id,
                                       const Process& process) {
   constexpr std::size_t kSmall = 64;

@@ -20,15 +20,15 @@ struct ScriptThread {
     Free,      // the slot is unused
     Calling,   // in a blocking call
     Running,   // it goes on when its Thread is due
-    Sleeping,  // likewise, but no step waits for an application thread that sleeps
+    Sleeping,  // as Running, but a step does not wait for a sleeping application thread
     Waiting,   // in zk.wait
     Choosing,  // among `options`
   };
   Stage stage = Stage::Free;
   std::uint8_t options = 0;
-  HandleId handle;         // whose EventThread it is; none for the application thread
+  HandleId handle;         // the handle whose EventThread this is; null for the application thread
   std::uint32_t line = 0;  // of the script's text, from 1
-  std::uint32_t draw = 0;  // seeds its choice; like a time, it is no part of what a state means
+  std::uint32_t draw = 0;  // seeds zk.choose in a run by the clock; the explorer's key omits it
 };
 
 /// A value that a script has made visible, as Lua would write it.
@@ -41,30 +41,30 @@ struct Published {
 struct Process {
   HistoryId history;                  // none until it first runs
   std::vector<ScriptThread> threads;  // by the script's slots: the application thread's is 0
-  std::vector<WatcherId> watchers;    // its functions that the client library may still call
-  std::vector<WatcherId> latched;     // those of them that are latches, and have been called
+  std::vector<WatcherId> watchers;    // the script's watchers that the client library may still call
+  std::vector<WatcherId> latched;     // the latches among `watchers` that have been called
   std::vector<Published> published;   // in name order
   std::uint32_t draws = 0;
-  std::uint32_t late_sleeps = 0;  // and timed waits, that it has begun after the last step
+  std::uint32_t late_sleeps = 0;  // sleeps and timed waits begun after the last step
 };
 
 /// What a client has published or, for no client, the values that all share (zk.update).
 [[nodiscard]] std::span<const Published> published_by(const State& state, ClientId client);
 
-/// None if nothing of that name is published.
+/// The published value of that name, or a null id.
 [[nodiscard]] TextId published_value(const State& state, ClientId client, TextId name);
 
-/// As text, by client and then name. What all share is under "".
+/// All published values as text, by client and then name. Shared values are under "".
 [[nodiscard]] ByName<ByName<std::string>> published_values(const Program& program, const State& state);
 
-/// One that only sleeps is among them once the run has finished.
+/// The threads that are stuck in the script. A sleeping thread counts only once the run has finished.
 [[nodiscard]] std::vector<WaitingThread> waiting_threads(const Program& program, const State& state);
 
-/// To follow the word of a deadlock: "; alice's EventThread waits at cache.lua:12", or nothing.
+/// The end of a deadlock's message: "; alice's EventThread waits at cache.lua:12", or "".
 [[nodiscard]] std::string describe_waits(const Program& program, const State& state);
 
-/// Appends all that scripts add to the meaning of a state, for one client or, with none, for no client.
-/// It appends nothing if the scenario has no script, and names no client or handle.
+/// Appends a client's script state to the explorer's key or, for a null id, the shared values. It appends
+/// nothing if the scenario has no script, and no ids of clients or handles.
 void append_script_key(const State& state, ClientId client, std::vector<std::uint32_t>& key);
 
 }  // namespace zksim

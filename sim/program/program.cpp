@@ -15,7 +15,7 @@
 namespace zksim {
 namespace {
 
-// std::hash differs between libraries, and a run must not.
+// std::hash differs between standard libraries, and a run must be the same on all.
 std::uint64_t hash_of(std::string_view name) {
   std::uint64_t hash = 0;
   for (const char letter : name) hash = Spread{}(hash + static_cast<unsigned char>(letter));
@@ -130,7 +130,7 @@ StepId Program::compile(const Step& step, StepId parent) {
   }
   if (step.op == Op::Run) run_steps_.push_back(&step);
   for (const Step& inner : step.steps) instruction.steps.push_back(compile(inner, id));
-  if (step.op == Op::Race) lay_lanes(instruction);
+  if (step.op == Op::Race) assign_lanes(instruction);
   compile_schedule(instruction, id);
   instructions_[id] = std::move(instruction);
   return id;
@@ -150,7 +150,7 @@ void Program::compile_schedule(Instruction& instruction, StepId id) {
 void Program::compile_call(Instruction& instruction) const {
   const Step& step = *instruction.source;
   instruction.path_varies = has_placeholders(step.path);
-  instruction.path_is_events = step.path == kPathPlaceholder;
+  instruction.path_from_event = step.path == kPathPlaceholder;
   instruction.data_varies = has_placeholders(step.data);
   instruction.call = {
       .op = step.op,
@@ -166,7 +166,7 @@ void Program::compile_call(Instruction& instruction) const {
       .watcher = step.watch.empty() ? WatcherId{} : pool_->watcher(step.watch)};
 }
 
-void Program::lay_lanes(Instruction& race) {
+void Program::assign_lanes(Instruction& race) {
   for (const StepId id : race.steps) race_starts_ += std::max(instructions_[id].clients.count, 1U);
   if (race_starts_ > limits::kRaceStarts) {
     throw BadInput{

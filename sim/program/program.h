@@ -30,13 +30,13 @@ struct ClientRange {
 /// An entry of a schedule that names an action, or is a step.
 struct ScheduledAction {
   const ScheduleEntry* entry = nullptr;
-  LaneId lane;  // of a step
+  LaneId lane;  // the lane that runs an inline step
 };
 
 /// An entry of a schedule that names an open order: "watchers alice: 2 1".
 struct ScheduledOrder {
   const ScheduleEntry* entry = nullptr;
-  std::size_t step = 0;  // among the top-level ones
+  std::size_t step = 0;  // the index of its top-level step
   OpenOrder::Kind kind{};
   ClientId client;
   Permutation order;
@@ -48,9 +48,9 @@ struct Instruction {
   StepId parent;  // none at the top level, and in a watcher
   ClientRange clients;
   ServerId server;
-  Call call;                    // complete, unless there are placeholders
-  bool path_varies = false;     // it has placeholders
-  bool path_is_events = false;  // it is just {path}
+  Call call;                     // complete, unless there are placeholders
+  bool path_varies = false;      // the path has placeholders
+  bool path_from_event = false;  // the path is just {path}
   bool data_varies = false;
   std::vector<StepId> steps;   // of a repeat, a race or a multi
   std::vector<LaneId> lanes;   // of a race
@@ -60,7 +60,7 @@ struct Instruction {
 
 /// Steps of a race that start in a fixed order: those of one client, those of one server, or any other alone.
 struct Lane {
-  ClientId client;  // if it is one client's
+  ClientId client;  // null unless the lane is one client's
   std::vector<StepId> steps;
 };
 
@@ -104,7 +104,7 @@ class Program {
   [[nodiscard]] const std::vector<StepId>& top_level() const { return top_level_; }
   [[nodiscard]] const Instruction& operator[](StepId step) const { return instructions_[step]; }
   [[nodiscard]] const Lane& operator[](LaneId lane) const { return lanes_[lane]; }
-  /// Those of all schedules, in the order that a run must meet them.
+  /// The open orders that all schedules name, in the order that a run must meet them.
   [[nodiscard]] const std::vector<ScheduledOrder>& orders() const { return orders_; }
   /// The step that a StepStarted or Settled event is about; null for the Settled that ends the start-up.
   [[nodiscard]] const Step* step(const Event& event) const;
@@ -120,13 +120,13 @@ class Program {
   StepId compile(const Step& step, StepId parent);
   void compile_call(Instruction& instruction) const;
   void compile_schedule(Instruction& instruction, StepId id);
-  void lay_lanes(Instruction& race);
+  void assign_lanes(Instruction& race);
 
   std::shared_ptr<const Scenario> scenario_;
   std::unique_ptr<Pool> pool_ = std::make_unique<Pool>();
   Features foreseen_;
   Setup setup_;
-  ByName<ClientRange> names_;  // as declared
+  ByName<ClientRange> names_;  // by the name of a client or group
   IdVector<StepId, Instruction> instructions_;
   IdVector<LaneId, Lane> lanes_;
   IdVector<WatcherId, Reaction> reactions_;

@@ -32,15 +32,11 @@ void list_strands(const Program& program, const State& state, ClientId client, s
     if (starts_open_expiry(program, state.strands[id]))
       out.push_back({Kind::OwnEvents, action.client, id.index});
   }
-  // By lane, since which slot a strand has depends on the past.
+  // Sort by lane, since a strand's id depends on the run so far.
   std::sort(out.begin() + first, out.end(), [&](Action a, Action b) {
-    return std::pair{state.strands[StrandId{a.subject}].lane, a.kind} <
-           std::pair{state.strands[StrandId{b.subject}].lane, b.kind};
+    return std::pair{state.strands[StrandId{a.subject}].lane, a.kind == Kind::OwnEvents} <
+           std::pair{state.strands[StrandId{b.subject}].lane, b.kind == Kind::OwnEvents};
   });
-}
-
-void list_settle(const Program& program, const State& state, std::vector<Action>& out) {
-  if (is_enabled(program, state, {.kind = Kind::Settle})) out.push_back({.kind = Kind::Settle});
 }
 
 }  // namespace
@@ -105,7 +101,7 @@ void list_enabled(const Program& program, const State& state, ClientId client, s
   list_enabled(state.world, program.setup(), client, out);
   if (state.processes.has(client)) list_choices(state, client, out);
   list_strands(program, state, client, out);
-  if (!client) list_settle(program, state, out);
+  if (!client && is_enabled(program, state, {.kind = Kind::Settle})) out.push_back({.kind = Kind::Settle});
 }
 
 std::vector<Action> enabled(const Program& program, const State& state) {

@@ -16,16 +16,16 @@ namespace zksim {
 /// The enabled actions that concern one client, or with none the servers and the strands of no client, in
 /// a stable order.
 void list_enabled(const Program& program, const State& state, ClientId client, std::vector<Action>& out);
-/// All of them. Timeouts are among them only while a fault keeps pings from going through.
+/// Every enabled action. Timeouts are among them only while a fault keeps pings from going through.
 [[nodiscard]] std::vector<Action> enabled(const Program& program, const State& state);
 
 /// Makes an enabled action happen at `state.world.now`. Throws PlayError.
 void apply(Run& run, Action action);
 
-/// Makes it happen out of turn, as a schedule does: the clock moves on to its due time, if that lies ahead.
+/// Applies an action out of turn, as a schedule does. The clock moves on to its due time, if that lies ahead.
 void force(const Program& program, State& state, Action action, Sink& sink);
 
-/// A fault that is no step of the scenario; as a schedule's inline step it does the same.
+/// Injects a fault that is no step of the scenario, with the same effect as a schedule's inline step.
 void inject_fault(const Program& program, State& state, const Fault& fault, Sink& sink);
 
 /// Starts a schedule's inline step (Instruction::schedule).

@@ -1,4 +1,4 @@
-// A script's answer to "what is the next call?". One action is one turn of one thread, with one effect.
+// Carries out the turns of a script's threads. One action is one turn of one thread, with one effect.
 #include "sim/program/scripted.h"
 
 #include <fmt/format.h>
@@ -28,7 +28,7 @@ class ScriptDriver {
         slot_{slot},
         id_{thread} {}
 
-  /// The thread enters the script.
+  /// Gives the thread its slot in the script.
   ScriptDriver& enter() {
     if (slot_ >= process_.threads.size()) process_.threads.resize(slot_ + 1);
     self() = {.stage = Stage::Running, .handle = id_.handle};
@@ -36,7 +36,7 @@ class ScriptDriver {
   }
 
   void drive(const ScriptInput& input) {
-    const Turn turn = conversation_.hold(input);
+    const Turn turn = conversation_.run_turn(input);
     for (const std::uint32_t slot : conversation_.woken) go_on(slot, Stage::Running, 0);
     carry_out(turn);
   }
@@ -99,7 +99,7 @@ class ScriptDriver {
   }
 
   void finish(const Turn& turn) {
-    if (turn.kind == Turn::Kind::Threw) {  // O7
+    if (turn.kind == Turn::Kind::Threw) {  // the EventThread logs a callback's exception and goes on (O7)
       run_.sim.tell(id_.handle, {.kind = EventKind::CallbackThrew,
                                  .watcher = world().handles[id_.handle].event_thread.running.watcher,
                                  .data = turn.value});
@@ -143,7 +143,7 @@ void start_script(Run& run, ClientId client, const Step& step) {
 
 bool start_script_callback(Run& run, ThreadId thread) {
   const Callback& callback = run.state.world.handles[thread.handle].event_thread.running;
-  if (!is_scripts(run.state.processes[thread.client], callback)) return false;
+  if (!is_script_callback(run.state.processes[thread.client], callback)) return false;
   const ScriptInput input = callback_input(run.program, run.state, thread, callback);
   ScriptDriver{run, thread, input.slot}.enter().drive(input);
   return true;
@@ -167,7 +167,7 @@ void choose(Run& run, Action action) {
       {.kind = ScriptInput::Kind::Resume, .slot = slot, .values = std::to_string(number)});
 }
 
-void strike_script(Run& run, const Fault& fault) {
+void apply_fault_to_script(Run& run, const Fault& fault) {
   Process& process = run.state.processes[fault.client];
   if (fault.op == Op::Kill) {
     const std::vector<Published> published =

@@ -8,7 +8,7 @@
 // Threads that are inside the script. Only a scenario that has one comes here.
 namespace zksim {
 
-// scripted.cpp: turns.
+// scripted.cpp: running a thread's turn.
 /// Throws PlayError unless the script loads and has the function of each `run` step.
 void check_script(const Program& program);
 /// The application thread calls the step's function.
@@ -18,10 +18,10 @@ void start_script(Run& run, ClientId client, const Step& step);
 /// False if the thread is not inside the script.
 [[nodiscard]] bool continue_script(Run& run, ThreadId thread);
 void choose(Run& run, Action action);
-/// After a fault: a killed process loses its script, and a resumed one can choose again.
-void strike_script(Run& run, const Fault& fault);
+/// Applies a fault to the script: a killed process loses its state, and a resumed one can choose again.
+void apply_fault_to_script(Run& run, const Fault& fault);
 
-// process.cpp: what stands between turns.
+// process.cpp: a script's state between turns.
 struct ScriptOption {
   std::uint32_t slot = 0;
   std::uint32_t number = 0;  // from 1
@@ -36,11 +36,11 @@ void list_choices(const State& state, ClientId client, std::vector<Action>& out)
 
 /// Whether the application thread sleeps or waits inside the script.
 [[nodiscard]] bool script_is_parked(const State& state, ClientId client);
-/// Whether it is parked for a limited time.
+/// Whether the application thread is in a sleep or a timed wait.
 [[nodiscard]] bool has_timer(const State& state, ClientId client);
 /// A client whose script the run must wait for after the last step, or none.
 [[nodiscard]] ClientId find_sleeper(const State& state);
-/// With no client the value is shared. With no value the name is gone.
+/// Publishes a value. With a null owner the value is shared, and a null value removes the name.
 void publish(Run& run, ThreadId by, ClientId owner, Published entry);
 /// The script's watchers that the client library can no longer call.
 [[nodiscard]] std::vector<WatcherId> spent_watchers(const World& world, const Pool& pool, ClientId client,

@@ -32,9 +32,9 @@ struct Strand {
   Stage stage = Stage::Free;
   LaneId lane;  // none for the main strand
   StrandId parent;
-  StrandId before;  // among the strands of its client, or those of none, in no order
+  StrandId before;  // links the strands of one client, or of none, in no order
   StrandId after;
-  std::uint32_t next = 0;         // in its lane, or among the top-level steps
+  std::uint32_t next = 0;         // the next step's index in the lane, or among the top-level steps
   std::int32_t iteration = 0;     // the {i} of its race
   std::uint32_t outstanding = 0;  // jobs and lanes that it started
   StepId current;
@@ -47,7 +47,7 @@ struct Strand {
 struct Job {
   StepId step;
   std::int32_t iteration = 0;
-  StrandId strand;  // none once nobody waits for it
+  StrandId strand;  // the strand that waits for the job, if any does
 };
 
 struct Progress {
@@ -55,7 +55,7 @@ struct Progress {
   StrandId first_strand;
 };
 
-/// After the last step a script may begin so many more sleeps and timed waits that the run waits for.
+/// After the last step, the run waits for this many more sleeps and timed waits of each script.
 inline constexpr std::uint32_t kHorizon = 100;
 
 /// A scenario under way: the world, and where each strand and thread stands. A plain value, like the world.
@@ -69,11 +69,11 @@ struct State {
   IdVector<ClientId, Progress> progress;
   IdVector<HandleId, std::uint32_t> reaction_place;  // the running callback's next call
   IdVector<ClientId, Process> processes;             // empty without a script
-  std::vector<Published> shared;                     // by zk.update, in name order
-  std::uint32_t publications = 0;                    // so far; it is no part of what a state means
-  std::uint32_t orders_taken = 0;                    // of Program::orders
+  std::vector<Published> shared;                     // the values of zk.update, in name order
+  std::uint32_t publications = 0;  // counts changes of published values; the explorer's key omits it
+  std::uint32_t orders_taken = 0;  // how many of Program::orders have been used
   std::uint32_t horizon = kHorizon;
-  ClientId sleeper;  // where the search for a script that sleeps last found one
+  ClientId sleeper;  // where find_sleeper starts its scan
   bool started = false;
   bool past_last_step = false;  // all steps have settled, and the scripts' sleeps run out
   bool finished = false;

@@ -17,13 +17,13 @@ StrandId& first_strand(Run& run, const Strand& strand) {
   return client ? run.state.progress[client].first_strand : run.state.first_strand_of_none;
 }
 
-void enlist(Run& run, StrandId id) {
+void link_strand(Run& run, StrandId id) {
   Strand& strand = run.state.strands[id];
   strand.after = std::exchange(first_strand(run, strand), id);
   if (strand.after) run.state.strands[strand.after].before = id;
 }
 
-void delist(Run& run, const Strand& strand) {
+void unlink_strand(Run& run, const Strand& strand) {
   (strand.before ? run.state.strands[strand.before].after : first_strand(run, strand)) = strand.after;
   if (strand.after) run.state.strands[strand.after].before = strand.before;
 }
@@ -61,8 +61,8 @@ std::pair<StepId, std::int32_t> take_step(const Program& program, Strand& strand
   return {step, iteration};
 }
 
-// The main strand waits for all to settle. In a race, a repeat's step waits for the one before, and a lane's
-// own steps only for their offsets, at which start_race has made them pending.
+// Moves a strand on after a step has started. The main strand waits for all to settle. In a race, a repeat's
+// step waits for the one before, and a lane's own steps only for the offsets that start_race gave them.
 void go_on(Run& run, StrandId id) {
   Strand& strand = run.state.strands[id];
   strand.stage = Strand::Stage::Waiting;
@@ -76,7 +76,7 @@ void go_on(Run& run, StrandId id) {
   if (strand.outstanding > 0) return;
   leave_repeats(run.program, strand);
   if (!strand.frames.empty()) return make_ready(run, id, Strand::Stage::Ready, run.state.world.now);
-  delist(run, strand);
+  unlink_strand(run, strand);
   const StrandId parent = std::exchange(strand, {}).parent;
   run.state.free_strands.push_back(id);
   release(run, parent);
@@ -105,7 +105,7 @@ bool follows_schedule(const Run& run) {
   return !run.program[step].schedule.empty();
 }
 
-// For when the top-level steps before `step` are over.
+// Fails if a top-level step before `step` names an open order that never arose.
 void check_orders_were_met(const Run& run, std::size_t step) {
   if (run.state.orders_taken == run.program.orders().size()) return;
   const ScheduledOrder& next = run.program.orders()[run.state.orders_taken];
@@ -117,8 +117,7 @@ void check_orders_were_met(const Run& run, std::size_t step) {
                    .off_schedule = true}};
 }
 
-// Outside a race or a schedule the client's state is known, so a step that cannot work is the scenario's
-// mistake.
+// Outside a race or a schedule the client's state is known, so a step that cannot work is bad input.
 void check_plain_step(const Run& run, const Instruction& step, ClientId id) {
   const Client& client = run.state.world.clients[id];
   const Op op = step.source->op;
@@ -185,7 +184,7 @@ void start_up(Run& run) {
   go_on(run, kMainStrand);
 }
 
-// A reader expects to hear of a wait's pings by its end. Telling them costs time for each client.
+// Idle pings are told lazily, but a reader expects a wait's pings by its end. Many clients make that slow.
 void end_wait(Run& run, StrandId id) {
   constexpr std::size_t kFewClients = 64;
   if (run.state.world.clients.size() <= kFewClients) {
@@ -246,7 +245,7 @@ StrandId spawn_lane(Run& run, LaneId lane, StrandId parent) {
   const StrandId id = state.free_strands.back();
   state.free_strands.pop_back();
   state.strands[id] = {.lane = lane, .parent = parent, .began = state.world.now};
-  enlist(run, id);
+  link_strand(run, id);
   ++state.strands[parent].outstanding;
   go_on(run, id);
   return id;
@@ -261,7 +260,7 @@ void inject_fault(Run& run, const Fault& fault) {
   inject_fault(run.sim, fault);
   if (fault.client) run.state.world.active_clients.add(fault.client);
   if (fault.op == Op::Pause || fault.op == Op::Kill) abandon_jobs(run, fault.client);
-  if (run.state.processes.has(fault.client)) strike_script(run, fault);
+  if (run.state.processes.has(fault.client)) apply_fault_to_script(run, fault);
 }
 
 }  // namespace zksim

@@ -14,7 +14,7 @@ bool ignored_as_killed(Run& run, ClientId id, Op op) {
   return true;
 }
 
-/// False if it throws.
+/// Makes the step's call. Returns false if it throws, as the `throw` op and an invalid path do.
 bool perform(Run& run, ThreadId thread, const Instruction& step, const Bindings& bindings, bool report) {
   if (step.call.op == Op::Throw) return false;
   if (ignored_as_killed(run, thread.client, step.call.op)) return true;
@@ -52,7 +52,7 @@ void continue_callback(Run& run, Handle& handle, const Reaction& reaction) {
   const Instruction& call = run.program[calls[place++]];
   const bool performed = perform(run, thread, call, {.client = thread.client, .path = event.path}, false);
   Handle& same = run.state.world.handles[thread.handle];  // a connect moves the handles
-  if (!performed) {                                       // O7
+  if (!performed) {  // the EventThread logs a callback's exception and goes on (O7)
     run.sim.tell(same, {.kind = EventKind::CallbackThrew,
                         .reason = call.call.op == Op::Throw ? Reason::None : Reason::BadPath,
                         .watcher = same.event_thread.running.watcher});

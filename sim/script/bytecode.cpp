@@ -27,9 +27,9 @@ enum class Opcode : std::uint8_t {
 struct Function {
   int first_line = 0;
   std::string_view code;
-  std::string_view line_steps;              // for each instruction, from the one before
-  std::map<std::size_t, int> far_lines;     // of the instructions whose step does not fit a byte
-  std::vector<std::string_view> constants;  // empty where one is no string
+  std::string_view line_steps;              // each instruction's line, less the line of the one before
+  std::map<std::size_t, int> far_lines;     // absolute lines, where that difference does not fit a byte
+  std::vector<std::string_view> constants;  // empty for a constant that is not a string
   std::vector<Function> inner;
 
   [[nodiscard]] std::size_t size() const { return code.size() / sizeof(LuaInstruction); }
@@ -41,7 +41,7 @@ struct Function {
   [[nodiscard]] Opcode opcode(std::size_t place) const { return static_cast<Opcode>(at(place) & 0x7FU); }
 };
 
-/// Reads what lua_dump has just written, and so checks nothing.
+/// Parses a dump. Our own lua_dump has just written it, so nothing is validated.
 class Dump {
  public:
   explicit Dump(std::string_view bytecode) : rest_{bytecode} {
@@ -80,7 +80,7 @@ class Dump {
   }
   unsigned byte() { return static_cast<unsigned char>(take(1).at(0)); }
 
-  // Seven bits a byte, the highest first; the eighth marks the last.
+  // A number has seven bits in each byte, the highest first; the eighth bit marks the last byte.
   std::size_t number() {
     std::size_t value = 0;
     for (unsigned part = 0; part < 0x80U;) {

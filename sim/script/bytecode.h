@@ -4,15 +4,14 @@
 #include <string_view>
 #include <vector>
 
-// What Lua's API does not tell of a function, read from its dump.
+// Facts about a Lua function that Lua's API does not give, read from its bytecode.
 namespace zksim::lua {
 
-/// The lines at which a function can stand in either of two calls, in order. Lua tells a thread's line but
-/// not its instruction, and on any other line the one gives the other. `bytecode` is an unstripped dump.
+/// The sorted lines of a function that have more than one call. Lua gives a suspended thread's line but not
+/// its instruction, so only on these lines is its place ambiguous. `bytecode` is an unstripped dump.
 [[nodiscard]] std::vector<int> lines_with_several_calls(std::string_view bytecode);
 
-/// The strings that a function, or one inside it, has as values. Names of variables and fields are not among
-/// them.
+/// The string values in a function and those inside it, which do not include names of variables and fields.
 [[nodiscard]] std::vector<std::string> string_literals(std::string_view bytecode);
 
 }  // namespace zksim::lua

@@ -42,7 +42,7 @@ class CallArguments {
   }
 
  private:
-  // One that was left out is nil.
+  // Returns the stack index of the next argument. A missing argument is pushed as nil.
   int take() {
     if (next_ <= last_) return next_++;
     lua_pushnil(thread_);
@@ -110,20 +110,20 @@ class CallArguments {
     const int list = take();
     if (!lua_istable(thread_, list))
       refuse(list, R"(it takes a list such as {{"check", path, version}, {"delete", path}})");
-    look_into(thread_, list);
+    materialize(thread_, list);
     std::vector<Write> parts;
     for (lua_Integer i = 1; lua_rawgeti(thread_, list, i) != LUA_TNIL; ++i) parts.push_back(part());
     Interpreter::of(thread_).charge(thread_, static_cast<double>(parts.size() * sizeof(Write)));
     return pool().multi(std::move(parts));
   }
 
-  // Takes it off the stack.
+  // Reads one op of a multi from the top of the stack, and pops it.
   Write part() {
     constexpr int kMostItems = 5;  // one more than any part has
     const int top = lua_gettop(thread_);
     if (!lua_istable(thread_, top)) refuse(top, R"(each part is a list such as {"delete", path})");
     reserve_stack(thread_);
-    look_into(thread_, top);
+    materialize(thread_, top);
     for (int i = 1; i <= kMostItems; ++i) lua_rawgeti(thread_, top, i);
     while (lua_gettop(thread_) > top + 1 && lua_isnil(thread_, -1)) lua_pop(thread_, 1);
     const auto op =
@@ -132,11 +132,7 @@ class CallArguments {
       refuse(R"(each part starts with "create", "setData", "delete" or "check")");
     const Call call = CallArguments{thread_, *op, top + 2, lua_gettop(thread_)}.read().call;
     lua_settop(thread_, top - 1);
-    return {.op = call.op,
-            .mode = call.create_mode,
-            .path = call.path,
-            .data = call.data,
-            .version = call.version};
+    return multi_part(call);
   }
 
   lua_State* thread_;

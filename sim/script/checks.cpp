@@ -4,7 +4,7 @@
 
 #include "sim/platform/text.h"
 #include "sim/script/machine.h"
-#include "sim/script/plain.h"
+#include "sim/script/plain_data.h"
 
 namespace zksim {
 namespace {
@@ -39,7 +39,7 @@ int note_global(lua_State* thread) {
   return 0;
 }
 
-// Takes a name, and a table whose keys are the names that there are.
+// Raises an error for an undefined global. The arguments are its name, and a table keyed by the known names.
 int refuse_undefined(lua_State* thread) {
   const std::string_view name = lua::text_argument(thread, 1);
   if (name == "me") lua::raise("me is not defined, since a property belongs to no client");

@@ -18,7 +18,7 @@ struct StateQuery {
   enum class Kind : std::uint8_t { Data, Children, Stat, Published, Shared, All };
   Kind kind{};
   PathId path;
-  TextId name;  // for Published, Shared and All, which is Published as `all` asks it
+  TextId name;  // for Published, Shared and All; All is Published as `all()` asks for it
 };
 template <>
 inline constexpr auto kWords<StateQuery::Kind> = words("data", "children", "stat", "published", "shared",
@@ -28,7 +28,7 @@ inline constexpr auto kWords<StateQuery::Kind> = words("data", "children", "stat
 /// answers alone.
 class Checks {
  public:
-  /// Gives a Lua literal.
+  /// Answers a query with a Lua literal.
   using Answerer = std::function<std::string(const StateQuery&)>;
 
   Checks(const Scenario& scenario, Pool& pool, Features foreseen);
@@ -36,7 +36,7 @@ class Checks {
   Checks(const Checks&) = delete;
   Checks& operator=(const Checks&) = delete;
 
-  /// These throw PlayError. `globals` gains the names of the script's variables that the check reads.
+  /// Both throw PlayError. `globals` gains the names of the script's variables that the check reads.
   void compile(const Property& property);
   [[nodiscard]] bool run(const Property& property, const Answerer& answer, std::set<std::string>& globals);
 

@@ -1,4 +1,4 @@
--- What a property's check can ask about a state.
+-- The functions by which a property's check asks about a state.
 local G, ask, noteGlobal, refuseUndefined = ...
 local pairs, same, type = G.pairs, G.same, type
 local checks = {}

@@ -17,7 +17,7 @@ enum class Feature : std::uint8_t {
   Removal,
   Async,
   EmptyMulti,
-  SpentWatcher,  // its name is free again, and when it became so decides whether the next is called "#2"
+  SpentWatcher,  // a watcher's name was freed; when that happens decides whether the next is "#2"
 };
 
 class Features {

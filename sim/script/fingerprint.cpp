@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "sim/script/bytecode.h"
-#include "sim/script/held.h"
-#include "sim/script/plain.h"
+#include "sim/script/held_functions.h"
+#include "sim/script/plain_data.h"
 
 namespace zksim::lua {
 namespace {
@@ -41,7 +41,7 @@ class Fingerprints::Walk {
  public:
   Walk(Fingerprints& known, lua_State* main) : known_{known}, main_{main} { lua_newtable(main_); }
   ~Walk() {
-    // Backwards, since the values of `...` are also among their caller's temporaries.
+    // Restore the variables backwards, since the values of `...` are also among their caller's temporaries.
     for (; !variables_.empty(); variables_.pop_back()) {
       Variable& variable = variables_.back();
       lua_rawgeti(main_, queue_, variable.saved);
@@ -87,7 +87,7 @@ class Fingerprints::Walk {
   std::optional<std::uint32_t> finish() {
     describe_objects();
     describe_upvalues();
-    return sound_ ? std::optional{known_.number(whole_)} : std::nullopt;
+    return comparable_ ? std::optional{known_.number(whole_)} : std::nullopt;
   }
 
   void describe_roots() {
@@ -108,23 +108,24 @@ class Fingerprints::Walk {
     append(part_, coroutine.is_callback);
     lua_checkstack(thread, 1);
     lua_Debug frame{};
-    bool open = metamethods;
+    bool ambiguous = metamethods;
     for (int level = 0; lua_getstack(thread, level, &frame) != 0; ++level) {
       lua_getinfo(thread, "fl", &frame);
       lua_xmove(thread, main_, 1);
-      open = open || (frame.currentline > 0 && known_.has_several_calls(main_, frame.currentline));
+      ambiguous = ambiguous || (frame.currentline > 0 && known_.has_several_calls(main_, frame.currentline));
       part_ += 'F';
       append(part_, frame.currentline);
       describe_value();
-      for (int number = -1; take_variable(thread, frame, number);) --number;  // those of `...`
+      for (int number = -1; take_variable(thread, frame, number);) --number;  // the values of `...`
       part_ += 'V';
       for (int number = 1; take_variable(thread, frame, number);) ++number;
     }
-    if (open) append(part_, coroutine.position);
+    if (ambiguous) append(part_, coroutine.position);
     end_part();
   }
 
-  // For the time of the walk a variable holds its own address, which then shows in the upvalues that are it.
+  // Describes a local variable. Until the walk ends the variable holds its own address, which shows the open
+  // upvalues that refer to it.
   bool take_variable(lua_State* thread, const lua_Debug& frame, int number) {
     const char* name = lua_getlocal(thread, &frame, number);
     if (name == nullptr) return false;
@@ -140,7 +141,7 @@ class Fingerprints::Walk {
     return true;
   }
 
-  // Takes it off the stack.
+  // Describes the value on top of the stack, and pops it.
   void describe_value() {
     const int type = lua_type(main_, -1);
     part_ += static_cast<char>(type);
@@ -175,7 +176,7 @@ class Fingerprints::Walk {
       } else if (type == LUA_TFUNCTION) {
         describe_function();
       } else if (!position_at(main_, -1)) {
-        sound_ = false;
+        comparable_ = false;
       }
       end_part();
     }
@@ -185,8 +186,8 @@ class Fingerprints::Walk {
     append(part_, lua_rawlen(main_, -1));
     if (lua_getmetatable(main_, -1) == 0) lua_pushnil(main_);
     describe_value();
-    sound_ = sound_ && push_sorted_keys(main_, -1);
-    for (lua_Integer i = 1; sound_ && lua_rawgeti(main_, -1, i) != LUA_TNIL; ++i) {
+    comparable_ = comparable_ && push_sorted_keys(main_, -1);
+    for (lua_Integer i = 1; comparable_ && lua_rawgeti(main_, -1, i) != LUA_TNIL; ++i) {
       lua_pushvalue(main_, -1);
       describe_value();
       lua_rawget(main_, -3);
@@ -194,7 +195,7 @@ class Fingerprints::Walk {
     }
   }
 
-  // Its upvalues wait until every variable holds its address.
+  // A function's upvalues are described later, once every local variable holds its address.
   void describe_function() {
     const lua_CFunction native = lua_tocfunction(main_, -1);
     append(part_, native);
@@ -233,7 +234,7 @@ class Fingerprints::Walk {
   std::deque<Variable> variables_;
   std::string part_;
   std::string whole_;
-  bool sound_ = true;
+  bool comparable_ = true;
 };
 
 std::optional<std::uint32_t> Fingerprints::of(lua_State* main, std::string_view client,

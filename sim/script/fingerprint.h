@@ -13,8 +13,8 @@
 
 namespace zksim::lua {
 
-/// A thread of a script. Lua does not tell which instruction it stands at. Where its lines leave that open,
-/// `position` does: a number that only threads at the very same instructions share.
+/// A thread of a script. Lua does not tell which instruction a thread is suspended at. Where its line is
+/// ambiguous, `position` decides: only threads at the very same instructions share that number.
 struct Coroutine {
   lua_State* thread = nullptr;  // null while the slot is free
   std::uint32_t position = 0;
@@ -29,11 +29,11 @@ void push_position(lua_State* thread, std::uint32_t position);
 /// variables, and which of them are the same object.
 class Fingerprints {
  public:
-  /// Nothing if the state holds something that cannot be looked into, or a table whose keys have no order.
-  /// With `metamethods` a thread can be suspended at any instruction, and not just in a call.
+  /// Returns nothing if the state holds an opaque object, or a table whose keys have no order. With
+  /// `metamethods` a thread can be suspended at any instruction, and not just in a call.
   [[nodiscard]] std::optional<std::uint32_t> of(lua_State* main, std::string_view client,
                                                 std::span<const Coroutine> coroutines, bool metamethods);
-  /// The same for one global variable and all that it leads to, but for other globals.
+  /// Numbers one global variable and all that it refers to, except other globals.
   [[nodiscard]] std::optional<std::uint32_t> of_global(lua_State* main, std::string_view name);
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 

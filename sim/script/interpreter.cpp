@@ -13,7 +13,7 @@ namespace zksim::lua {
 namespace {
 
 constexpr int kHookPeriod = 250;
-constexpr double kBytesPerInstruction = 32;     // allocated
+constexpr double kBytesPerInstruction = 32;     // allocating this much is charged as one instruction
 constexpr double kStringBytesPerWeight = 2048;  // one instruction can compare two strings of any length
 constexpr std::size_t kMessageCharacters = 500;
 

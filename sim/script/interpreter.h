@@ -30,7 +30,7 @@ struct Error {
     Assertion,  // its `assert` has failed
     Limit,
   };
-  std::uint32_t line = 0;  // of the script; 0 if it was elsewhere
+  std::uint32_t line = 0;  // the script's line; 0 if the error was elsewhere
   std::string message;
   Cause cause = Cause::Mistake;
 };
@@ -55,7 +55,7 @@ class Interpreter {
 
   /// Counts work that the instruction hook cannot see, and raises once the budget is spent.
   void charge(lua_State* thread, double instructions);
-  /// For pcall, which has caught an error of that status: raises it again if it was a limit.
+  /// Called when pcall has caught an error. It raises a limit again, so that scripts cannot catch one.
   void caught(lua_State* thread, int status);
   void note_raised(Error::Cause cause) { raised_ = cause; }
   /// Runs a function for Lua, and makes a Lua error of what it throws once its objects are gone.
@@ -74,7 +74,7 @@ class Interpreter {
   int unlimited_ = 0;
   bool running_ = false;
   Error::Cause raised_{};
-  std::optional<Error> stopped_;  // at a limit, for good
+  std::optional<Error> stopped_;  // set for good once a limit is met
   std::string thrown_;            // the message that `guard` is raising
   lua_State* main_;
 };
@@ -97,9 +97,9 @@ int guarded(lua_State* thread) {
   return Interpreter::guard(thread, function);
 }
 
-/// The bytecode of a text. Throws Error.
+/// Compiles Lua source to bytecode. Throws Error.
 [[nodiscard]] std::string compile(std::string_view text, const char* name);
-/// The same for one of this folder's .lua files, without its lines: errors point at the user's.
+/// Compiles one of this folder's .lua files without line numbers, so that errors point at the user's lines.
 [[nodiscard]] std::string compile_bundled(std::string_view file);
 /// Pushes the function of bytecode that `compile` made.
 void push_compiled(lua_State* thread, std::string_view bytecode);

@@ -3,7 +3,7 @@
 namespace zksim::lua {
 namespace {
 
-// Called with arguments it keeps the first ones, as a list that starts with their number. It gives those.
+// A latch keeps its first call's arguments, as a list headed by their count, and returns them ever after.
 int call_latch(lua_State* thread) {
   const int kept = lua_upvalueindex(1);
   if (const int count = lua_gettop(thread); count > 0 && lua_isnil(thread, kept)) {

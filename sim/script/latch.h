@@ -4,8 +4,7 @@
 
 #include "sim/script/interpreter.h"
 
-// zk.latch. It is no Lua function, so that a search can know that one which has been called does nothing
-// more.
+// zk.latch is written in C++, so that a search can recognize a latch that has fired and does nothing more.
 namespace zksim::lua {
 
 int new_latch(lua_State* thread);

@@ -6,7 +6,7 @@
 namespace zksim::lua {
 namespace {
 
-constexpr lua_Integer kNames = 1;  // their place in an unordered list's metatable
+constexpr lua_Integer kNames = 1;  // where an unordered list's metatable keeps the names
 
 int index_stat(lua_State* thread) {
   const std::string_view key = lua_type(thread, 2) == LUA_TSTRING ? text_argument(thread, 2) : "";
@@ -22,13 +22,13 @@ int new_partial_stat(lua_State* thread) {
 }
 
 int index_list(lua_State* thread) {
-  look_into(thread, 1);
+  materialize(thread, 1);
   lua_rawget(thread, 1);
   return 1;
 }
 
 int assign_to_list(lua_State* thread) {
-  look_into(thread, 1);
+  materialize(thread, 1);
   lua_rawset(thread, 1);
   return 0;
 }
@@ -75,7 +75,7 @@ void open_lazy_tables(lua_State* thread) {
   lua_register(thread, "unordered", new_unordered);
 }
 
-void look_into(lua_State* thread, int table) {
+void materialize(lua_State* thread, int table) {
   table = lua_absindex(thread, table);
   if (is_indexed_by(thread, table, index_stat)) {
     for (const auto& field : kStatFields) Machine::of(thread).note_use(field.second);

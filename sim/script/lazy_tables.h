@@ -2,18 +2,17 @@
 
 #include "sim/script/interpreter.h"
 
-// Tables that tell when a script looks into them, so that a search pays only for what is used.
-// `partialStat{…}` lacks some fields of a stat. `unordered{…}` is a list of children that takes an order only
-// when one shows.
+// Tables that notice when a script reads them, so that a search pays only for what is used. `partialStat{…}`
+// lacks some fields of a stat. `unordered{…}` is a list of children that gets its order when first read.
 namespace zksim::lua {
 
-/// Makes those two functions known to literals.
+/// Defines `partialStat` and `unordered`, which the literals in a script's inputs call.
 void open_lazy_tables(lua_State* thread);
 
-/// Due before a table's entries are read raw. It leaves an ordinary table as it is, and runs no Lua code.
-void look_into(lua_State* thread, int table);
+/// Call this before reading a table's entries raw. It leaves an ordinary table alone, and runs no Lua code.
+void materialize(lua_State* thread, int table);
 
-/// For Lua: the names of a list that has no order yet, sorted; nothing for any other value.
+/// A Lua function that gives the sorted names of a list without an order, and nothing for any other value.
 int unordered_names(lua_State* thread);
 
 }  // namespace zksim::lua

@@ -10,7 +10,7 @@
 #include "sim/platform/text.h"
 #include "sim/script/lazy_tables.h"
 #include "sim/script/machine.h"
-#include "sim/script/plain.h"
+#include "sim/script/plain_data.h"
 
 namespace zksim::lua {
 namespace {
@@ -19,15 +19,16 @@ constexpr int kMostResults = 1'000;  // passing them on with `...` is one instru
 constexpr double kStepsPerInstruction = 8;
 
 double size_of(lua_State* thread, int index) {
-  if (lua_istable(thread, index)) look_into(thread, index);
+  if (lua_istable(thread, index)) materialize(thread, index);
   return static_cast<double>(lua_rawlen(thread, index));
 }
 double number_at(lua_State* thread, int index, double otherwise) {
   return lua_isnumber(thread, index) != 0 ? lua_tonumber(thread, index) : otherwise;
 }
 
+// These estimate in instructions what a library function will cost, since the hook cannot count inside one.
 // At worst a pattern tries each way to share the subject among its repetitions, from each start.
-double matching(lua_State* thread) {
+double match_cost(lua_State* thread) {
   const auto subject = static_cast<double>(text_argument(thread, 1).size());
   const std::string_view pattern = text_argument(thread, 2);
   double tries = pattern.starts_with('^') ? 1 : subject + 1;
@@ -42,23 +43,25 @@ double matching(lua_State* thread) {
   return tries * static_cast<double>(pattern.size() + 1) / kStepsPerInstruction / kStepsPerInstruction;
 }
 
-double finding(lua_State* thread) {
+double find_cost(lua_State* thread) {
   return lua_toboolean(thread, 4) != 0
              ? size_of(thread, 1) * size_of(thread, 2) / kStepsPerInstruction / kStepsPerInstruction
-             : matching(thread);
+             : match_cost(thread);
 }
-double substituting(lua_State* thread) {
-  return matching(thread) + size_of(thread, 1) * (1 + size_of(thread, 3) / kStepsPerInstruction);
+double gsub_cost(lua_State* thread) {
+  return match_cost(thread) + size_of(thread, 1) * (1 + size_of(thread, 3) / kStepsPerInstruction);
 }
-double repeating(lua_State* thread) { return number_at(thread, 2, 0) / 2; }
-double inserting(lua_State* thread) {
+double rep_cost(lua_State* thread) { return number_at(thread, 2, 0) / 2; }
+double insert_cost(lua_State* thread) {
   return lua_gettop(thread) > 2 ? size_of(thread, 1) - number_at(thread, 2, 0) : 0;
 }
-double removing(lua_State* thread) { return size_of(thread, 1) - number_at(thread, 2, size_of(thread, 1)); }
-double joining(lua_State* thread) {
+double remove_cost(lua_State* thread) {
+  return size_of(thread, 1) - number_at(thread, 2, size_of(thread, 1));
+}
+double concat_cost(lua_State* thread) {
   return number_at(thread, 4, size_of(thread, 1)) - number_at(thread, 3, 1);
 }
-double spreading(lua_State* thread) { return std::min(size_of(thread, 1), double{kMostResults}); }
+double unpack_cost(lua_State* thread) { return std::min(size_of(thread, 1), double{kMostResults}); }
 
 // Charges for Lua's own function, which is the upvalue, and then runs it.
 template <double (*cost)(lua_State*)>
@@ -130,7 +133,7 @@ int script_assert(lua_State* thread) {
 }
 
 int before_setmetatable(lua_State* thread) {
-  look_into(thread, 1);
+  materialize(thread, 1);
   Machine::of(thread).note_metatable();
   return 0;
 }
@@ -143,7 +146,7 @@ int own_name(lua_State* thread) {
 int sorted_keys(lua_State* thread) {
   if (lua_type(thread, 1) != LUA_TTABLE)
     raise(fmt::format("pairs and next take a table, not {}", luaL_typename(thread, 1)));
-  look_into(thread, 1);
+  materialize(thread, 1);
   if (!push_sorted_keys(thread, 1))
     raise("keys that are tables or functions have no order: use strings or numbers");
   return 1;
@@ -185,17 +188,17 @@ void wrap_unbounded(lua_State* thread) {
   wrap<error>(thread, "_G", "error");
   wrap<pcall>(thread, "_G", "pcall");
   wrap<to_string>(thread, "_G", "tostring");
-  wrap<metered<spreading>>(thread, "string", "byte");
-  wrap<metered<finding>>(thread, "string", "find");
+  wrap<metered<unpack_cost>>(thread, "string", "byte");
+  wrap<metered<find_cost>>(thread, "string", "find");
   wrap<format>(thread, "string", "format");
-  wrap<metered<matching>>(thread, "string", "gmatch");
-  wrap<metered<substituting>>(thread, "string", "gsub");
-  wrap<metered<matching>>(thread, "string", "match");
-  wrap<metered<repeating>>(thread, "string", "rep");
-  wrap<metered<joining>>(thread, "table", "concat");
-  wrap<metered<inserting>>(thread, "table", "insert");
-  wrap<metered<removing>>(thread, "table", "remove");
-  wrap<metered<spreading>>(thread, "table", "unpack");
+  wrap<metered<match_cost>>(thread, "string", "gmatch");
+  wrap<metered<gsub_cost>>(thread, "string", "gsub");
+  wrap<metered<match_cost>>(thread, "string", "match");
+  wrap<metered<rep_cost>>(thread, "string", "rep");
+  wrap<metered<concat_cost>>(thread, "table", "concat");
+  wrap<metered<insert_cost>>(thread, "table", "insert");
+  wrap<metered<remove_cost>>(thread, "table", "remove");
+  wrap<metered<unpack_cost>>(thread, "table", "unpack");
 }
 
 }  // namespace

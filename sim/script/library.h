@@ -8,7 +8,7 @@ namespace zksim::lua {
 /// it gives the same result in every run, and cannot run for long without being charged.
 void push_library(Interpreter& interpreter);
 
-/// For Lua: calls a function so that it cannot end the turn.
+/// A Lua function that calls its first argument without letting it yield, so that it cannot end the turn.
 int at_once(lua_State* thread);
 
 }  // namespace zksim::lua

@@ -28,8 +28,8 @@ inline constexpr std::array<std::pair<std::string_view, Feature>, 10> kStatField
 
 inline constexpr std::string_view kPartialStat = "partialStat";
 
-/// A stat that lacks the fields which are not `foreseen`, so that they split no states of a search. Looking
-/// at a missing one counts as using it.
+/// Writes a stat without the fields that are not `foreseen`, so that they split no states of a search.
+/// Reading a missing field counts as using it.
 [[nodiscard]] std::string lua_stat_literal(const Stat& stat, const Features& foreseen);
 
 /// A session's id as scripts see it; 0 for none.
@@ -39,7 +39,7 @@ inline constexpr std::string_view kPartialStat = "partialStat";
 
 /// The text as a Lua string, in quotes.
 [[nodiscard]] std::string lua_string_literal(std::string_view text);
-/// As a key in a table: `alice`, or `["worker-1"]`.
+/// The text as a key in a table: `alice`, or `["worker-1"]`.
 [[nodiscard]] std::string lua_key_literal(std::string_view text);
 /// The nodes' names as a Lua list, sorted.
 [[nodiscard]] std::string lua_names_literal(const std::vector<PathId>& nodes, const Pool& pool);

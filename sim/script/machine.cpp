@@ -8,13 +8,13 @@
 #include "sim/platform/text.h"
 #include "sim/script/latch.h"
 #include "sim/script/library.h"
-#include "sim/script/plain.h"
+#include "sim/script/plain_data.h"
 #include "sim/script/scripts.h"
 
 namespace zksim::lua {
 namespace {
 
-// Takes the value off the stack.
+// Pops the value on top of the stack into a thread's slot of a root table.
 void set_slot(lua_State* thread, Root root, std::uint32_t slot) {
   push_root(thread, root);
   lua_insert(thread, -2);
@@ -49,7 +49,7 @@ PlayError ScriptContext::error(const Error& failure) const {
 
 Machine::Machine(ScriptContext& script, std::string_view client) : script_{script}, client_{client} {
   Machine* self = this;
-  std::memcpy(lua_getextraspace(main_), &self, LUA_EXTRASPACE);  // coroutines inherit it
+  std::memcpy(lua_getextraspace(main_), &self, LUA_EXTRASPACE);  // coroutines inherit this pointer
   push_library(interpreter_);
   lua_rawseti(main_, LUA_REGISTRYINDEX, kGlobals);
   for (const Root root : {kHeld, kConditions, kCoroutines}) {
@@ -109,7 +109,7 @@ Turn Machine::tell(const ScriptInput& input, std::uint32_t number) {
   lua_checkstack(coroutines_[slot_].thread, arguments);
   lua_xmove(main_, coroutines_[slot_].thread, arguments);
   run(coroutines_[slot_], arguments);
-  turn_.was_latch = latch != Latch::None && input.name != HeldFunctions::kDefault;  // which can be replaced
+  turn_.was_latch = latch != Latch::None && input.name != HeldFunctions::kDefault;  // a default can change
   if (latch != Latch::Called) turn_.woken = wake_waiters();
   turn_.holds_default = held_.has_default_watcher();
   note_uses_of_turn();

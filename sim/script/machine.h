@@ -11,7 +11,7 @@
 #include "sim/scenario/scenario.h"
 #include "sim/script/features.h"
 #include "sim/script/fingerprint.h"
-#include "sim/script/held.h"
+#include "sim/script/held_functions.h"
 #include "sim/script/interpreter.h"
 #include "sim/script/turn.h"
 
@@ -24,16 +24,16 @@ struct ScriptContext {
   Features foreseen;
   Release release{};
   std::vector<std::string> taken_names;  // sorted
-  std::size_t pooled_bytes = 0;          // of the texts that they have added to the pool
-  std::uint32_t pooled_texts = 0;        // ids from here on are new to it
+  std::size_t pooled_bytes = 0;          // the size of the texts that scripts have added to the pool
+  std::uint32_t pooled_texts = 0;        // text ids from here on are not yet counted in that size
   std::string bytecode;                  // made when first needed
 
   [[nodiscard]] const std::string& compiled();
   [[nodiscard]] PlayError error(const Error& failure) const;
 };
 
-/// One client's script, live: a coroutine for each thread that is inside it. It throws Error, after which
-/// it is of no more use.
+/// The running Lua state of one client's script, with a coroutine for each thread that is inside it. Once it
+/// has thrown Error, it cannot be used again.
 class Machine {
  public:
   static constexpr std::uint32_t kThreads = 32;
@@ -43,14 +43,14 @@ class Machine {
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
-  /// Runs the top of the script.
+  /// Runs the script's top-level code.
   void load();
-  /// `number` is unique to this input after this history, and so stands for where the turn leaves its thread.
+  /// Runs one turn. `number` is unique to this history and input, so it identifies where the thread stops.
   [[nodiscard]] Turn tell(const ScriptInput& input, std::uint32_t number);
   [[nodiscard]] std::vector<std::string> functions();
-  /// Equal for machines that will do the same whatever they are told; nothing if that cannot be known.
+  /// A number shared only by machines that behave alike on every input; nothing if that cannot be known.
   [[nodiscard]] std::optional<std::uint32_t> fingerprint(Fingerprints& known);
-  /// Throws UnforeseenUse if the script has used a feature that the script does not foresee.
+  /// Throws UnforeseenUse if the script has used a feature that the ScriptContext does not foresee.
   void check_uses() const;
   /// Whether the script has read `me` although the machine has no name.
   [[nodiscard]] bool lacks_name() const { return client_.empty() && used_.has_any(Feature::Name); }
@@ -59,21 +59,21 @@ class Machine {
 
   [[nodiscard]] Interpreter& interpreter() { return interpreter_; }
 
-  // For the functions of `zk`, which `thread` is running.
+  // The rest is for the functions of `zk`; `thread` is the coroutine that has called one.
   [[nodiscard]] static Machine& of(lua_State* thread);
   [[nodiscard]] const ScriptContext& script() const { return script_; }
   [[nodiscard]] std::uint32_t turn_number() const { return number_; }
-  /// Ends the turn; it returns as lua_yield does. `position` stands for where the thread is, if not `number`.
+  /// Ends the turn, and returns as lua_yield does. `position` defaults to the turn's number (see Coroutine).
   int yield(lua_State* thread, const Turn& turn, std::optional<std::uint32_t> position = {});
   /// Puts a text in the pool, which never lets go of it.
   [[nodiscard]] TextId keep(std::string_view text);
   void note_use(Feature feature) { used_.add(feature); }
   void note_metatable() { has_metatables_ = true; }
   [[nodiscard]] std::string_view read_name();
-  /// For a list of children that the script looks into.
+  /// The order for a list of children that the script now reads: the input's next, or else the sorted one.
   [[nodiscard]] Permutation next_order(std::size_t size);
   [[nodiscard]] HeldFunctions& held() { return held_; }
-  /// The running thread waits until the function at `index` gives true.
+  /// Makes the running thread wait until the function at `index` gives true.
   void await(lua_State* thread, int index) const;
 
  private:
@@ -93,7 +93,7 @@ class Machine {
   Turn turn_;
   Features used_;
   bool has_metatables_ = false;
-  std::span<const Permutation> orders_;  // those of the input that are left
+  std::span<const Permutation> orders_;  // the input's orders that are not used yet
   std::size_t unordered_size_ = 0;
 };
 
@@ -102,7 +102,7 @@ void open_zk(Machine& machine);
 /// Sets ZooKeeper's calls in the table on top of the stack.
 void set_calls(lua_State* thread, bool async);
 
-// Each raises if the argument is not one.
+// These raise a Lua error unless the argument is a valid name or path.
 [[nodiscard]] TextId name_argument(lua_State* thread, int index);
 [[nodiscard]] PathId path_argument(lua_State* thread, int index, bool sequential = false);
 

@@ -18,12 +18,12 @@ namespace {
 
 constexpr std::size_t kRememberedBytes = std::size_t{512} << 20U;
 constexpr std::size_t kLiveBytes = std::size_t{256} << 20U;
-constexpr std::size_t kLiveBytesInSearch = std::size_t{32} << 20U;  // its histories are short
-// A turn may rebuild a state that did not fit, and in a search it reads the whole state. Over a long run,
-// these bound how large such states may be on average.
+constexpr std::size_t kLiveBytesInSearch = std::size_t{32} << 20U;  // a search replays little
+// A turn may have to rebuild an evicted Lua state, and in a search it fingerprints the whole state. These
+// limits on the average size of a state keep a long run from taking unbounded time.
 constexpr std::size_t kHandledBytesPerTurn = std::size_t{512} << 10U;
 constexpr std::size_t kHandledBytesPerTurnInSearch = std::size_t{4} << 20U;
-constexpr std::size_t kEntryBytes = 128;  // roughly, in a hash table
+constexpr std::size_t kEntryBytes = 128;  // roughly what an entry of a hash table costs
 
 using InputId = Id<struct InputTag>;
 
@@ -64,9 +64,9 @@ struct Scripts::Parts {
   }
 
   Machine take_machine(HistoryId history) {
-    if (auto standing = live.extract(history)) {
-      live_bytes -= standing.mapped()->interpreter().bytes();
-      return std::move(standing.mapped());
+    if (auto cached = live.extract(history)) {
+      live_bytes -= cached.mapped()->interpreter().bytes();
+      return std::move(cached.mapped());
     }
     Machine machine;
     for (const HistoryId turn : turns_of(history)) feed(machine, inputs[entries[turn.index].input], turn);
@@ -74,7 +74,7 @@ struct Scripts::Parts {
     return machine;
   }
 
-  /// From the boot on.
+  /// The turns that make up a history, from the boot on.
   [[nodiscard]] std::vector<HistoryId> turns_of(HistoryId history) const {
     std::vector<HistoryId> past;
     for (HistoryId at = history; at; at = entries[at.index].before) past.push_back(at);
@@ -82,7 +82,7 @@ struct Scripts::Parts {
     return past;
   }
 
-  /// What a machine should have been told before the turn that it has just taken, which is then void.
+  /// What the last turn needed and lacked: the client's name or a list's order. That turn is then void.
   [[nodiscard]] std::optional<Turn> question_of(const lua::Machine& machine) const {
     machine.check_uses();
     if (machine.lacks_name()) return Turn{.kind = Turn::Kind::Name};
@@ -90,7 +90,7 @@ struct Scripts::Parts {
     return Turn{.kind = Turn::Kind::Order, .amount = static_cast<std::int64_t>(machine.lacks_order())};
   }
 
-  /// Leaves no machine if the turn is void.
+  /// Runs a turn. If the turn is void, this drops the machine and returns the question.
   Turn attempt(Machine& machine, const ScriptInput& input, HistoryId number) {
     Turn turn;
     try {
@@ -131,17 +131,17 @@ struct Scripts::Parts {
     if (live.try_emplace(history, std::move(machine)).second) live_bytes += size;
   }
 
-  HistoryId first_like(HistoryId history, lua::Machine& machine) {
+  HistoryId canonical_history(HistoryId history, lua::Machine& machine) {
     count_handled(machine);
     const auto fingerprint = machine.fingerprint(fingerprints);
     return fingerprint ? by_fingerprint.try_emplace(*fingerprint, history).first->second : history;
   }
 
-  Turn find_out(HistoryId history, InputId input) {
+  Turn run_new_turn(HistoryId history, InputId input) {
     const HistoryId number = HistoryId::at(entries.size());
     Machine machine = take_machine(history);
     Turn turn = attempt(machine, inputs[input], number);
-    if (machine) turn.history = merging ? first_like(number, *machine) : number;
+    if (machine) turn.history = merging ? canonical_history(number, *machine) : number;
     bytes += sizeof(Entry) + kEntryBytes;
     if (bytes + script.pooled_bytes + fingerprints.bytes() > kRememberedBytes) {
       throw lua::Error{
@@ -174,7 +174,7 @@ struct Scripts::Parts {
   tsl::robin_map<std::uint32_t, HistoryId> by_fingerprint;
   std::size_t bytes = 0;
 
-  std::set<std::pair<TextId, bool>> published;                  // names, and whether all share the value
+  std::set<std::pair<TextId, bool>> published;                  // each name, and whether zk.update set it
   std::map<std::string, std::optional<std::uint32_t>> watched;  // globals, and their first fingerprints
   std::optional<std::string> changed;
 
@@ -217,7 +217,7 @@ Turn Scripts::tell(HistoryId history, const ScriptInput& input) {
   if (const auto known = parts_->turns.find(pair_key(history, id)); known != parts_->turns.end())
     return parts_->entries[known->second.index].turn;
   try {
-    return parts_->find_out(history, id);
+    return parts_->run_new_turn(history, id);
   } catch (const lua::Error& failure) {
     throw parts_->script.error(failure);
   }
@@ -257,7 +257,7 @@ void Scripts::watch_globals(const std::vector<std::string>& names) {
     parts_->watched[name] = parts_->fingerprints.of_global(fresh.interpreter().main(), name);
   for (std::size_t number = 0; number < parts_->entries.size() && !parts_->changed; ++number) {
     const Entry& entry = parts_->entries[number];
-    if (entry.turn.history != HistoryId::at(number)) continue;  // it is void, or like an earlier one
+    if (entry.turn.history != HistoryId::at(number)) continue;  // the turn is void, or was merged
     Parts::Machine machine = parts_->take_machine(entry.before);
     parts_->feed(machine, parts_->inputs[entry.input], entry.turn.history);
     parts_->compare_globals(*machine);

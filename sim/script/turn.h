@@ -6,13 +6,20 @@
 
 #include "sim/model/network/packet.h"
 #include "sim/model/open_order.h"
+#include "sim/model/pool.h"
 #include "sim/scenario/ending.h"
 
-// What a script is told, and what it asks for in return. Values cross as Lua source: `"OK", {"a", "b"}`.
+// A turn is what one thread runs of a script between two effects, such as calls. These are a turn's input and
+// its result. Values cross as Lua source: `"OK", {"a", "b"}`.
 namespace zksim {
 
-/// All that one client's script has been told, which is all there is to know about it.
+/// Stands for all the inputs that one client's script has had, which determine its state.
 using HistoryId = Id<struct HistoryTag>;
+
+[[nodiscard]] inline Write multi_part(const Call& call) {
+  return {
+      .op = call.op, .mode = call.create_mode, .path = call.path, .data = call.data, .version = call.version};
+}
 
 struct ScriptInput {
   enum class Kind : std::uint8_t {
@@ -24,24 +31,24 @@ struct ScriptInput {
     Forget,  // the client library no longer holds the watcher `name`
   };
   Kind kind{};
-  std::uint32_t slot = 0;  // the thread
+  std::uint32_t slot = 0;  // which of the script's threads
   std::string name;
   std::string values;
-  std::vector<Permutation> orders;  // of the lists of children that the turn looks into, one after another
+  std::vector<Permutation> orders;  // one for each list of children that the turn reads
 };
 
 /// How a thread's turn ended.
 struct Turn {
   enum class Kind : std::uint8_t {
     Done,     // its function returned
-    Threw,    // a callback raised `value` (O7)
+    Threw,    // a callback raised `value`, which the EventThread only logs (O7)
     Call,     // `call`, which may be a close or a connect
     Publish,  // `name`, `value`
     Fetch,    // it wants the shared value `name`
     Share,    // `name`, `value`
     Session,  // it wants its session id
     Work,     // for `amount` milliseconds
-    Sleep,    // likewise
+    Sleep,    // for `amount` milliseconds, during which a step can settle
     Wait,     // for another thread, or `amount` milliseconds unless that is kNever
     Choose,   // among `amount` options
     Loop,     // it is at the head of a zk.loop
@@ -51,11 +58,11 @@ struct Turn {
   };
   Kind kind{};
   bool holds_watcher = false;  // `call.watcher` is a function, which the script keeps until told to forget it
-  bool holds_default = false;  // it has registered a default watcher
-  bool was_latch = false;      // the watcher that it called, which so ignores all later events
+  bool holds_default = false;  // the script has registered a default watcher
+  bool was_latch = false;      // the watcher called was a latch, which ignores all later events
   std::uint32_t line = 0;
   std::uint32_t woken = 0;  // a bit for each slot whose wait is now over
-  HistoryId history;        // with this turn
+  HistoryId history;        // the history after this turn
   TextId name;
   TextId value;
   std::int64_t amount = 0;

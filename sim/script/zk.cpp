@@ -9,7 +9,7 @@
 #include "sim/script/latch.h"
 #include "sim/script/library.h"
 #include "sim/script/machine.h"
-#include "sim/script/plain.h"
+#include "sim/script/plain_data.h"
 
 namespace zksim::lua {
 namespace {
@@ -60,8 +60,7 @@ int set_default_watcher(lua_State* thread) {
   return 0;
 }
 
-// Every round of one `for` starts at the same instructions, so all get the position of the turn that entered
-// it.
+// Every round of one `for` starts at the same instruction, so all share the position of the first.
 int next_round(lua_State* thread) {
   lua_Debug frame{};
   lua_getstack(thread, 0, &frame);

@@ -1,5 +1,5 @@
 -- The parts of `zk` that are made of simpler ones.
--- These have no lines, so where one can be suspended in two places, the callee or the variables must differ.
+-- They have no line numbers, so two places where one can yield must differ in their callee or variables.
 local G, atOnce, block, fetch, share, suggest = ...
 local zk, pack, unpack, concat = G.zk, table.pack, table.unpack, table.concat
 local assert, setmetatable, tostring, type = assert, setmetatable, tostring, type

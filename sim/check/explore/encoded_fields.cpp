@@ -4,7 +4,7 @@
 
 namespace zksim::search {
 
-// Times are written only while the clock is in charge, and ids by their places with their client.
+// The key has times only outside races, and has handles and the like by their index within their client.
 // clang-format off
 #define FIELDS(Type, ...) [[maybe_unused]] static void name_fields(const Type& all) { [[maybe_unused]] const auto& [__VA_ARGS__] = all; }
 

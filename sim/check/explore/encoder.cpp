@@ -91,7 +91,7 @@ void Encoder::put_result(const Result& result) {
   if (!survey_.sees_results) return;
   put(result.created, result.stat.num_children, result.stat.data_length);
   put_stat(result.stat);
-  // A stat may outlast the session that it names, and is not always written after that session's client.
+  // A stat can name a session that its client has dropped, so only the owning client goes into the key.
   const SessionId owner = result.stat.ephemeral_owner;
   put(survey_.sees_sessions ? owner.index : word_of(static_cast<bool>(owner)));
   if (owner) put_client(world().sessions[owner].client);
@@ -103,7 +103,7 @@ void Encoder::put_result(const Result& result) {
   put(kEnd);
 }
 
-// The members of a group have lanes of their own, but with the same steps.
+// A lane is named by its first step, which the members of a group share, so that symmetry can merge them.
 void Encoder::put_strand_name(StrandId strand) {
   if (!strand) return put(0);
   const LaneId lane = execution_->state.strands[strand].lane;
@@ -128,9 +128,9 @@ void Encoder::put_strands(ClientId client) {
   put(kEnd);
 }
 
-void Encoder::put_callbacks_heard(ClientId client) {
+void Encoder::put_step_callbacks(ClientId client) {
   if (!facts().callbacks) return;
-  for (const Event& event : execution_->heard) {
+  for (const Event& event : execution_->step_events) {
     if (event.kind == EventKind::StepStarted) put(0);
     if (event.kind != EventKind::CallbackStarted || event.client != client) continue;
     put_bytes(true, event.type, event.state, event.op, event.code, event.is_any_order());
@@ -139,9 +139,9 @@ void Encoder::put_callbacks_heard(ClientId client) {
   put(kEnd);
 }
 
-void Encoder::put_counts_heard() {
+void Encoder::put_step_counters() {
   if (!facts().counters) return;
-  for (const Event& event : execution_->heard) {
+  for (const Event& event : execution_->step_events) {
     if (event.kind == EventKind::StepStarted) put(0, 0, 0);
     if (event.kind == EventKind::NotificationSent) ++words_.end()[-1];
     if (event.kind == EventKind::CallbackStarted) ++words_.end()[-2];
@@ -206,7 +206,7 @@ std::span<const std::uint32_t> Encoder::shared_part(const Execution& execution,
   put_strands({});
   put_tree(world().tree);
   for (const ServerId server : world().servers.ids()) put_server(server);
-  put_counts_heard();
+  put_step_counters();
   put(execution.state.orders_taken, execution.player != nullptr);
   if (execution.player) {
     put_bytes(execution.state.started, execution.state.past_last_step);
@@ -223,7 +223,7 @@ std::span<const std::uint32_t> Encoder::shared_part(const Execution& execution,
   return words_;
 }
 
-// One client's part: its threads, handles and connections, and what the servers keep for it.
+// The rest writes one client's part: its threads, handles and connections, and what servers keep for it.
 
 void Encoder::put_call(const Call& call) {
   put_bytes(call.op, call.create_mode, call.watch_mode, call.type, call.async, call.local, call.lose_reply,
@@ -235,7 +235,7 @@ void Encoder::put_call(const Call& call) {
 
 void Encoder::put_thread(const Thread& thread) {
   put(thread.state);
-  if (thread.state != Thread::State::Returned) return;  // a Blocked one's call is in a queue
+  if (thread.state != Thread::State::Returned) return;  // a Blocked thread's call is in a packet queue
   put(thread.call.op, thread.call.path);
   put_result(thread.result);
 }
@@ -251,9 +251,9 @@ void Encoder::put_handle_place(HandleId handle) {
   put(handle ? std::find(handles.begin(), handles.end(), handle) - handles.begin() : -1);
 }
 
-// A client's zxid is only ever held against how far a server has come (E3), and against the nodes that it
-// then watches (L8). Watching another takes a reply, which brings a newer zxid.
-void Encoder::put_seen(Zxid seen, std::span<const WatchedPath> watched) {
+// A client's last zxid is only compared with a server's (E3) and with those of the nodes it watches (L8), so
+// only the comparisons are written. Watching another node takes a reply, which brings a newer zxid.
+void Encoder::put_last_zxid(Zxid seen, std::span<const WatchedPath> watched) {
   if (survey_.sees_zxids) return put(seen);
   for (const WatchedPath& path : watched) put(is_newer(world().tree, path, seen));
   for (const Server& server : world().servers) {
@@ -267,7 +267,7 @@ void Encoder::put_seen(Zxid seen, std::span<const WatchedPath> watched) {
 void Encoder::put_batch(const WatchBatch& batch) {
   for (const WatchedPath& watched : batch.paths) put(watched.table, watched.path);
   put(kEnd);
-  put_seen(batch.zxid, batch.paths);
+  put_last_zxid(batch.zxid, batch.paths);
 }
 
 void Encoder::put_event_thread(HandleId id) {
@@ -277,7 +277,7 @@ void Encoder::put_event_thread(HandleId id) {
   for (const Callback& callback : events.waiting_events) put_callback(callback);
   if (!events.busy) return;
   put_thread(events.thread);
-  if (program_.reaction(events.running.watcher) == nullptr) return;  // a script knows where it stands
+  if (program_.reaction(events.running.watcher) == nullptr) return;  // a script's place is in its history
   put_callback(events.running);
   put(execution_->state.reaction_place[id]);
 }
@@ -309,7 +309,7 @@ void Encoder::put_handle(HandleId id) {
       watched_.push_back({program_.pool().to_server(chroot, watch.path), watch.table});
     }
   }
-  if (handle.alive) put_seen(handle.last_zxid, watched_);
+  if (handle.alive) put_last_zxid(handle.last_zxid, watched_);
 }
 
 void Encoder::put_request(const Request& request) {
@@ -321,7 +321,7 @@ void Encoder::put_request(const Request& request) {
   if (request.batch) put_batch(*request.batch);
   if (request.kind != Request::Kind::Connect) return;
   put_session(request.session);
-  put_seen(request.last_zxid, {});
+  put_last_zxid(request.last_zxid, {});
 }
 
 void Encoder::put_responses(const Connection& connection) {
@@ -344,7 +344,7 @@ void Encoder::put_responses(const Connection& connection) {
       watched_.push_back({response.path, call.op == Op::GetChildren ? Table::Child : Table::Data});
     }
     put_result(response.result);
-    put_seen(response.zxid, watched_);
+    put_last_zxid(response.zxid, watched_);
   }
 }
 
@@ -427,7 +427,7 @@ std::span<const std::uint32_t> Encoder::client_part(const Execution& execution, 
     put_handle_place(world().sessions[session].handle);
     put_connection_place(world().sessions[session].owner);
   }
-  // The latest handle comes last, and only it can have a connection that anything is on its way through.
+  // The newest handle comes last, so `watched_` is its own; only its connection can have packets in flight.
   for (const HandleId handle : client.handles) put_handle(handle);
   for (const ConnectionId connection : client.connections) put_connection(connection);
   put_thread(client.application);
@@ -437,7 +437,7 @@ std::span<const std::uint32_t> Encoder::client_part(const Execution& execution, 
   }
   put_strands(id);
   put_last_read();
-  put_callbacks_heard(id);
+  put_step_callbacks(id);
   if (execution.player) put_client_times();
   append_script_key(execution.state, id, words_);
   return words_;

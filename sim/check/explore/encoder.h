@@ -12,10 +12,10 @@
 
 namespace zksim::search {
 
-/// Writes down what a state means, as words: all that decides what can happen or be noticed, and nothing that
-/// only tells how it came about. So no xids, and times only while the clock is in charge; handles,
-/// connections and sessions by their places with their client; and of a zxid only how it compares with those
-/// it will be compared with.
+/// Encodes a state as a key of 32-bit words: all that decides what can happen or be observed, and nothing
+/// that only tells how the state came about. So there are no xids, and times only outside races. Handles,
+/// connections and sessions go by their index within their client, and zxids by how they compare. For
+/// symmetry, a part of the key has no client ids: the clients that it refers to are listed in `mentions`.
 ///
 /// A part names no client. Where it refers to one, it says so and adds that client to `mentions`.
 class Encoder {
@@ -23,13 +23,13 @@ class Encoder {
   Encoder(const Program& program, const Survey& survey, const Symmetry& symmetry, const Reduction* reduction)
       : program_{program}, survey_{survey}, symmetry_{symmetry}, reduction_{reduction} {}
 
-  /// These last until the next call. Each client's part must be written before the shared one.
+  /// The words are valid until the next call. Every client's part must be written before the shared one.
   std::span<const std::uint32_t> client_part(const Execution& execution, ClientId client,
                                              std::vector<ClientId>& mentions);
   std::span<const std::uint32_t> shared_part(const Execution& execution, std::vector<ClientId>& mentions);
 
  private:
-  static constexpr std::uint32_t kEnd = 0xFFFF'FFFE;  // of a list; no id and no packed word is that
+  static constexpr std::uint32_t kEnd = 0xFFFF'FFFE;  // ends a list; no id or packed word has this value
 
   /// A text with the clients' names taken out.
   struct Shape {
@@ -53,7 +53,7 @@ class Encoder {
   static std::uint32_t word_of(Value value) {
     return static_cast<std::uint32_t>(value);
   }
-  /// Flags and enumerations, four to a word.
+  /// Packs flags and enumerations four to a word.
   template <class... Values>
   void put_bytes(Values... values) {
     static_assert(((sizeof(Values) == 1) && ...));
@@ -72,8 +72,8 @@ class Encoder {
   void put_result(const Result& result);
   void put_strands(ClientId client);
   void put_strand_name(StrandId strand);
-  void put_callbacks_heard(ClientId client);
-  void put_counts_heard();
+  void put_step_callbacks(ClientId client);
+  void put_step_counters();
   void put_tree(const DataTree& tree);
   void put_server(ServerId id);
   void put_time(Millis time);
@@ -85,7 +85,7 @@ class Encoder {
   void put_handle_place(HandleId handle);
   void put_handle(HandleId id);
   void put_event_thread(HandleId id);
-  void put_seen(Zxid seen, std::span<const WatchedPath> watched);
+  void put_last_zxid(Zxid seen, std::span<const WatchedPath> watched);
   void put_batch(const WatchBatch& batch);
   void put_request(const Request& request);
   void put_responses(const Connection& connection);
@@ -102,8 +102,8 @@ class Encoder {
   ClientId self_;
   std::vector<std::uint32_t> words_;
   std::vector<ClientId>* mentions_ = nullptr;
-  IdVector<ClientId, std::vector<SessionId>> sessions_;  // of each client, as first met in this state
-  std::vector<WatchedPath> watched_;                     // by the handle that is connected, with server paths
+  IdVector<ClientId, std::vector<SessionId>> sessions_;  // each client's, in the order this key meets them
+  std::vector<WatchedPath> watched_;                     // the server paths that the newest handle watches
   std::vector<std::uint64_t> sorted_;
   IdVector<TextId, Shape> shapes_;
   std::map<std::vector<std::string>, std::uint32_t> shape_ids_;

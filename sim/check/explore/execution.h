@@ -27,7 +27,7 @@ struct Move {
     Stop
   };
   Kind kind = Kind::Action;
-  Action action;  // for the others, just the client, or in `subject` the server
+  Action action;  // other kinds use only `client`, or `subject` for a server
 
   [[nodiscard]] bool is_fault() const {
     return !is_one_of(kind, Kind::Action, Kind::PlayOn, Kind::ChooseTarget, Kind::Resume);
@@ -35,60 +35,55 @@ struct Move {
   [[nodiscard]] bool settles() const { return kind == Kind::Action && action.kind == Action::Kind::Settle; }
 };
 
-/// A move can meet choices on its way, such as open orders. These are the options taken, one for each; 0, and
-/// any that is left out, is what a run by the clock does.
+/// The option taken at each choice that a move meets on its way, such as an open order. Option 0, which also
+/// stands for any that is left out, is what a run by the clock does.
 using Picks = std::vector<std::uint32_t>;
 
-/// What is kept of a run that is to be shown.
+/// The moves and actions of a run, from which it can be shrunk and written as schedules.
 struct Recording {
-  struct Made {
+  struct RecordedMove {
     Move move;
     Picks picks;
   };
   /// The actions from just after a top-level step's start to just after the next one's.
   struct Actions {
     std::vector<ScheduleEntry> entries;
-    std::optional<std::size_t> settle;  // the place of the one that ends the step
+    std::optional<std::size_t> settle;  // the index of the entry that settles the step
   };
 
-  std::vector<Made> moves;  // the safe ones too
+  std::vector<RecordedMove> moves;  // including the safe actions
   std::vector<Actions> steps;
   std::size_t first_step = 0;          // all runs are the same before it, so those steps have no actions here
   std::vector<ScheduledOrder> orders;  // every open order met, however it was decided
 };
 
-/// One run so far: the state, and what the search must remember beside it. Copy it to execution.
+/// One run so far: the state, and what the search must remember beside it. The search branches by copying it.
 struct Execution {
   State state;
-  std::uint32_t faults = 0;            // spent
-  std::vector<ClientId> targets;       // whom they may strike; none stands for the servers
-  std::vector<ClientId> paused;        // by the search, which owes them a resume
-  std::vector<HandleId> out_of_touch;  // have been in trouble, and not in touch with a server since
-  std::vector<Event> heard;            // what the outcome of the step under way will be made of
+  std::uint32_t faults = 0;            // how many the search has added
+  std::vector<ClientId> targets;       // whom those faults may hit; a null id stands for the servers
+  std::vector<ClientId> paused;        // paused by the search, which must resume them
+  std::vector<HandleId> out_of_touch;  // were isolated, and have not reached a server since
+  std::vector<Event> step_events;      // the events that the current step's outcome is built from
 
-  std::shared_ptr<const Player> player;  // of the same state, while steps are played by the clock
-  std::vector<Action> timers;            // that were running when the last race ended, and may so fire early
-  bool has_branched = false;             // since a step last settled by the clock
-  bool left_usual_order = false;         // anywhere, so that a schedule which was written for it need not fit
+  std::shared_ptr<const Player> player;  // set while steps are played by the clock; it has the same state
+  std::vector<Action> timers;            // still running from the last race, so they may fire early
+  bool has_branched = false;             // a choice has been met since a clocked step last settled
+  bool left_usual_order = false;         // if so, a schedule written for the usual order need not fit
 
   std::uint32_t length = 0;                       // actions and faults in its explored steps
-  std::uint64_t played = 0;                       // as a Player would count them, in all steps
-  std::shared_ptr<const Counterexample> failure;  // the first; it has no run yet
-  bool over = false;                              // it has finished, or cannot go on
-  bool off_schedule = false;  // it is no run of the scenario, whose schedule it cannot follow
-  std::string limit;          // why it cannot, if that is no failure
+  std::uint64_t played = 0;                       // actions in all steps, as a Player counts them
+  std::shared_ptr<const Counterexample> failure;  // the first failure, without its `run`
+  bool over = false;                              // the run has finished, or cannot go on
+  bool off_schedule = false;  // the run cannot follow the scenario's schedule, so it is discarded
+  std::string limit;          // the limit that ended the run, if one did
   std::optional<Recording> recording;
 
   [[nodiscard]] bool is_out_of_touch(ClientId client) const {
-    return std::find(out_of_touch.begin(), out_of_touch.end(), state.world.clients[client].handle) !=
-           out_of_touch.end();
+    return std::ranges::count(out_of_touch, state.world.clients[client].handle) > 0;
   }
-  [[nodiscard]] bool has_target(ClientId target) const {
-    return std::find(targets.begin(), targets.end(), target) != targets.end();
-  }
-  [[nodiscard]] bool owes_resume(ClientId client) const {
-    return std::find(paused.begin(), paused.end(), client) != paused.end();
-  }
+  [[nodiscard]] bool has_target(ClientId target) const { return std::ranges::count(targets, target) > 0; }
+  [[nodiscard]] bool owes_resume(ClientId client) const { return std::ranges::count(paused, client) > 0; }
   [[nodiscard]] std::size_t step() const { return state.step_of_orders(); }
 };
 

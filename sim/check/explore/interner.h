@@ -34,7 +34,7 @@ class Interner {
 
   std::vector<std::uint32_t> words_;
   std::vector<std::size_t> ends_{0};
-  std::span<const std::uint32_t> sought_;  // stands for the id that is next to be given
+  std::span<const std::uint32_t> sought_;  // the row being looked up, under the next unused id
   tsl::robin_set<std::uint32_t, Hash, Equal, std::allocator<std::uint32_t>, /*StoreHash=*/true> ids_;
 };
 

@@ -38,7 +38,7 @@ bool is_in_touch(const World& world, const Handle& handle) {
          world.connections[handle.connection].open_at_server;
 }
 
-// Whether a timer's wait is over without its having fired.
+// Whether a timer has been cancelled or reset, and so can no longer fire early.
 bool has_stopped(const Program& program, const State& state, Action timer) {
   const World& world = state.world;
   if (timer.kind == Kind::Application) return !has_timer(state, timer.client);
@@ -48,7 +48,8 @@ bool has_stopped(const Program& program, const State& state, Action timer) {
   return !handle.alive || (client.link == Link::Up && !client.paused && is_in_touch(world, handle));
 }
 
-// A ping is due a third of the timeout before the read timeout, and a connect gets one server's share of it.
+// Whether the server lags enough to time the handle out. A ping has a third of the session timeout to be
+// answered, and a connect has one server's share of it.
 bool lags_for_long(const World& world, const Server& server, const Handle& handle) {
   return server.lag * static_cast<Millis>(std::max<std::size_t>(4, world.servers.size() + 1)) >
          handle.timeout;
@@ -66,7 +67,7 @@ MoveRules::MoveRules(const Program& program, const Survey& survey, const Explore
     targets_per_run_ = options.faults;
 }
 
-Flags<FaultKind> MoveRules::threats(const Execution& execution, ClientId target) const {
+Flags<FaultKind> MoveRules::possible_faults(const Execution& execution, ClientId target) const {
   if (execution.faults >= options_.faults) return {};
   if (targets_per_run_ == 0 || execution.targets.size() < targets_per_run_) return options_.fault_kinds;
   const Flags<FaultKind> own =
@@ -74,24 +75,24 @@ Flags<FaultKind> MoveRules::threats(const Execution& execution, ClientId target)
   return execution.has_target({}) ? own | kServerFaults : own;
 }
 
-// It is out of touch with every server, for as long as it takes.
-bool MoveRules::is_in_trouble(const Execution& execution, ClientId id) {
+// Whether a fault keeps the client from every server, for a time that the search takes as unbounded.
+bool MoveRules::is_isolated(const Execution& execution, ClientId id) {
   const World& world = execution.state.world;
   const Client& client = world.clients[id];
   const Handle& handle = world.handles[client.handle];
   if (client.link != Link::Up || (client.paused && !execution.owes_resume(id))) return true;
   std::size_t running = 0;
-  bool welcome = false;  // E3
+  bool is_accepted = false;  // a server that is behind the client's last zxid refuses it (E3)
   for (const Server& server : world.servers) {
     if (!server.running) continue;
     ++running;
-    welcome = welcome || !server.serving || server.applied >= handle.last_zxid ||
-              !lags_for_long(world, server, handle);
+    is_accepted = is_accepted || !server.serving || server.applied >= handle.last_zxid ||
+                  !lags_for_long(world, server, handle);
   }
-  return !welcome || 2 * running <= world.servers.size();
+  return !is_accepted || 2 * running <= world.servers.size();
 }
 
-void MoveRules::note_trouble(Execution& execution) const {
+void MoveRules::update_out_of_touch(Execution& execution) const {
   const World& world = execution.state.world;
   std::erase_if(execution.out_of_touch, [&](HandleId id) {
     const Handle& handle = world.handles[id];
@@ -101,7 +102,7 @@ void MoveRules::note_trouble(Execution& execution) const {
   for (const ClientId id : clients.ids()) {
     const HandleId handle = world.clients[id].handle;
     if (clients[id].has_fault && world.handles[handle].alive && !execution.is_out_of_touch(id) &&
-        is_in_trouble(execution, id))
+        is_isolated(execution, id))
       execution.out_of_touch.push_back(handle);
   }
 }
@@ -111,28 +112,28 @@ bool MoveRules::can_time_out(const Execution& execution, ClientId client) {
   const auto lags = [&](const Server& server) {
     return lags_for_long(world, server, world.handles[world.clients[client].handle]);
   };
-  return is_in_trouble(execution, client) || execution.is_out_of_touch(client) ||
+  return is_isolated(execution, client) || execution.is_out_of_touch(client) ||
          std::any_of(world.servers.begin(), world.servers.end(), lags);
 }
 
 bool MoveRules::allows(const Execution& execution, Action action) {
   const World& world = execution.state.world;
-  const auto troubled = [&] {
-    return is_in_trouble(execution, action.client) || execution.is_out_of_touch(action.client);
+  const auto isolated = [&] {
+    return is_isolated(execution, action.client) || execution.is_out_of_touch(action.client);
   };
   switch (action.kind) {
     case Kind::Timeout: {
       const Handle& handle = world.handles[HandleId{action.subject}];
-      return troubled() || (handle.connection && world.connections[handle.connection].stalled &&
+      return isolated() || (handle.connection && world.connections[handle.connection].stalled &&
                             lags_for_long(world, world.servers[handle.server], handle));
     }
     case Kind::GiveUp:
-      return troubled();
+      return isolated();
     case Kind::Idle:
-      return troubled() && has_noticed(world, world.connections[ConnectionId{action.subject}].handle);
+      return isolated() && has_noticed(world, world.connections[ConnectionId{action.subject}].handle);
     case Kind::Expiry: {
       const HandleId handle = world.sessions[SessionId{action.subject}].handle;
-      return !world.handles[handle].alive || (troubled() && has_noticed(world, handle));
+      return !world.handles[handle].alive || (isolated() && has_noticed(world, handle));
     }
     case Kind::Settle:
       return execution.paused.empty();
@@ -175,7 +176,7 @@ std::vector<Action> MoveRules::early_timers(std::vector<Action>& timers, const S
 }
 
 void MoveRules::list_faults(const Execution& execution, ClientId id, std::vector<Move>& moves) const {
-  const Flags<FaultKind> kinds = threats(execution, id);
+  const Flags<FaultKind> kinds = possible_faults(execution, id);
   const World& world = execution.state.world;
   const Client& client = world.clients[id];
   const Handle& handle = world.handles[client.handle];
@@ -189,7 +190,7 @@ void MoveRules::list_faults(const Execution& execution, ClientId id, std::vector
   if (kinds.has(FaultKind::Expire)) add(Move::Kind::Expire);
   if (kinds.has(FaultKind::Expire) && owns_a_node(world, handle.session))
     add(Move::Kind::ExpireWithOwnEvents);
-  // Being expired and slow is all that a pause comes to, unless a repeat goes on without the client.
+  // A pause equals an expiry plus a slow client, which is tried anyway, unless a repeat goes on meanwhile.
   const bool covered = options_.partial_order && kinds.has(FaultKind::Expire) &&
                        !survey_.steps[execution.step()].clients[id].has_shared_lane;
   if (kinds.has(FaultKind::Pause) && !client.paused && !covered) add(Move::Kind::Pause);
@@ -215,14 +216,14 @@ std::size_t MoveRules::list(const Execution& execution, std::vector<Move>& moves
     if (allows(execution, action)) moves.push_back({.action = action});
   }
   for (const ClientId client : execution.paused) moves.push_back({Move::Kind::Resume, {.client = client}});
-  const std::size_t plain = moves.size();
-  if (execution.faults >= options_.faults) return plain;
+  const std::size_t non_faults = moves.size();
+  if (execution.faults >= options_.faults) return non_faults;
   for (const ClientId client : world.clients.ids()) list_faults(execution, client, moves);
-  if (!threats(execution, {}).has(FaultKind::Stop)) return plain;
+  if (!possible_faults(execution, {}).has(FaultKind::Stop)) return non_faults;
   for (const ServerId server : world.servers.ids()) {
     if (world.servers[server].serving) moves.push_back({Move::Kind::Stop, {.subject = server.index}});
   }
-  return plain;
+  return non_faults;
 }
 
 }  // namespace zksim::search

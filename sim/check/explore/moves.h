@@ -7,40 +7,40 @@
 
 namespace zksim::search {
 
-/// What can happen next when time is left out: every action, a timer only where a fault explains it, and the
-/// faults that the budget still allows.
+/// Lists what can happen next when time is left out: every action, a timer only where a fault explains it,
+/// and the faults that the budget still allows.
 ///
-/// Little is safe for a client that a fault may strike. So where the reduction is on, a run first chooses
-/// whom its faults may strike, and all others are reduced from the start.
+/// Few actions are safe (see Reduction) for a client that a fault may hit. So a reduced run first chooses the
+/// targets of its faults, and all other clients are reduced from the start.
 class MoveRules {
  public:
   MoveRules(const Program& program, const Survey& survey, const ExploreOptions& options);
 
-  /// Replaces `moves`: the actions, then the resumes, then the faults. Says how many are no faults.
+  /// Fills `moves` with the actions, the resumes and then the faults. Returns how many are not faults.
   std::size_t list(const Execution& execution, std::vector<Move>& moves) const;
 
-  /// After each action, keeps Execution::out_of_touch up to date.
-  void note_trouble(Execution& execution) const;
+  /// Brings Execution::out_of_touch up to date. Call it after each action.
+  void update_out_of_touch(Execution& execution) const;
   /// Whether any of the client's timers may fire, without a further fault.
   [[nodiscard]] static bool can_time_out(const Execution& execution, ClientId client);
-  /// The kinds that may still strike the client, or with none the servers.
-  [[nodiscard]] Flags<FaultKind> threats(const Execution& execution, ClientId target) const;
+  /// The kinds of fault that may still hit the client or, for a null id, the servers.
+  [[nodiscard]] Flags<FaultKind> possible_faults(const Execution& execution, ClientId target) const;
 
-  /// When a race has ended: the timers that are running. Nobody knows for how long they have been.
+  /// The timers that are running when a race ends. A race has no clock, so they may have any time left.
   [[nodiscard]] std::vector<Action> running_timers(const Execution& execution) const;
-  /// In a later step: drops those that have been stopped or set anew, and gives those that can fire now.
+  /// Drops from `timers` those that have been cancelled or reset, and returns those that can fire now.
   [[nodiscard]] std::vector<Action> early_timers(std::vector<Action>& timers, const State& state) const;
 
  private:
-  [[nodiscard]] static bool is_in_trouble(const Execution& execution, ClientId client);
+  [[nodiscard]] static bool is_isolated(const Execution& execution, ClientId client);
   [[nodiscard]] static bool allows(const Execution& execution, Action action);
   void list_faults(const Execution& execution, ClientId client, std::vector<Move>& moves) const;
 
   const Program& program_;
   const Survey& survey_;
   const ExploreOptions& options_;
-  std::vector<ClientId> targets_;    // that a run can choose from
-  std::size_t targets_per_run_ = 0;  // how many it does; 0 if all may be has_fault
+  std::vector<ClientId> targets_;    // the targets that a run can choose from
+  std::size_t targets_per_run_ = 0;  // how many a run chooses; 0 if a fault may hit any
   mutable std::vector<Action> actions_;
 };
 

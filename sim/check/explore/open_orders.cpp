@@ -12,13 +12,12 @@ bool OrderLabels::reacts(ClientId client, WatcherId watcher, EventType type, Kee
     return !reaction->on[Reaction::trigger(type, state)].empty();
   if (!survey_.scripted) return false;
   const Process& process = state_.processes[client];
-  return is_scripts(process, {.watcher = watcher}) && !is_latched(process, watcher);
+  return is_script_callback(process, {.watcher = watcher}) && !is_latched(process, watcher);
 }
 
-// Even callbacks that do nothing show their order to an expectation that wants one, or if only some get to
-// run.
+// The order of callbacks that do nothing still shows if an `expect` fixes it, or a kill or pause stops some.
 bool OrderLabels::is_order_observed(ClientId client) const {
-  if (survey_.knowledge.ordered_groups.contains(program_.setup().clients[client].group)) return true;
+  if (survey_.learnt.ordered_groups.contains(program_.setup().clients[client].group)) return true;
   const StepFacts& facts = survey_.steps[state_.step_of_orders()];
   return facts.explored && (facts.callbacks || facts.counters) && facts.clients[client].halted;
 }
@@ -27,13 +26,13 @@ bool OrderLabels::is_order_observed(ClientId client) const {
 bool OrderLabels::may_lose_some(ClientId client) const {
   const Client& own = state_.world.clients[client];
   if (own.link == Link::Held || own.paused) return true;
-  if (in_race_) return !reduction_.is_calm(execution_, client);
+  if (in_race_) return !reduction_.is_fault_free(execution_, client);
   return state_.top_level_step() >= 0 &&
          !program_[program_.top_level()[state_.step_of_orders()]].schedule.empty();
 }
 
-// Whether it matters when the client gets an event for the server path.
-bool OrderLabels::cares(ClientId client, PathId path, EventType type) const {
+// Whether anything could observe when the client gets this event. `path` is the server's path.
+bool OrderLabels::observes_timing(ClientId client, PathId path, EventType type) const {
   if (is_order_observed(client) || may_lose_some(client)) return true;
   const Handle& handle = state_.world.handles[state_.world.clients[client].handle];
   const PathId own = program_.pool().to_client(handle.chroot, path);
@@ -65,12 +64,12 @@ Labels OrderLabels::of_watchers(const OpenOrder& order) const {
 }
 
 // A server that applies the deletions later may have more watches by then.
-bool OrderLabels::anyone_may_come_to_care() const {
+bool OrderLabels::may_be_observed_later() const {
   const World& world = state_.world;
   const bool applies_now =
       world.servers.size() == 1 && world.servers.begin()->lag == 0 && world.servers.begin()->commits.empty();
   if (applies_now) return false;
-  if (survey_.reacts || !survey_.knowledge.ordered_groups.empty()) return true;
+  if (survey_.reacts || !survey_.learnt.ordered_groups.empty()) return true;
   if (!in_race_) return false;
   for (const ClientId client : world.clients.ids()) {
     if (may_lose_some(client) || is_order_observed(client)) return true;
@@ -78,20 +77,18 @@ bool OrderLabels::anyone_may_come_to_care() const {
   return false;
 }
 
-// Only a client that hears of two of the nodes can tell their order. Through their parent, siblings are all
-// alike.
+// Only a client that hears of two of the nodes can tell their order, and not through their parent.
 Labels OrderLabels::of_ephemerals(const OpenOrder& order) const {
-  if (anyone_may_come_to_care()) return usual_order(order.items.size());
+  if (may_be_observed_later()) return usual_order(order.items.size());
   const Pool& pool = program_.pool();
-  std::map<ClientId, std::map<std::size_t, PathId>>
-      heard;  // of each item: the path that tells the client of it
+  std::map<ClientId, std::map<std::size_t, PathId>> heard;  // by client and item: the watched path
   const auto listen = [&](std::size_t item, Manager manager, PathId path, EventType type) {
     for (const Server& server : state_.world.servers) {
       std::vector<ServerWatch> watches;
       server.watches(manager).collect(path, type, pool, watches);
       for (const ServerWatch& watch : watches) {
         const ClientId client = state_.world.connections[watch.connection].client;
-        if (cares(client, path, type)) heard[client].try_emplace(item, path);
+        if (observes_timing(client, path, type)) heard[client].try_emplace(item, path);
       }
     }
   };
@@ -117,7 +114,7 @@ Labels OrderLabels::of(const OpenOrder& order) const {
   // A script asks for the order of children only when it looks at it.
   if (order.kind == OpenOrder::Kind::Children) return labels;
   for (std::uint32_t& label : labels) {
-    if (!cares(order.client, order.items[label].path, order.items[label].type)) label = kAnyPlace;
+    if (!observes_timing(order.client, order.items[label].path, order.items[label].type)) label = kAnyPlace;
   }
   return labels;
 }

@@ -5,10 +5,11 @@
 
 namespace zksim::search {
 
-/// Says which members of an open order anything could tell apart, so that a search varies only those.
+/// ZooKeeper leaves some orders open, such as that of one event's watchers. This labels the members of such a
+/// set by what could tell them apart, so that a search tries only the orders that differ.
 class OrderLabels {
  public:
-  /// `state` is the execution's, or while steps are played by the clock the player's.
+  /// `state` is the execution's during a race, and the player's while steps are played by the clock.
   OrderLabels(const Program& program, const Survey& survey, const Reduction& reduction,
               const Execution& execution, const State& state, bool in_race)
       : program_{program},
@@ -24,10 +25,10 @@ class OrderLabels {
   [[nodiscard]] bool reacts(ClientId client, WatcherId watcher, EventType type, KeeperState state = {}) const;
   [[nodiscard]] bool is_order_observed(ClientId client) const;
   [[nodiscard]] bool may_lose_some(ClientId client) const;
-  [[nodiscard]] bool cares(ClientId client, PathId path, EventType type) const;
+  [[nodiscard]] bool observes_timing(ClientId client, PathId path, EventType type) const;
   [[nodiscard]] Labels of_watchers(const OpenOrder& order) const;
   [[nodiscard]] Labels of_ephemerals(const OpenOrder& order) const;
-  [[nodiscard]] bool anyone_may_come_to_care() const;
+  [[nodiscard]] bool may_be_observed_later() const;
 
   const Program& program_;
   const Survey& survey_;

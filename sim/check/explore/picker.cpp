@@ -11,7 +11,7 @@ Labels without_any_place(Labels labels) {
   return labels;
 }
 
-/// How many different sequences the labels make, or if that is over kMaxOrders some number that is too.
+/// Counts the distinct permutations of the labels. It stops counting once past kMaxOrders.
 std::uint64_t count_orders(const Labels& labels) {
   std::map<std::uint32_t, std::uint64_t> seen;
   std::uint64_t orders = 1;

@@ -10,9 +10,9 @@ std::string limit_of(std::uint64_t amount, std::string_view unit) {
 
 std::string ProgressMeter::check(const ExploreProgress& counts) {
   using namespace std::chrono_literals;
-  constexpr std::uint32_t kCallsALook = 16;
+  constexpr std::uint32_t kCallsPerClockRead = 16;
   if (options_.cancel != nullptr && *options_.cancel) return kInterrupted;
-  if (calls_++ % kCallsALook != 0) return {};
+  if (calls_++ % kCallsPerClockRead != 0) return {};
   const Clock::time_point now = Clock::now();
   if (options_.progress && now - told_ >= 100ms) {
     told_ = now;

@@ -13,12 +13,12 @@ namespace zksim::search {
 /// "stopped at the limit of 5,000,000 states"
 [[nodiscard]] std::string limit_of(std::uint64_t amount, std::string_view unit);
 
-/// Tells of a search's progress, and stops it when the user or the clock says so.
+/// Reports a search's progress, and says when it has been cancelled or has run out of time.
 class ProgressMeter {
  public:
   explicit ProgressMeter(const ExploreOptions& options) : options_{options} {}
 
-  /// Why to stop, or nothing. Cheap enough for every move.
+  /// Returns the reason to stop, or "". It is cheap enough to call on every move.
   [[nodiscard]] std::string check(const ExploreProgress& counts);
 
  private:

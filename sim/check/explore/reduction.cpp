@@ -29,26 +29,27 @@ bool strikes(const Program& program, StepId id, ClientId client) {
 
 }  // namespace
 
-// How far faults can reach a client, and so which of the rules apply to it.
+// First, how far faults can reach a client, which decides the rules that apply to it.
 
-// For a calm client: whether nothing that it has set going will change the state of its connection.
-bool Reduction::is_steady(const World& world, ClientId client) {
+// Whether a fault-free client has nothing under way that will change the state of its connection.
+bool Reduction::is_stable(const World& world, ClientId client) {
   const Handle& handle = handle_of(world, client);
   if (world.clients[client].handles.size() > 1 || world.clients[client].connections.size() > 1) return false;
-  if (handle.phase == SendPhase::Ended) return handle.event_thread.ended;  // O9
+  // The EventThread outlives the SendThread until it has run its last events (O9).
+  if (handle.phase == SendPhase::Ended) return handle.event_thread.ended;
   return handle.phase == SendPhase::Connected && !handle.closing && world.sessions[handle.session].alive &&
          world.connections[handle.connection].open_at_server &&
          !awaits(handle, [](const Call& call) { return call.lose_reply; });
 }
 
-// For a steady client: whether its EventThread has work, or can get some without a further call.
+// Whether a stable client's EventThread has work, or can get some without a further call.
 bool Reduction::expects_callback(const Handle& handle) {
   return handle.event_thread.busy || !handle.event_thread.waiting_events.empty() ||
          handle.watches.size() > 0 ||
          awaits(handle, [](const Call& call) { return call.async || call.watcher; });
 }
 
-// Whether one of the scenario's own is still to come in this step.
+// Whether one of the scenario's own faults is still to hit the client in this step.
 bool Reduction::awaits_fault(const Execution& execution, ClientId client) const {
   if (!facts(execution, client).has_fault) return false;
   const auto strikes_client = [&](StepId step) { return strikes(program_, step, client); };
@@ -63,18 +64,18 @@ bool Reduction::awaits_fault(const Execution& execution, ClientId client) const 
                      });
 }
 
-// Whatever is on its way to the client will arrive.
-bool Reduction::is_spared(const Execution& execution, ClientId client) const {
+// Whether every packet that is on its way to the client will arrive.
+bool Reduction::is_loss_free(const Execution& execution, ClientId client) const {
   const auto losing = Flags<FaultKind>::of(FaultKind::Cut, FaultKind::Lose, FaultKind::Pause);
-  return (rules_.threats(execution, client) & losing).empty() && !awaits_fault(execution, client) &&
+  return (rules_.possible_faults(execution, client) & losing).empty() && !awaits_fault(execution, client) &&
          !execution.state.world.clients[client].paused && !MoveRules::can_time_out(execution, client);
 }
 
-bool Reduction::is_calm(const Execution& execution, ClientId client) const {
-  return rules_.threats(execution, client).empty() && is_spared(execution, client);
+bool Reduction::is_fault_free(const Execution& execution, ClientId client) const {
+  return rules_.possible_faults(execution, client).empty() && is_loss_free(execution, client);
 }
 
-bool Reduction::is_safe_for_calm(const Execution& execution, Action action) const {
+bool Reduction::is_safe_if_fault_free(const Execution& execution, Action action) const {
   const World& world = execution.state.world;
   switch (action.kind) {
     case Kind::Strand:
@@ -86,7 +87,7 @@ bool Reduction::is_safe_for_calm(const Execution& execution, Action action) cons
     case Kind::ToClient:
     case Kind::Wake:
     case Kind::Dial:
-      // The SendThread is alone, and the step waits for it.
+      // Only the SendThread can act, and the step waits for it.
       return local_.size() == 1 && !facts(execution, action.client).has_shared_lane &&
              world.clients[action.client].handles.size() == 1;
     default:
@@ -98,7 +99,7 @@ void Reduction::list_local(const Execution& execution, ClientId client) const {
   local_.clear();
   list_enabled(program_, execution.state, client, local_);
   std::erase_if(local_, [&](Action action) {
-    return is_remote(action) && !(is_safe_connect(execution, action) && is_calm(execution, client));
+    return is_remote(action) && !(is_safe_connect(execution, action) && is_fault_free(execution, client));
   });
 }
 
@@ -107,24 +108,25 @@ std::optional<Action> Reduction::safe_action(const Execution& execution, ClientI
   list_local(execution, client);
   if (local_.empty()) return std::nullopt;
   const bool no_fault_to_come = client && !awaits_fault(execution, client);
-  const bool spared = no_fault_to_come && is_spared(execution, client);
-  const bool calm = spared && rules_.threats(execution, client).empty();
+  const bool loss_free = no_fault_to_come && is_loss_free(execution, client);
+  const bool fault_free = loss_free && rules_.possible_faults(execution, client).empty();
   const auto is_safe = [&](Action action) {
     if (!client) return is_safe_commit(execution, action);
     return action.kind == Kind::ToServer || is_idle_wake(execution, action) ||
            (no_fault_to_come &&
-            (is_idle_callback(execution, action) || is_private_turn(execution, action))) ||
-           (spared && is_safe_delivery(execution, action)) ||
-           (calm && (is_safe_reconnecting(execution, action) ||
-                     (is_safe_for_calm(execution, action) && reach(execution, action) != Reach::All)));
+            (is_passive_callback(execution, action) || is_private_turn(execution, action))) ||
+           (loss_free && is_safe_delivery(execution, action)) ||
+           (fault_free &&
+            (is_safe_reconnecting(execution, action) ||
+             (is_safe_if_fault_free(execution, action) && reach(execution, action) != Reach::All)));
   };
-  // From the back, so that a lane's starts come before its thread's turns.
+  // Search from the back, so that a lane starts its steps before its thread runs them.
   const auto safe = std::find_if(local_.rbegin(), local_.rend(), is_safe);
   return safe != local_.rend() ? std::optional{*safe} : std::nullopt;
 }
 
-bool Reduction::can_go_first(const Execution& execution, ClientId client) const {
-  if (facts(execution, client).has_shared_lane || !is_calm(execution, client)) return false;
+bool Reduction::is_ample_set(const Execution& execution, ClientId client) const {
+  if (facts(execution, client).has_shared_lane || !is_fault_free(execution, client)) return false;
   list_local(execution, client);
   const auto has = [&](Kind kind) {
     return std::any_of(local_.begin(), local_.end(), [&](Action action) { return action.kind == kind; });
@@ -134,28 +136,28 @@ bool Reduction::can_go_first(const Execution& execution, ClientId client) const 
   if (local_.empty() || only_sleeps) return false;
   const World& world = execution.state.world;
   return !handle_of(world, client).connection || has(Kind::ToClient) ||
-         (has(Kind::Application) && has(Kind::EventThread) && is_steady(world, client) &&
-          !survey_.fails_at_once);
+         (has(Kind::Application) && has(Kind::EventThread) && is_stable(world, client) &&
+          !survey_.fails_during_close);
 }
 
 bool Reduction::will_read_again(const Execution& execution, ClientId client, PathId path) const {
   const World& world = execution.state.world;
   const auto reads = [&](const Call& call) { return call.op == Op::GetData && call.path == path; };
   return !survey_.deletes && world.servers.size() == 1 && awaits(handle_of(world, client), reads) &&
-         is_calm(execution, client) && is_steady(world, client);
+         is_fault_free(execution, client) && is_stable(world, client);
 }
 
 // The safe actions of SendThreads and servers.
 
 // A reply or a notification changes the tables and the back of the event queue, which no thread's turn reads.
 bool Reduction::is_safe_delivery(const Execution& execution, Action action) const {
-  if (action.kind != Kind::ToClient || survey_.fails_at_once) return false;
+  if (action.kind != Kind::ToClient || survey_.fails_during_close) return false;
   const Response& next = execution.state.world.connections[ConnectionId{action.subject}].to_client.front();
   return next.kind == Response::Kind::Notification ||
          (next.kind == Response::Kind::Reply && next.op != Op::Close);
 }
 
-// A dead handle with nothing left to fail or to tell (X3).
+// Whether this wakes a dead handle that has no call left to fail and no event to queue (X3).
 bool Reduction::is_idle_wake(const Execution& execution, Action action) const {
   if (action.kind != Kind::Wake) return false;
   const Handle& handle = execution.state.world.handles[HandleId{action.subject}];
@@ -165,8 +167,7 @@ bool Reduction::is_idle_wake(const Execution& execution, Action action) const {
           program_.setup().behaviour.expires_itself && !survey_.removes);
 }
 
-// Of all the stages of reconnecting, only those that fail the queued calls care whether a call has been made
-// yet.
+// A stage of reconnecting commutes with the threads' calls, unless it fails the calls that are queued.
 bool Reduction::is_safe_reconnecting(const Execution& execution, Action action) const {
   const World& world = execution.state.world;
   if (action.kind == Kind::Wake) return world.handles[HandleId{action.subject}].phase == SendPhase::Sleeping;
@@ -191,7 +192,7 @@ bool Reduction::is_safe_connect(const Execution& execution, Action action) const
                              !survey_.sees_zxids && !survey_.sees_sessions);
 }
 
-// Nobody will look at that server before the step ends, by when it has applied the transaction anyway.
+// A commit is safe on a server without clients: nobody reads it before the step ends, when it has caught up.
 bool Reduction::is_safe_commit(const Execution& execution, Action action) const {
   const World& world = execution.state.world;
   const ServerId server{action.subject};
@@ -199,7 +200,7 @@ bool Reduction::is_safe_commit(const Execution& execution, Action action) const 
       server == world.leader)
     return false;
   for (const ClientId client : world.clients.ids()) {
-    if (!is_calm(execution, client) || !is_steady(world, client)) return false;
+    if (!is_fault_free(execution, client) || !is_stable(world, client)) return false;
     for (const ConnectionId connection : world.clients[client].connections) {
       if (world.connections[connection].server == server) return false;
     }
@@ -209,14 +210,14 @@ bool Reduction::is_safe_commit(const Execution& execution, Action action) const 
 
 // The safe turns of application threads and EventThreads.
 
-bool Reduction::only_takes_note(const Execution& execution, ClientId client, WatcherId watcher) const {
+bool Reduction::is_passive_watcher(const Execution& execution, ClientId client, WatcherId watcher) const {
   if (!watcher || program_.reaction(watcher) != nullptr) return false;
   return !survey_.scripted ||
          (watcher == kDefaultWatcher ? !survey_.registers
                                      : is_latched(execution.state.processes[client], watcher));
 }
 
-// Once the EventThread has ended it is told of nothing more, so until then it matters when it does (O9).
+// An EventThread that has ended gets no more events, so the timing of its last callback matters (O9).
 bool Reduction::can_end_thread(const Execution& execution, Action action) const {
   const Handle& handle = execution.state.world.handles[HandleId{action.subject}];
   const EventThread& events = handle.event_thread;
@@ -224,13 +225,12 @@ bool Reduction::can_end_thread(const Execution& execution, Action action) const 
          (handle.phase != SendPhase::Ended || survey_.removes);
 }
 
-// It only takes note, and the thread cannot end any sooner for it: what ends the thread is queued behind it
-// (O9).
-bool Reduction::is_idle_callback(const Execution& execution, Action action) const {
+// A passive callback is safe unless it can end the EventThread: what ends that is queued behind it (O9).
+bool Reduction::is_passive_callback(const Execution& execution, Action action) const {
   if (action.kind != Kind::EventThread || callbacks_can_interleave(execution)) return false;
   const EventThread& events = execution.state.world.handles[HandleId{action.subject}].event_thread;
   return !events.busy && !can_end_thread(execution, action) &&
-         only_takes_note(execution, action.client, events.waiting_events.front().watcher);
+         is_passive_watcher(execution, action.client, events.waiting_events.front().watcher);
 }
 
 // Whether a callback that does something is under way, or can come about without a further call. Any turn
@@ -257,7 +257,7 @@ Reach Reduction::reach(const Execution& execution, Action action) const {
   return is_turn ? reach_of(program_, execution.state, action, scratch_) : Reach::Client;
 }
 
-// No other thread of the client can be in its script before this one has had its turn.
+// Whether no other thread of the client can run script code before this thread has had its turn.
 bool Reduction::is_alone_in_script(const Execution& execution, Action action) const {
   const Client& client = execution.state.world.clients[action.client];
   if (action.kind == Kind::Application)
@@ -267,7 +267,7 @@ bool Reduction::is_alone_in_script(const Execution& execution, Action action) co
          script_is_parked(execution.state, action.client);
 }
 
-// A turn that makes no call cares nothing for the connection, nor for any fault but a kill.
+// A script's turn that makes no call commutes with any change of the connection, and any fault but a kill.
 bool Reduction::is_private_turn(const Execution& execution, Action action) const {
   const ClientFacts& known = facts(execution, action.client);
   return survey_.scripted && known.lanes <= 1 && !known.has_shared_lane &&
@@ -277,16 +277,16 @@ bool Reduction::is_private_turn(const Execution& execution, Action action) const
 // The calls of a client's two threads race with each other, and with any change of its connection.
 bool Reduction::is_safe_call(const Execution& execution, ClientId client) const {
   const Handle& handle = handle_of(execution.state.world, client);
-  return is_steady(execution.state.world, client) &&
+  return is_stable(execution.state.world, client) &&
          !(expects_callback(handle) && may_react(execution, client));
 }
 
 bool Reduction::is_safe_callback(const Execution& execution, Action action) const {
   const World& world = execution.state.world;
-  if (!is_steady(world, action.client)) return false;
+  if (!is_stable(world, action.client)) return false;
   const EventThread& events = world.handles[HandleId{action.subject}].event_thread;
   if (events.dying) return false;
-  // Without reactions a callback only takes note, though a result's also changes lastRead.
+  // Without reactions a callback does nothing, except that one with data changes lastRead.
   if (!survey_.reacts && !callbacks_can_interleave(execution) &&
       (events.busy || !events.waiting_events.front().result().data))
     return true;
@@ -300,11 +300,10 @@ bool Reduction::is_safe_application(const Execution& execution, Action action) c
   const Thread& thread = world.clients[action.client].application;
   const Handle& handle = handle_of(world, action.client);
   if (facts(execution, action.client).lanes > 1) return false;
-  // A step that is over makes no call. Its lane's next steps are in line already, since starting them is
-  // safe.
+  // Finishing a step makes no call. The lane's next steps are queued already, since starting them is safe.
   if (thread.state == Thread::State::Returned && !survey_.scripted) {
     return !thread.result.data || !survey_.callbacks_read ||
-           (is_steady(world, action.client) && !expects_callback(handle));
+           (is_stable(world, action.client) && !expects_callback(handle));
   }
   const bool awaited = !application_is_quiet(execution.state, action.client);
   return awaited && is_safe_call(execution, action.client);

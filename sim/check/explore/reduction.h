@@ -8,39 +8,38 @@
 
 namespace zksim::search {
 
-/// Whether an action is not the client's own affair. Timers are among these: the rules allow none to a client
-/// that is spared by faults, but for an abandoned session's.
+/// Whether an action happens at a server or is a timer, and so can race with other clients. MoveRules allows
+/// no timer to a client that no fault has hit, except the expiry of an abandoned session.
 [[nodiscard]] inline bool is_remote(Action action) {
   return action.kind == Action::Kind::ToServer || action.is_timer();
 }
 
 /// The partial-order reduction. An action is safe if nothing can disable it, and it commutes with all that
 /// can happen before it. Taking it at once then loses no outcome, so a search need not branch on it.
+/// The rules ask how far faults can reach a client: it is loss-free if no packet to it can be lost,
+/// fault-free if no fault can hit it at all, and stable if it also does nothing that changes its connection.
 class Reduction {
  public:
   Reduction(const Program& program, const Survey& survey, const MoveRules& rules)
       : program_{program}, survey_{survey}, rules_{rules} {}
 
-  /// A safe action of the client or, with none, of the servers.
+  /// Returns a safe action of the client or, for a null id, of the servers.
   [[nodiscard]] std::optional<Action> safe_action(const Execution& execution, ClientId client) const;
-  /// Whether the client's own actions, which may race with each other, are safe as a set: the step waits for
-  /// one of them, and nothing that bears on them can reach the client first. A search may then try those
-  /// alone.
-  [[nodiscard]] bool can_go_first(const Execution& execution, ClientId client) const;
-  /// Whether the client is sure to read the path again before the step ends, so that what it last read is
-  /// dead.
+  /// Whether a search may try just this client's local actions, which may race with each other: the step
+  /// waits for one of them, and nothing that depends on them can reach the client first.
+  [[nodiscard]] bool is_ample_set(const Execution& execution, ClientId client) const;
+  /// Whether the client will surely read the path again in this step, so that the key can omit its last read.
   [[nodiscard]] bool will_read_again(const Execution& execution, ClientId client, PathId path) const;
-  /// Whether all that is on its way to the client will arrive, and nobody else will touch its connection or
-  /// its session.
-  [[nodiscard]] bool is_calm(const Execution& execution, ClientId client) const;
+  /// Whether all packets to the client will arrive, and no fault can hit its connection or session.
+  [[nodiscard]] bool is_fault_free(const Execution& execution, ClientId client) const;
 
  private:
   void list_local(const Execution& execution, ClientId client) const;
   [[nodiscard]] bool awaits_fault(const Execution& execution, ClientId client) const;
-  [[nodiscard]] bool is_spared(const Execution& execution, ClientId client) const;
-  [[nodiscard]] static bool is_steady(const World& world, ClientId client);
+  [[nodiscard]] bool is_loss_free(const Execution& execution, ClientId client) const;
+  [[nodiscard]] static bool is_stable(const World& world, ClientId client);
   [[nodiscard]] static bool expects_callback(const Handle& handle);
-  [[nodiscard]] bool is_safe_for_calm(const Execution& execution, Action action) const;
+  [[nodiscard]] bool is_safe_if_fault_free(const Execution& execution, Action action) const;
 
   [[nodiscard]] bool is_safe_delivery(const Execution& execution, Action action) const;
   [[nodiscard]] bool is_idle_wake(const Execution& execution, Action action) const;
@@ -48,12 +47,12 @@ class Reduction {
   [[nodiscard]] bool is_safe_connect(const Execution& execution, Action action) const;
   [[nodiscard]] bool is_safe_commit(const Execution& execution, Action action) const;
 
-  [[nodiscard]] bool only_takes_note(const Execution& execution, ClientId client, WatcherId watcher) const;
+  [[nodiscard]] bool is_passive_watcher(const Execution& execution, ClientId client, WatcherId watcher) const;
   [[nodiscard]] Reach reach(const Execution& execution, Action action) const;
   [[nodiscard]] bool may_react(const Execution& execution, ClientId client) const;
   [[nodiscard]] bool is_safe_call(const Execution& execution, ClientId client) const;
   [[nodiscard]] bool can_end_thread(const Execution& execution, Action action) const;
-  [[nodiscard]] bool is_idle_callback(const Execution& execution, Action action) const;
+  [[nodiscard]] bool is_passive_callback(const Execution& execution, Action action) const;
   [[nodiscard]] bool is_alone_in_script(const Execution& execution, Action action) const;
   [[nodiscard]] bool is_private_turn(const Execution& execution, Action action) const;
   [[nodiscard]] bool is_safe_callback(const Execution& execution, Action action) const;
@@ -74,7 +73,7 @@ class Reduction {
   const Program& program_;
   const Survey& survey_;
   const MoveRules& rules_;
-  mutable std::vector<Action> local_;  // what the client in hand can do, but for unsafe remote actions
+  mutable std::vector<Action> local_;  // the current client's actions, without unsafe remote ones
   mutable Process scratch_;
 };
 

@@ -38,19 +38,19 @@ std::string text_of(const RaceOutcome& outcome) {
   return text;
 }
 
-Execution follow(Space& space, const Trail& trail, bool written) {
-  Execution execution = space.start(space.picks(trail.front().picks), written);
+Execution replay_trail(StateSpace& space, const Trail& trail, bool recorded) {
+  Execution execution = space.start(space.picks(trail.front().picks), recorded);
   std::vector<Move> moves;
   for (const Transition transition : std::span{trail}.subspan(1)) {
     space.list_moves(execution, moves);
     space.take(execution, moves.at(transition.move), space.picks(transition.picks));
   }
-  std::ignore = space.referee().take_ended();
+  std::ignore = space.checker().take_ended();
   return execution;
 }
 
 void Results::note(const Execution& execution, const std::function<Trail()>& trail) {
-  if (std::optional<Referee::Ended> ended = space_.referee().take_ended())
+  if (std::optional<ExecutionChecker::Ended> ended = space_.checker().take_ended())
     note_outcome(std::move(*ended), trail);
   note_limit(space_.encountered().too_many_orders, false);
   if (execution.off_schedule) return;
@@ -83,8 +83,8 @@ bool Results::admit(Race& race, const RaceOutcome& outcome) const {
   return !race.more;
 }
 
-// The search met one of the outcomes that differ only in names. The others are as real.
-void Results::note_outcome(Referee::Ended ended, const std::function<Trail()>& trail) {
+// Under symmetry the search meets one outcome of a set that differ only in names, so add the others.
+void Results::note_outcome(ExecutionChecker::Ended ended, const std::function<Trail()>& trail) {
   Race& race = races_[ended.step];
   if (!admit(race, ended.outcome)) return;
   race.known.push_back({std::move(ended.outcome), trail(), symmetry_.identity()});
@@ -101,7 +101,7 @@ void Results::note_outcome(Referee::Ended ended, const std::function<Trail()>& t
 }
 
 Witness Results::witness(const Trail& trail, const Renaming& renaming) {
-  Recording recording = follow(space_, trail, true).recording.value_or(Recording{});
+  Recording recording = replay_trail(space_, trail, true).recording.value_or(Recording{});
   for (ScheduledOrder& order : recording.orders) {
     // The members of a group are alike only from the first race on.
     if (order.step >= recording.first_step) order.client = renaming[order.client.index];
@@ -139,7 +139,7 @@ HowOften Results::answer() {
   HowOften answer{
       .exploration = {.limit = limit_,
                       .sampled = sampled_,
-                      .waiting = {space_.referee().waiting().begin(), space_.referee().waiting().end()},
+                      .waiting = {space_.checker().waiting().begin(), space_.checker().waiting().end()},
                       .open_orders = space_.encountered().open_orders,
                       .early_timers = space_.encountered().early_timers,
                       .reads_times = space_.survey().sees_times,
@@ -152,12 +152,12 @@ HowOften Results::answer() {
   }
   if (holding_) answer.holds = witness(holding_->trail, symmetry_.identity());
   if (failing_) {
-    Execution run = follow(space_, failing_->trail, true);
+    Execution run = replay_trail(space_, failing_->trail, true);
     found.counterexample = shrunk(space_, run, *failing_->failure);
     found.waiting = waiting_threads(space_.program(), run.state);
     answer.fails = found.counterexample->run;
   } else if (limit_.empty()) {
-    found.counterexample = space_.referee().judge_all_runs();
+    found.counterexample = space_.checker().judge_all_runs();
   }
   return answer;
 }

@@ -8,23 +8,23 @@
 #include <string>
 #include <vector>
 
-#include "sim/check/explore/space.h"
+#include "sim/check/explore/state_space.h"
 #include "sim/check/explore/symmetry.h"
 
 namespace zksim::search {
 
-/// A move by its place among those that Space lists, and its picks by their number there.
+/// A move by its index in StateSpace::list_moves, and its picks by StateSpace::number_picks.
 struct Transition {
   std::uint32_t move = 0;
   std::uint32_t picks = 0;
 };
-/// A run. Its first transition is Space::start, and has only picks.
+/// A run as its transitions. The first stands for StateSpace::start, and has only picks.
 using Trail = std::vector<Transition>;
 
-/// Plays a trail again. A run that is `written` keeps a recording.
-[[nodiscard]] Execution follow(Space& space, const Trail& trail, bool written);
+/// Plays a trail again. If `recorded`, the execution keeps a Recording.
+[[nodiscard]] Execution replay_trail(StateSpace& space, const Trail& trail, bool recorded);
 
-/// Equal for outcomes that differ at most in an order that ZooKeeper leaves open.
+/// A key that is equal for outcomes that differ at most in an order that ZooKeeper leaves open.
 [[nodiscard]] std::string text_of(const RaceOutcome& outcome);
 
 /// What a search has found, from which the answer is made.
@@ -36,22 +36,21 @@ class Results {
     std::shared_ptr<const Counterexample> failure;
   };
 
-  Results(Space& space, const Symmetry& symmetry, const ExploreOptions& options)
+  Results(StateSpace& space, const Symmetry& symmetry, const ExploreOptions& options)
       : space_{space}, symmetry_{symmetry}, options_{options} {}
 
-  /// After each move. The trail is asked for only if it is worth keeping.
+  /// Takes in the execution after a move. `trail` is called only if the run is worth keeping.
   void note(const Execution& execution, const std::function<Trail()>& trail);
-  /// Some run was not followed to its end. The first reason counts, unless a later one stops the whole
-  /// search.
+  /// Notes that a run was cut short. The first reason is kept, unless a later one stops the whole search.
   void note_limit(const std::string& limit, bool stops);
-  /// The random runs have all been made, and there are other runs.
+  /// Notes that all the random runs have been made, and that other runs exist.
   void note_sampled();
 
   [[nodiscard]] const std::optional<Run>& failing() const { return failing_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
-  /// Without its verdict and frequency.
+  /// The answer with its witnesses, but without the verdict and frequency that `conclude` adds.
   [[nodiscard]] HowOften answer();
-  /// Only the failure, and which races have ended.
+  /// A cheaper answer that has only the failure, and which races have ended.
   [[nodiscard]] HowOften answer_without_runs() const;
 
   ExploreProgress counts;
@@ -68,12 +67,12 @@ class Results {
     bool more = false;
   };
 
-  void note_outcome(Referee::Ended ended, const std::function<Trail()>& trail);
+  void note_outcome(ExecutionChecker::Ended ended, const std::function<Trail()>& trail);
   [[nodiscard]] bool admit(Race& race, const RaceOutcome& outcome) const;
   [[nodiscard]] Witness witness(const Trail& trail, const Renaming& renaming);
   [[nodiscard]] RaceOutcomes outcomes(std::size_t step, Race& race);
 
-  Space& space_;
+  StateSpace& space_;
   const Symmetry& symmetry_;
   const ExploreOptions& options_;
   std::map<std::size_t, Race> races_;
@@ -84,7 +83,7 @@ class Results {
   bool sampled_ = false;
 };
 
-/// Works out the verdict and the frequency from the rest.
+/// Sets the verdict and the frequency from the rest of the answer.
 void conclude(HowOften& answer);
 
 }  // namespace zksim::search

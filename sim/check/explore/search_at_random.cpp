@@ -6,9 +6,9 @@
 namespace zksim::search {
 namespace {
 
-class Random {
+class RandomSearch {
  public:
-  Random(Space& space, const ExploreOptions& options, Results& results)
+  RandomSearch(StateSpace& space, const ExploreOptions& options, Results& results)
       : space_{space}, options_{options}, results_{results} {}
 
   void run(OnFailure on_failure) {
@@ -30,9 +30,9 @@ class Random {
 
   // Even chances would hardly ever leave one client far behind, which is where the faults hide. So each run
   // gives each client, and the servers, a speed of its own, and changes one now and then.
-  std::size_t pick_by_speed(std::size_t plain) {
-    constexpr std::uint32_t kMovesAChange = 16;
-    if (below(kMovesAChange) == 0) {
+  std::size_t pick_by_speed(std::size_t non_faults) {
+    constexpr std::uint32_t kMovesPerSpeedChange = 16;
+    if (below(kMovesPerSpeedChange) == 0) {
       const std::uint32_t whose = below(speeds_.size());
       speeds_[whose] = random_speed();
     }
@@ -40,7 +40,7 @@ class Random {
       return speeds_[std::min<std::size_t>(moves_[place].action.client.index, speeds_.size() - 1)];
     };
     std::uint64_t total = 0;
-    for (std::size_t place = 0; place < plain; ++place) total += speed(place);
+    for (std::size_t place = 0; place < non_faults; ++place) total += speed(place);
     std::size_t place = 0;
     for (std::uint32_t rest = below(total); rest >= speed(place); ++place) rest -= speed(place);
     return place;
@@ -59,13 +59,14 @@ class Random {
         results_.note_limit(limit_of(options_.max_depth, "actions in one run"), false);
         break;
       }
-      const std::size_t plain = space_.list_moves(execution, moves_);
-      if (plain == 0) {
-        space_.referee().end_unsettled(execution, Counterexample::Kind::Deadlock);
+      const std::size_t non_faults = space_.list_moves(execution, moves_);
+      if (non_faults == 0) {
+        space_.checker().end_unsettled(execution, Counterexample::Kind::Deadlock);
         continue;
       }
-      const bool strikes = plain < moves_.size() && below(usual_moves_) < options_.faults;
-      const std::size_t move = strikes ? plain + below(moves_.size() - plain) : pick_by_speed(plain);
+      const bool strikes = non_faults < moves_.size() && below(usual_moves_) < options_.faults;
+      const std::size_t move =
+          strikes ? non_faults + below(moves_.size() - non_faults) : pick_by_speed(non_faults);
       space_.take(execution, moves_[move], {});
       trail.push_back({static_cast<std::uint32_t>(move), space_.number_picks()});
       ++results_.counts.transitions;
@@ -75,20 +76,21 @@ class Random {
     usual_moves_ = std::max<std::size_t>(trail.size() - 1, options_.faults + 1);
   }
 
-  Space& space_;
+  StateSpace& space_;
   const ExploreOptions& options_;
   Results& results_;
   ProgressMeter progress_{options_};
   std::uint64_t draws_ = 0;
   std::vector<std::uint32_t> speeds_;
-  std::size_t usual_moves_ = 16;  // in a run, so that faults are spread over the whole of one
+  std::size_t usual_moves_ = 16;  // the last run's length, so that faults spread over a whole run
   std::vector<Move> moves_;
 };
 
 }  // namespace
 
-void search_at_random(Space& space, const ExploreOptions& options, OnFailure on_failure, Results& results) {
-  Random{space, options, results}.run(on_failure);
+void search_at_random(StateSpace& space, const ExploreOptions& options, OnFailure on_failure,
+                      Results& results) {
+  RandomSearch{space, options, results}.run(on_failure);
   space.picker().draw = nullptr;
 }
 

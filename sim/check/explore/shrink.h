@@ -1,11 +1,11 @@
 #pragma once
 
-#include "sim/check/explore/space.h"
+#include "sim/check/explore/state_space.h"
 
 namespace zksim::search {
 
-/// Leaves out of a written run whatever it can still fail without, in the same way, and gives the failure
-/// with that run. A random run has much to spare; the shortest has only safe actions of bystanders.
-[[nodiscard]] Counterexample shrunk(Space& space, Execution& run, const Counterexample& failure);
+/// Drops every move of a recorded run that it still fails without, and returns the failure with that run. A
+/// random run has many to drop; a shortest run has only the safe actions of uninvolved clients.
+[[nodiscard]] Counterexample shrunk(StateSpace& space, Execution& run, const Counterexample& failure);
 
 }  // namespace zksim::search

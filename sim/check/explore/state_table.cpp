@@ -14,8 +14,8 @@ void StateTable::split(const Execution& execution) {
   shared_.id = parts_.intern(encoder_.shared_part(execution, shared_.mentions));
 }
 
-// Any renaming within the classes is sound. This one sorts them by what can be said without names, so that
-// nearly all states that differ only in names come out the same.
+// Any renaming within the classes is sound. This one sorts clients by what can be said of them without names,
+// so that nearly all states that differ only in names get the same key.
 void StateTable::choose_names() {
   if (renaming_.empty()) renaming_ = symmetry_.identity();
   if (symmetry_.classes().empty()) return;

@@ -18,7 +18,7 @@ class StateTable {
              const Reduction* reduction)
       : symmetry_{symmetry}, encoder_{program, survey, symmetry, reduction} {}
 
-  /// From 0, in the order that states are first seen.
+  /// Returns the state's number. Numbers count from 0, in the order that states are first seen.
   std::uint32_t number(const Execution& execution);
   /// Whether the state is the same with its clients renamed.
   bool is_unchanged_by(const Execution& execution, const Renaming& renaming);
@@ -42,7 +42,7 @@ class StateTable {
   Part shared_;
   Renaming renaming_;
   std::vector<ClientId> order_;
-  std::vector<std::uint64_t> seen_;  // of each client: how the other parts mention it
+  std::vector<std::uint64_t> seen_;  // by client: a hash of how the parts mention it
   std::vector<std::uint32_t> row_;
 };
 

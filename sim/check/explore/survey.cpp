@@ -66,7 +66,7 @@ StepFacts facts_of(const Program& program, const Step& step, bool explored, cons
 }
 
 void note_expectation(const Outcome& expected, Survey& survey) {
-  survey.sees_watchers_names |= expected.callbacks || expected.client_watches;
+  survey.sees_watcher_names |= expected.callbacks || expected.client_watches;
   survey.sees_last_read = survey.sees_last_read || expected.last_read;
   survey.sees_versions = survey.sees_versions || expected.version || expected.stat;
   if (!expected.stat) return;
@@ -103,7 +103,7 @@ void note_lua(const Features& used, Survey& survey, CallsMade& calls) {
   survey.removes |= used.has_any(Removal);
   calls.async |= used.has_any(Async);
   calls.empty_multi |= used.has_any(EmptyMulti);
-  // Nearly every script does these, so they are not worth a new start.
+  // Nearly every script does these things, so assuming them is cheaper than restarting the search.
   if (survey.scripted)
     survey.sees_results = survey.sees_versions = survey.reacts = survey.deletes = survey.reconnects = true;
 }
@@ -126,9 +126,9 @@ void for_each_reaction(const Scenario& scenario, const std::function<void(const 
   }
 }
 
-Survey::Survey(const Program& program, const ExploreOptions& options, Knowledge known,
+Survey::Survey(const Program& program, const ExploreOptions& options, LearntFacts known,
                std::optional<std::size_t> only_step)
-    : knowledge{std::move(known)} {
+    : learnt{std::move(known)} {
   const Scenario& scenario = program.scenario();
   scripted = scenario.script.has_value();
   sees_last_read = !scripted;
@@ -144,13 +144,13 @@ Survey::Survey(const Program& program, const ExploreOptions& options, Knowledge 
     reacts = has_reactions = true;
     note_step(call, *this, calls);
   });
-  note_lua(knowledge.features, *this, calls);
+  note_lua(learnt.features, *this, calls);
   counts_children |= sees_versions;
   callbacks_read = reacts || calls.async;
-  fails_at_once = closes && (calls.async || removes);
-  ends_at_once = calls.empty_multi && calls.async;
+  fails_during_close = closes && (calls.async || removes);
+  has_async_empty_multi = calls.empty_multi && calls.async;
   while (first_race < steps.size() && !steps[first_race].explored) ++first_race;
-  if (steps.empty()) steps.emplace_back();  // the start-up goes by the first step
+  if (steps.empty()) steps.emplace_back();  // the start-up uses the first step's facts
 }
 
 }  // namespace zksim::search

@@ -11,64 +11,64 @@
 
 namespace zksim::search {
 
-/// What a search has learnt from attempts that it had to give up. It assumes that nothing else is so.
-struct Knowledge {
-  Features features;                       // that Lua code uses
-  std::set<std::uint32_t> ordered_groups;  // of clients whose callbacks an expectation wants in one order
-  bool large_packets = false;              // one breaks a connection when the reduction counts on it (P10)
+/// What earlier attempts at a search have found the scenario to do. The search assumes that it does no more.
+struct LearntFacts {
+  Features features;                       // the features that Lua code uses
+  std::set<std::uint32_t> ordered_groups;  // client groups whose callback order an `expect` fixes
+  bool large_packets = false;  // an oversized packet drops a connection (P10), so no reduction is sound
 };
 
 /// Thrown when a search finds that it has assumed too much.
-struct StartAgain {
-  Knowledge knowledge;
+struct RestartSearch {
+  LearntFacts learnt;
 };
 
 /// What one top-level step can do to one client.
 struct ClientFacts {
-  bool has_fault = false;        // by a fault of the scenario's, or by one of a server
-  bool halted = false;           // by a kill or a pause of the scenario's
+  bool has_fault = false;        // a fault of the scenario hits the client, or any server
+  bool halted = false;           // the scenario kills or pauses the client
   bool has_shared_lane = false;  // a repeat or an inner race gives it work, besides any lane of its own
-  std::uint32_t lanes = 0;       // that give it work; more than one if that is not known
+  std::uint32_t lanes = 0;       // lanes that give the client work; over 1 if unknown
 };
 
 struct StepFacts {
   bool explored = false;
-  bool callbacks = false;  // they are part of its outcome, and so of a state
+  bool callbacks = false;  // callbacks are part of the step's outcome, and so of the key
   bool counters = false;
-  IdVector<ClientId, ClientFacts> clients;  // if it is explored
+  IdVector<ClientId, ClientFacts> clients;  // filled in only for an explored step
 };
 
-/// What a scenario is able to notice, and what it never does: from its steps, and for Lua code from what has
-/// been seen so far. A search leaves the rest out of its keys, and its reductions rest on this.
+/// What a scenario can observe and what it ever does, read from its steps and, for Lua code, from
+/// LearntFacts. The Encoder leaves the rest out of its keys, and the Reduction rests on these facts.
 struct Survey {
-  /// With `only_step`, that one alone is explored.
-  Survey(const Program& program, const ExploreOptions& options, Knowledge known,
+  /// With `only_step`, no other step is explored.
+  Survey(const Program& program, const ExploreOptions& options, LearntFacts known,
          std::optional<std::size_t> only_step);
 
-  Knowledge knowledge;
-  std::vector<StepFacts> steps;  // the top-level ones
-  std::size_t first_race = 0;    // as many as there are steps, if there is none
+  LearntFacts learnt;
+  std::vector<StepFacts> steps;  // one for each top-level step
+  std::size_t first_race = 0;    // the number of steps, if none is explored
 
   bool scripted = false;
-  bool sees_results = false;  // more of them than the code and the data
+  bool sees_results = false;  // more of a call's result than its code and data
   bool sees_versions = false;
   bool sees_zxids = false;
   bool sees_sessions = false;
   bool sees_times = false;
   bool sees_last_read = false;
-  bool sees_watchers_names = false;  // in an expectation
-  bool counts_children = false;      // as a sequential node does
+  bool sees_watcher_names = false;  // an expectation names watchers
+  bool counts_children = false;     // a node's count of created children shows, as in a sequential name
 
-  bool reacts = false;          // some callback makes a call
-  bool has_reactions = false;   // of the scenario's own watchers
-  bool registers = false;       // a script sets the default watcher
-  bool closes = false;          // some handle
-  bool removes = false;         // some watch
-  bool deletes = false;         // some node can go
-  bool reconnects = false;      // without a fault: by `connect`, or after a lost reply
-  bool callbacks_read = false;  // lastRead can change on an EventThread
-  bool fails_at_once = false;  // a call can queue a callback without a reply, while a close is under way (X7)
-  bool ends_at_once = false;   // or at any time, being an empty multi (P2)
+  bool reacts = false;                 // some callback makes a call
+  bool has_reactions = false;          // a watcher of the scenario has calls under `on`
+  bool registers = false;              // a script sets the default watcher
+  bool closes = false;                 // some handle is closed
+  bool removes = false;                // some watch is removed
+  bool deletes = false;                // some node can go
+  bool reconnects = false;             // a client reconnects by `connect`, or after a lost reply
+  bool callbacks_read = false;         // lastRead can change on an EventThread
+  bool fails_during_close = false;     // during a close, a call can queue its callback without a reply (X7)
+  bool has_async_empty_multi = false;  // an asynchronous empty multi does so at any time (P2)
 };
 
 /// Visits a step and all inside it, its schedule's steps included.

@@ -1,4 +1,4 @@
-// Which clients are interchangeable.
+// Finds the clients that are interchangeable, so that states which differ only in their names can merge.
 #include "sim/check/explore/symmetry.h"
 
 #include <algorithm>
@@ -8,8 +8,6 @@
 namespace zksim::search {
 namespace {
 
-constexpr std::string_view kClient = "{client}";
-
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 std::size_t count(std::string_view text, std::string_view part) {
@@ -18,8 +16,8 @@ std::size_t count(std::string_view text, std::string_view part) {
   return found;
 }
 
-/// Whether no order of several clients' calls shows in what they do.
-bool only_looks(Op op) { return is_call(op) && !is_write(op); }
+/// Whether the op is a call that changes no node, so that the order of several clients' calls cannot show.
+bool is_read_only(Op op) { return is_call(op) && !is_write(op); }
 
 }  // namespace
 
@@ -43,24 +41,25 @@ std::vector<Renaming> Symmetry::swaps() const {
   return all;
 }
 
-// The data must name its writer just where it says "{client}", and nobody else: not so "{client}{i}".
+// Whether the data names its writer exactly where it says "{client}", and nobody else. "{client}{i}" fails.
 bool Symmetry::data_follows_its_writer(const Step& step, ClientRange writers) const {
   if (!names_in_data_) return true;
-  if (has(step.data, "{path}") || (step.pad_to > 0 && has(step.data, kClient))) return false;
+  if (has(step.data, "{path}") || (step.pad_to > 0 && has(step.data, kClientPlaceholder))) return false;
   for (ClientId writer = writers.first; writer.index < writers.first.index + writers.count; ++writer.index) {
     const std::optional<Call> call =
         bind_call(program_, {.source = &step, .data_varies = true}, {.client = writer, .iteration = 1});
     const std::vector<Mention> found = mentions_in(program_.pool()[call.value_or(Call{}).data]);
     const bool member = program_.scenario().clients[program_.setup().clients[writer].group].count.has_value();
     const auto is_writer = [&](const Mention& mention) { return mention.client == writer; };
-    if (found.size() != (member ? count(step.data, kClient) : 0) ||
+    if (found.size() != (member ? count(step.data, kClientPlaceholder) : 0) ||
         !std::all_of(found.begin(), found.end(), is_writer))
       return false;
   }
   return true;
 }
 
-// A step that is played by the clock breaks ties by name, so whoever acts in one that follows a race differs.
+// Marks the clients that are like no other. For one, a step played by the clock breaks ties by name, so
+// whoever writes in such a step after a race is marked.
 std::vector<bool> Symmetry::singled_out(const Survey& survey) const {
   const Scenario& scenario = program_.scenario();
   const ClientRange everyone{.first = ClientId{0},
@@ -70,7 +69,7 @@ std::vector<bool> Symmetry::singled_out(const Survey& survey) const {
     std::fill_n(out.begin() + (range.count > 0 ? range.first.index : 0), range.count, true);
   };
   const auto check_call = [&](const Step& call, ClientRange callers) {
-    if (has(call.path, kClient)) single_out(callers);
+    if (has(call.path, kClientPlaceholder)) single_out(callers);
     if (!data_follows_its_writer(call, callers)) single_out(everyone);
   };
   bool timed_later = false;
@@ -81,17 +80,18 @@ std::vector<bool> Symmetry::singled_out(const Survey& survey) const {
     for_each_step(scenario.steps[i], [&](const Step& step) {
       if (step.client.empty()) return;
       const ClientRange range = program_.clients(step.client);
-      if (!range.group || (timed && !only_looks(step.op))) single_out(range);
+      if (!range.group || (timed && !is_read_only(step.op))) single_out(range);
       for_each_step(step, [&](const Step& part) { check_call(part, range); });
     });
   }
   for_each_reaction(scenario, [&](const Step& call) {
     check_call(call, everyone);
-    if (timed_later && !only_looks(call.op)) single_out(everyone);
+    if (timed_later && !is_read_only(call.op)) single_out(everyone);
   });
-  const bool knowing =
-      survey.scripted && (timed_later || names_in_data_ || survey.knowledge.features.has_any(Feature::Name));
-  if (knowing || !program_.orders().empty() || survey.sees_sessions || !scenario.properties.empty())
+  const bool script_tells_apart =
+      survey.scripted && (timed_later || names_in_data_ || survey.learnt.features.has_any(Feature::Name));
+  if (script_tells_apart || !program_.orders().empty() || survey.sees_sessions ||
+      !scenario.properties.empty())
     single_out(everyone);
   return out;
 }
@@ -108,7 +108,9 @@ bool Symmetry::expects_alike(const Survey& survey, const Renaming& renaming) con
 }
 
 void Symmetry::find_classes(const Survey& survey, const std::function<bool(const Renaming&)>& alike) {
-  const auto note = [&](const Step& step) { names_in_data_ = names_in_data_ || has(step.data, kClient); };
+  const auto note = [&](const Step& step) {
+    names_in_data_ = names_in_data_ || has(step.data, kClientPlaceholder);
+  };
   for (const Step& step : program_.scenario().steps) for_each_step(step, note);
   for_each_reaction(program_.scenario(), note);
 

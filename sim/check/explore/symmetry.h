@@ -8,10 +8,11 @@
 
 namespace zksim::search {
 
-/// For each client, the one whose name it takes.
+/// For each client, the client whose name it takes.
 using Renaming = std::vector<ClientId>;
 
-/// Members of a group that a scenario cannot tell apart from its first race on, and where their names show.
+/// Symmetry reduction: finds the members of a group that a scenario cannot tell apart from its first race on,
+/// and exchanges their names in texts and outcomes.
 class Symmetry {
  public:
   /// A member's name within a text.
@@ -21,13 +22,13 @@ class Symmetry {
     ClientId client;
   };
 
-  /// With no classes.
+  /// There are no classes until `find_classes` is called.
   explicit Symmetry(const Program& program) : program_{program} {}
 
   /// `alike` says whether a renaming leaves the state before the first race as it is.
   void find_classes(const Survey& survey, const std::function<bool(const Renaming&)>& alike);
 
-  /// Each has two clients or more, in order.
+  /// The sets of interchangeable clients. Each is sorted, and has at least two.
   [[nodiscard]] const std::vector<std::vector<ClientId>>& classes() const { return classes_; }
   [[nodiscard]] Renaming identity() const;
   /// Swaps of two clients, from which every renaming within the classes can be made.

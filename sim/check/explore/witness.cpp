@@ -10,7 +10,7 @@ namespace {
 /// How much of a run its schedules force. A replay has times of its own, in which other timers may be due.
 enum class Forced : std::uint8_t { Races, RacesAndTheirEnds, Everything };
 
-// The usual order needs naming only where the next named one would otherwise be taken too soon.
+// An order that is the usual one is written down only if it would otherwise use up the next one's entry.
 std::vector<const ScheduledOrder*> orders_to_name(const std::vector<ScheduledOrder>& met) {
   std::vector<const ScheduledOrder*> named;
   for (auto order = met.rbegin(); order != met.rend(); ++order) {

@@ -5,10 +5,10 @@
 
 namespace zksim::search {
 
-/// Where a recording wants the actions that a player takes from this state, or null.
+/// Returns the list in which to record the actions taken from this state, or null if they are not recorded.
 [[nodiscard]] std::vector<ScheduleEntry>* entries_for(Recording& recording, const State& state);
 
-/// The scenario with the schedules that make it play like the recording's run.
+/// Returns the scenario with schedules that make it replay the recorded run.
 [[nodiscard]] Witness witness(const Program& program, const Survey& survey, const Recording& recording);
 
 }  // namespace zksim::search

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include "sim/check/explore/execution_checker.h"
 #include "sim/check/explore/picker.h"
 #include "sim/check/explore/reduction.h"
-#include "sim/check/explore/referee.h"
 #include "sim/model/model.h"
 
 namespace zksim::search {
@@ -16,37 +16,37 @@ namespace zksim::search {
 ///
 /// The clock stands still during a race, so that states which differ only in how they came about have the
 /// same times too. Steps without a race are played by the clock, as part of the move that ends the race
-/// before them. Where those meet a choice they are cut into further moves, so that runs which come together
-/// again merge.
-class Space : private Arranger {
+/// before them. If such steps meet a choice, they are split into PlayOn moves, so that equal states can
+/// merge.
+class StateSpace : private Arranger {
  public:
-  /// With `only_step`, the search begins at that step of the run by the clock.
-  Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
-        const Knowledge& known, std::optional<std::size_t> only_step = {});
+  /// With `only_step`, the steps before it are played by the clock, and only that step is explored.
+  StateSpace(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
+             const LearntFacts& known, std::optional<std::size_t> only_step = {});
 
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] const Survey& survey() const { return survey_; }
-  [[nodiscard]] Referee& referee() { return referee_; }
+  [[nodiscard]] ExecutionChecker& checker() { return checker_; }
   [[nodiscard]] Picker& picker() { return picker_; }
-  /// Null if it is switched off.
+  /// Null if the reduction is off, or would be unsound for this scenario.
   [[nodiscard]] const Reduction* reduction() const { return reduces_ ? &reduction_ : nullptr; }
 
   /// The state before anything has been chosen: the start of the first race, or of the scenario.
   [[nodiscard]] const Execution& entry() const { return entry_; }
-  /// The same with a recording.
-  [[nodiscard]] const Execution& written_entry();
-  /// A run from there, with all that is safe. One that is `written` keeps a recording.
-  [[nodiscard]] Execution start(const Picks& picks, bool written = false);
-  /// As MoveRules::list.
+  /// The entry state with a Recording.
+  [[nodiscard]] const Execution& recorded_entry();
+  /// Starts a run at the entry and takes its safe actions. If `recorded`, the execution keeps a Recording.
+  [[nodiscard]] Execution start(const Picks& picks, bool recorded = false);
+  /// Fills `moves`, with the faults last, and returns how many are not faults.
   std::size_t list_moves(const Execution& execution, std::vector<Move>& moves) const {
     return rules_.list(execution, moves);
   }
-  /// Makes the move, and then all that is safe.
+  /// Makes the move, and then every safe action (see Reduction).
   void take(Execution& execution, const Move& move, const Picks& picks);
-  /// Makes the move alone.
+  /// Makes the move without the safe actions after it.
   void take_only(Execution& execution, const Move& move, const Picks& picks);
 
-  /// A number for the picks of the last move, and the picks that have a number.
+  /// Interns the last move's picks, so that a Transition stays small; `picks` looks a number up.
   [[nodiscard]] std::uint32_t number_picks();
   [[nodiscard]] const Picks& picks(std::uint32_t number) const { return *numbered_picks_[number]; }
 
@@ -54,7 +54,7 @@ class Space : private Arranger {
   struct Encountered {
     bool open_orders = false;
     bool early_timers = false;
-    std::string too_many_orders;  // as a limit, for the first set that could not be tried in every order
+    std::string too_many_orders;  // names the first set that had too many orders to try
   };
   [[nodiscard]] const Encountered& encountered() const { return encountered_; }
 
@@ -66,8 +66,8 @@ class Space : private Arranger {
   void prepare(Execution& execution);
   void follow_up(Execution& execution);
   void act(Execution& execution, Action action);
-  void inflict(Execution& execution, const Fault& fault);
-  void interrupt(Execution& execution, const Fault& fault, const Fault& repair);
+  void inject(Execution& execution, const Fault& fault);
+  void inject_and_repair(Execution& execution, const Fault& fault, const Fault& repair);
   void make(Execution& execution, const Move& move);
   void make_and_record(Execution& execution, const Move& move);
   void take_safe_actions(Execution& execution);
@@ -85,18 +85,18 @@ class Space : private Arranger {
   MoveRules rules_{program_, survey_, options_};
   Reduction reduction_{program_, survey_, rules_};
   bool reduces_;
-  Referee referee_{program_, survey_};
-  Sink sink_{&referee_};
+  ExecutionChecker checker_{program_, survey_};
+  Sink sink_{&checker_};
   Picker picker_;
-  Execution* execution_ = nullptr;  // of the move in hand
-  const Player* player_ = nullptr;  // if that move is playing by the clock
+  Execution* execution_ = nullptr;  // the one that the current move changes
+  const Player* player_ = nullptr;  // set while that move plays by the clock
   bool keeps_usual_orders_ = false;
-  IdVector<ClientId, std::uint8_t> touched_;  // by the move in hand, so that it may have a safe action
+  IdVector<ClientId, std::uint8_t> touched_;  // the current move may have given the client a safe action
   Encountered encountered_;
   std::map<Picks, std::uint32_t> pick_numbers_{{{}, 0}};
   std::vector<const Picks*> numbered_picks_{&pick_numbers_.begin()->first};
   Execution entry_{beginning()};
-  std::optional<Execution> written_entry_;
+  std::optional<Execution> recorded_entry_;
 };
 
 }  // namespace zksim::search

@@ -1,4 +1,4 @@
-#include "sim/check/explore/referee.h"
+#include "sim/check/explore/execution_checker.h"
 
 #include <fmt/format.h>
 
@@ -16,57 +16,56 @@ Counterexample::Kind counterexample_kind(const Ending& ending) {
                                                 : Counterexample::Kind::BadInput;
 }
 
-Referee::Referee(const Program& program, const Survey& survey)
+ExecutionChecker::ExecutionChecker(const Program& program, const Survey& survey)
     : program_{program}, survey_{survey}, properties_{program} {
   const std::vector<Property>& properties = program.scenario().properties;
   for (std::size_t i = 0; i < properties.size(); ++i) {
-    if (properties[i].quantifier == Quantifier::Sometimes) wanted_.push_back(i);
+    if (properties[i].quantifier == Quantifier::Sometimes) unmet_sometimes_.push_back(i);
   }
 }
 
-EventKinds Referee::interests() const {
+EventKinds ExecutionChecker::interests() const {
   using enum EventKind;
   return event_kinds({StepStarted, Settled, CallbackStarted, Published, ChangeOrdered, ConnectionLost,
                       ConnectionClosed}) |
          OutcomeRecorder{program_, OutcomeRecorder::Steps::Expecting, {}}.interests();
 }
 
-bool Referee::is_worth_keeping(const Event& event) const {
+bool ExecutionChecker::is_worth_keeping(const Event& event) const {
   const StepFacts& facts = survey_.steps[step_];
-  if (event.kind == EventKind::StepStarted) return execution_->heard.empty() || program_.step(event)->expect;
+  if (event.kind == EventKind::StepStarted)
+    return execution_->step_events.empty() || program_.step(event)->expect;
   return event.kind == EventKind::Settled || facts.counters ||
          (facts.callbacks && event.kind == EventKind::CallbackStarted);
 }
 
-// A recorder cannot be copied with a execution, so a new one hears again what the step has done so far.
-void Referee::resume_by_clock(const State& state) {
-  timed_.emplace(program_, OutcomeRecorder::Steps::Expecting,
-                 [this](const Step& step, std::int32_t /*iteration*/, const Outcome& actual) {
-                   if (!hears_again_) check(step, actual);
-                 });
+// An OutcomeRecorder cannot be copied with an Execution, so a new one is fed the step's events so far.
+void ExecutionChecker::resume_by_clock(const State& state) {
+  clocked_outcomes_.emplace(program_, OutcomeRecorder::Steps::Expecting,
+                            [this](const Step& step, std::int32_t /*iteration*/, const Outcome& actual) {
+                              if (!replaying_) check(step, actual);
+                            });
   if (survey_.steps[step_].explored) return;
-  hears_again_ = true;
-  for (const Event& event : execution_->heard) timed_->on(event, state.world);
-  hears_again_ = false;
+  replaying_ = true;
+  for (const Event& event : execution_->step_events) clocked_outcomes_->on(event, state.world);
+  replaying_ = false;
 }
 
-void Referee::hear_by_clock(const Event& event, const World& world) {
-  if (!timed_) return;
-  timed_->on(event, world);
-  if (!timed_->is_recording()) {
-    execution_->heard.clear();
+void ExecutionChecker::on_clocked_event(const Event& event, const World& world) {
+  if (!clocked_outcomes_) return;
+  clocked_outcomes_->on(event, world);
+  if (!clocked_outcomes_->is_recording()) {
+    execution_->step_events.clear();
   } else if (is_worth_keeping(event)) {
-    execution_->heard.push_back(event);
+    execution_->step_events.push_back(event);
   }
 }
 
-void Referee::on(const Event& event, const World& world) {
+void ExecutionChecker::on(const Event& event, const World& world) {
   using enum EventKind;
   if (event.kind == ConnectionLost || event.kind == ConnectionClosed) {
-    if (event.reason != Reason::TooLarge || survey_.knowledge.large_packets) return;
-    StartAgain again{survey_.knowledge};
-    again.knowledge.large_packets = true;
-    throw StartAgain{again};
+    if (event.reason != Reason::TooLarge || survey_.learnt.large_packets) return;
+    throw RestartSearch{{survey_.learnt.features, survey_.learnt.ordered_groups, /*large_packets=*/true}};
   }
   changed_ = changed_ || event.kind == Published || event.kind == ChangeOrdered || event.kind == Settled;
   if (event.kind == Published || event.kind == ChangeOrdered) return;
@@ -75,29 +74,30 @@ void Referee::on(const Event& event, const World& world) {
     step_ = static_cast<std::size_t>(program_.step(event) - program_.scenario().steps.data());
     changed_ = true;
   }
-  if (!survey_.steps[step_].explored) return hear_by_clock(event, world);
-  if (execution_->heard.empty() && !begins) return;  // it belongs to no step
-  if (is_worth_keeping(event)) execution_->heard.push_back(event);
+  if (!survey_.steps[step_].explored) return on_clocked_event(event, world);
+  if (execution_->step_events.empty() && !begins) return;  // the event comes between two steps
+  if (is_worth_keeping(event)) execution_->step_events.push_back(event);
   if (event.kind == Settled) settle_explored(world);
 }
 
-void Referee::hear_again(OutcomeRecorder::Steps steps, const World& world, const Handler& handler) const {
+void ExecutionChecker::replay_events(OutcomeRecorder::Steps steps, const World& world,
+                                     const Handler& handler) const {
   bool is_last = false;
   OutcomeRecorder recorder{program_, steps,
                            [&](const Step& step, std::int32_t /*iteration*/, Outcome outcome) {
                              if (is_last) handler(step, std::move(outcome));
                            }};
-  for (const Event& event : execution_->heard) {
-    is_last = &event == &execution_->heard.back();
+  for (const Event& event : execution_->step_events) {
+    is_last = &event == &execution_->step_events.back();
     recorder.on(event, world);
   }
 }
 
-void Referee::settle_explored(const World& world) {
-  hear_again(OutcomeRecorder::Steps::Expecting, world,
-             [&](const Step& step, const Outcome& actual) { check(step, actual); });
-  if (!execution_->heard.back().is_top_level()) return;  // a repeat goes on
-  hear_again(OutcomeRecorder::Steps::TopLevel, world, [&](const Step& /*step*/, Outcome outcome) {
+void ExecutionChecker::settle_explored(const World& world) {
+  replay_events(OutcomeRecorder::Steps::Expecting, world,
+                [&](const Step& step, const Outcome& actual) { check(step, actual); });
+  if (!execution_->step_events.back().is_top_level()) return;  // a repeat goes on
+  replay_events(OutcomeRecorder::Steps::TopLevel, world, [&](const Step& /*step*/, Outcome outcome) {
     if (!survey_.steps[step_].callbacks) outcome.callbacks.reset();
     if (!survey_.steps[step_].counters) outcome.counters.reset();
     if (!survey_.sees_last_read) outcome.last_read.reset();
@@ -105,34 +105,34 @@ void Referee::settle_explored(const World& world) {
     ended_ = {step_,
               {.outcome = std::move(outcome), .published = published_values(program_, execution_->state)}};
   });
-  execution_->heard.clear();
+  execution_->step_events.clear();
 }
 
-// Callbacks that do nothing are left in their usual order, until an expectation puts a line through such a
-// set.
-void Referee::notice_wanted_order(const Outcome& expected, const Outcome& actual) const {
+// The search leaves passive callbacks in their usual order. If an expectation fixes the order within such a
+// set, the search restarts and varies it.
+void ExecutionChecker::restart_if_order_expected(const Outcome& expected, const Outcome& actual) const {
   if (!expected.callbacks || !actual.callbacks) return;
   for (const auto& [name, sets] : *actual.callbacks) {
     const auto listed = expected.callbacks->find(name);
     const std::uint32_t group = program_.setup().clients[program_.clients(name).first].group;
-    if (listed == expected.callbacks->end() || survey_.knowledge.ordered_groups.contains(group)) continue;
-    std::set<std::size_t> lines;
+    if (listed == expected.callbacks->end() || survey_.learnt.ordered_groups.contains(group)) continue;
+    std::set<std::size_t> boundaries;
     std::size_t place = 0;
-    for (const Names& together : listed->second) lines.insert(place += together.size());
+    for (const Names& together : listed->second) boundaries.insert(place += together.size());
     place = 0;
     for (const Names& set : sets) {
-      const auto line = lines.upper_bound(std::exchange(place, place + set.size()));
-      if (line == lines.end() || *line >= place) continue;
-      StartAgain again{survey_.knowledge};
-      again.knowledge.ordered_groups.insert(group);
-      throw StartAgain{again};
+      const auto boundary = boundaries.upper_bound(std::exchange(place, place + set.size()));
+      if (boundary == boundaries.end() || *boundary >= place) continue;
+      RestartSearch restart{survey_.learnt};
+      restart.learnt.ordered_groups.insert(group);
+      throw RestartSearch{restart};
     }
   }
 }
 
-void Referee::check(const Step& step, const Outcome& actual) {
+void ExecutionChecker::check(const Step& step, const Outcome& actual) {
   const Expectation& expected = *step.expect;
-  notice_wanted_order(expected.outcome, actual);
+  restart_if_order_expected(expected.outcome, actual);
   if (execution_->failure || holds(expected.outcome, actual)) return;
   std::string message;
   Place first = step.place;
@@ -146,9 +146,9 @@ void Referee::check(const Step& step, const Outcome& actual) {
   fail(*execution_, Counterexample::Kind::Expectation, first, std::move(message));
 }
 
-void Referee::look(Execution& execution, const State& state) {
+void ExecutionChecker::check_properties(Execution& execution, const State& state) {
   if (!std::exchange(changed_, false) || program_.scenario().properties.empty()) return;
-  std::erase_if(wanted_, [&](std::size_t i) {
+  std::erase_if(unmet_sometimes_, [&](std::size_t i) {
     return properties_.applies(i, state) && properties_.holds_of_something(i, state);
   });
   if (execution.failure) return;
@@ -158,7 +158,8 @@ void Referee::look(Execution& execution, const State& state) {
   }
 }
 
-void Referee::fail(Execution& execution, Counterexample::Kind kind, Place place, std::string message) {
+void ExecutionChecker::fail(Execution& execution, Counterexample::Kind kind, Place place,
+                            std::string message) {
   if (execution.failure) return;
   execution.failure = std::make_shared<const Counterexample>(Counterexample{.kind = kind,
                                                                             .place = place,
@@ -168,12 +169,12 @@ void Referee::fail(Execution& execution, Counterexample::Kind kind, Place place,
                                                                             .played = execution.played});
 }
 
-void Referee::finish(Execution& execution) {
+void ExecutionChecker::finish(Execution& execution) {
   execution.over = true;
   for (WaitingThread& thread : waiting_threads(program_, execution.state)) waiting_.insert(std::move(thread));
 }
 
-void Referee::end(Execution& execution, const Ending& ending) {
+void ExecutionChecker::end(Execution& execution, const Ending& ending) {
   execution.over = true;
   if (ending.kind == Ending::Kind::Limit) {
     execution.limit = printable(ending.message);
@@ -184,7 +185,7 @@ void Referee::end(Execution& execution, const Ending& ending) {
   }
 }
 
-void Referee::end_unsettled(Execution& execution, Counterexample::Kind kind) const {
+void ExecutionChecker::end_unsettled(Execution& execution, Counterexample::Kind kind) const {
   const std::string_view why = kind == Counterexample::Kind::Deadlock
                                    ? "deadlock: step {} has not settled, and nothing more can happen{}"
                                    : "livelock: step {} goes round and round, and can never settle{}";
@@ -194,15 +195,15 @@ void Referee::end_unsettled(Execution& execution, Counterexample::Kind kind) con
            fmt::format(fmt::runtime(why), execution.step() + 1, describe_waits(program_, execution.state))));
 }
 
-std::optional<Counterexample> Referee::judge_all_runs() const {
+std::optional<Counterexample> ExecutionChecker::judge_all_runs() const {
   if (const auto flaw = properties_.unknown_name())
     return Counterexample{
         .kind = Counterexample::Kind::BadInput, .place = flaw->property->place, .message = flaw->message};
   if (const auto flaw = properties_.vacuous())
     return Counterexample{
         .kind = Counterexample::Kind::Property, .place = flaw->property->place, .message = flaw->message};
-  if (wanted_.empty()) return std::nullopt;
-  const Property& property = program_.scenario().properties[wanted_.front()];
+  if (unmet_sometimes_.empty()) return std::nullopt;
+  const Property& property = program_.scenario().properties[unmet_sometimes_.front()];
   return Counterexample{
       .kind = Counterexample::Kind::NeverSo,
       .place = property.place,

@@ -1,4 +1,4 @@
-#include "sim/script/held.h"
+#include "sim/script/held_functions.h"
 
 #include <fmt/format.h>
 
@@ -10,28 +10,28 @@ namespace zksim::lua {
 namespace {
 
 constexpr const char* kCallback = "(callback)";
-constexpr double kInstructionsPerLook = 16;
+constexpr double kInstructionsPerGlobal = 16;
 constexpr std::size_t kNameCharacters = 60;
 
 std::string numbered(const std::string& base, std::uint32_t number) {
   return number == 1 ? base : fmt::format("{}#{}", base, number);
 }
 
-// The first in name order, if several globals hold the function.
+// The name of a global that holds the function, or "". Of several, it is the first in name order.
 std::string global_name(lua_State* thread, int index) {
   std::string found;
-  double looks = 0;
+  double globals = 0;
   push_root(thread, kGlobals);
-  for (lua_pushnil(thread); lua_next(thread, -2) != 0; lua_pop(thread, 1), ++looks) {
+  for (lua_pushnil(thread); lua_next(thread, -2) != 0; lua_pop(thread, 1), ++globals) {
     if (lua_rawequal(thread, -1, index) == 0 || lua_type(thread, -2) != LUA_TSTRING) continue;
     if (const std::string_view name = text_argument(thread, -2); found.empty() || name < found) found = name;
   }
   lua_pop(thread, 1);
-  Interpreter::of(thread).charge(thread, looks * kInstructionsPerLook);
+  Interpreter::of(thread).charge(thread, globals * kInstructionsPerGlobal);
   return found;
 }
 
-// Of the callers' variables that hold the function, the outermost: inner ones are mostly parameters.
+// The outermost variable of the callers that holds the function; inner ones are mostly parameters.
 std::string local_name(lua_State* thread, int index) {
   constexpr int kFrames = 8;
   std::string found;

@@ -14,21 +14,21 @@ enum Root : std::uint8_t { kGlobals = 8, kHeld, kConditions, kCoroutines };
 
 inline void push_root(lua_State* thread, Root root) { lua_rawgeti(thread, LUA_REGISTRYINDEX, root); }
 
-/// The functions that the client library may still call, by name. A new one gets the lowest number that is
-/// free, so that names depend on what is held now and not on the past.
+/// The script's watchers and callbacks that the client library may still call, by name. A new one gets the
+/// lowest free number, so that names depend on what is held now and not on the past.
 class HeldFunctions {
  public:
   static constexpr const char* kDefault = "default";
 
-  /// `taken_names` is sorted.
+  /// No function gets one of `taken_names`, which must be sorted.
   explicit HeldFunctions(std::span<const std::string> taken_names) : taken_names_{taken_names} {}
 
-  /// The name of the Watcher object that the function at `index` is: its variable's, or else "watcher:LINE",
-  /// and then "#2" and so on for others of that name.
+  /// Holds the function at `index` as a watcher, and returns its name: its variable's, or else
+  /// "watcher:LINE", with "#2" and so on for others of that name.
   std::string add_watcher(lua_State* thread, int index);
   void set_default_watcher(lua_State* thread, int index);
   [[nodiscard]] bool has_default_watcher() const { return has_default_; }
-  /// The context of an asynchronous call, from 1.
+  /// Holds the callback of an asynchronous call, and returns the call's context, which counts from 1.
   std::uint32_t add_callback(lua_State* thread, int index);
   [[nodiscard]] static std::string callback_name(std::uint32_t context);
 

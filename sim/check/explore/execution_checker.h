@@ -13,11 +13,11 @@
 
 namespace zksim::search {
 
-/// For a run that has neither finished nor met a limit.
+/// The kind of failure for an ending that is neither Finished nor a Limit.
 [[nodiscard]] Counterexample::Kind counterexample_kind(const Ending& ending);
 
-/// Judges whichever execution it attends to by the scenario's expectations and properties.
-class Referee : public Observer {
+/// Checks the attached Execution against the scenario's expectations and properties.
+class ExecutionChecker : public Observer {
  public:
   /// How a race has ended.
   struct Ended {
@@ -25,31 +25,31 @@ class Referee : public Observer {
     RaceOutcome outcome;
   };
 
-  Referee(const Program& program, const Survey& survey);
+  ExecutionChecker(const Program& program, const Survey& survey);
 
   [[nodiscard]] EventKinds interests() const override;
   void on(const Event& event, const World& world) override;
 
-  /// The events that follow are this execution's.
-  void attend(Execution& execution) {
+  /// Takes the events that follow as this execution's.
+  void attach(Execution& execution) {
     execution_ = &execution;
     step_ = execution.step();
   }
-  /// Before the execution plays on by the clock, perhaps in the middle of a step.
+  /// Call this before the execution plays on by the clock, which may be in the middle of a step.
   void resume_by_clock(const State& state);
-  /// After each action, with the state that it has led to.
-  void look(Execution& execution, const State& state);
-  /// The execution has played the whole scenario.
+  /// Checks the properties on the state that an action has led to.
+  void check_properties(Execution& execution, const State& state);
+  /// Ends an execution that has played the whole scenario.
   void finish(Execution& execution);
-  /// The execution goes no further.
+  /// Ends an execution at a failure or a limit.
   static void end(Execution& execution, const Ending& ending);
-  /// Says that nothing can happen, or nothing that would settle the step.
+  /// Ends an execution in a deadlock or a livelock.
   void end_unsettled(Execution& execution, Counterexample::Kind kind) const;
 
   /// The latest race to have settled since this was last asked.
   [[nodiscard]] std::optional<Ended> take_ended() { return std::exchange(ended_, std::nullopt); }
-  /// What only all runs together can show: an unknown name, an `all` without values, or a `sometimes` that is
-  /// never true.
+  /// Finds a failure that only all runs together can show: an unknown name, an `all` without values, or a
+  /// `sometimes` that is never true.
   [[nodiscard]] std::optional<Counterexample> judge_all_runs() const;
   /// The threads that a finished run has left inside the script.
   [[nodiscard]] const std::set<WaitingThread>& waiting() const { return waiting_; }
@@ -58,23 +58,23 @@ class Referee : public Observer {
   using Handler = std::function<void(const Step& step, Outcome outcome)>;
 
   [[nodiscard]] bool is_worth_keeping(const Event& event) const;
-  void hear_by_clock(const Event& event, const World& world);
-  void notice_wanted_order(const Outcome& expected, const Outcome& actual) const;
+  void on_clocked_event(const Event& event, const World& world);
+  void restart_if_order_expected(const Outcome& expected, const Outcome& actual) const;
   void settle_explored(const World& world);
-  void hear_again(OutcomeRecorder::Steps steps, const World& world, const Handler& handler) const;
+  void replay_events(OutcomeRecorder::Steps steps, const World& world, const Handler& handler) const;
   void check(const Step& step, const Outcome& actual);
   static void fail(Execution& execution, Counterexample::Kind kind, Place place, std::string message);
 
   const Program& program_;
   const Survey& survey_;
   Properties properties_;
-  std::optional<OutcomeRecorder> timed_;  // hears the steps that are played by the clock
+  std::optional<OutcomeRecorder> clocked_outcomes_;  // for the steps that are played by the clock
   Execution* execution_ = nullptr;
-  std::size_t step_ = 0;  // the top-level one under way
+  std::size_t step_ = 0;  // the current top-level step
   std::optional<Ended> ended_;
-  std::vector<std::size_t> wanted_;  // the `sometimes` that have not been true yet
-  bool changed_ = false;             // something that properties read, since the last look
-  bool hears_again_ = false;         // what `timed_` hears now has been judged before
+  std::vector<std::size_t> unmet_sometimes_;  // the `sometimes` that have not been true yet
+  bool changed_ = false;                      // what properties read may have changed since the last check
+  bool replaying_ = false;                    // the events being fed in have been checked before
   std::set<WaitingThread> waiting_;
 };
 

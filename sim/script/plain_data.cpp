@@ -1,4 +1,4 @@
-#include "sim/script/plain.h"
+#include "sim/script/plain_data.h"
 
 #include <fmt/format.h>
 
@@ -20,7 +20,7 @@ constexpr double kInstructionsPerKey = 32;
 struct Key {
   int type = 0;  // Lua numbers them boolean, number, string
   lua_Number number = 0;
-  lua_Integer integer = 0;  // for those that a float cannot tell apart
+  lua_Integer integer = 0;  // orders the integers that a float cannot tell apart
   std::string_view text;
   lua_Integer found = 0;  // its place in the order of lua_next
 
@@ -57,10 +57,10 @@ struct Writer {
   bool strict;
   std::string text;
 
-  // Each takes its value off the stack.
+  // `value` and `key` write what is on top of the stack, and pop it.
   void value(int depth) {
     const int type = lua_type(thread, -1);
-    if (type == LUA_TTABLE) look_into(thread, -1);
+    if (type == LUA_TTABLE) materialize(thread, -1);
     if (type == LUA_TNIL) {
       text += "nil";
     } else if (type == LUA_TBOOLEAN) {
@@ -95,7 +95,7 @@ struct Writer {
     text += " = ";
   }
 
-  // Of the table below the list of its keys.
+  // Writes a table's entries. The table is on the stack, under the sorted list of its keys.
   void entries(int depth) {
     reserve_stack(thread);
     text += '{';

@@ -6,7 +6,7 @@
 
 #include "sim/script/interpreter.h"
 
-// Plain data: nil, booleans, numbers, strings, and tables of those.
+// Plain data (nil, booleans, numbers, strings, and tables of those) to and from Lua source.
 namespace zksim::lua {
 
 /// Pushes a list of the table's keys: false, true, numbers, then strings, each rising. If one is of another
@@ -16,13 +16,13 @@ namespace zksim::lua {
 /// The keys of a table that are strings, in order. They last as long as the table has them.
 [[nodiscard]] std::vector<std::string_view> string_keys(lua_State* thread, int table);
 
-/// The value as Lua source, the same for equal values. It raises if the value is not plain, or is too large;
-/// unless `strict`, what is not plain is given by its type.
+/// Returns the value as Lua source, the same for equal values. It raises if the value is too large. A part
+/// that is not plain raises too if `strict`, and is otherwise written as its type's name.
 [[nodiscard]] std::string literal(lua_State* thread, int index, bool strict = true);
 
 /// Pushes the values of a list of literals, and says how many they are.
 int push_literals(lua_State* thread, std::string_view text);
-/// The same in two halves, for a caller that owns the text: only the second can jump out.
+/// `push_literals` in two halves. Only the second can longjmp, so a caller can destroy the text in between.
 [[nodiscard]] int load_literals(lua_State* thread, std::string_view text);
 int run_literals(lua_State* thread, int loaded);
 

@@ -1,4 +1,4 @@
-#include "sim/check/explore/space.h"
+#include "sim/check/explore/state_space.h"
 
 #include <fmt/format.h>
 
@@ -29,7 +29,7 @@ void guarded(Execution& execution, Work work) {
   try {
     work();
   } catch (const PlayError& error) {
-    Referee::end(execution, error.ending);
+    ExecutionChecker::end(execution, error.ending);
   }
 }
 
@@ -37,7 +37,7 @@ std::vector<ScheduleEntry>* entries_of(Execution& execution, const State& state)
   return execution.recording ? entries_for(*execution.recording, state) : nullptr;
 }
 
-// For after an action that a recording has written down.
+// Marks the action just recorded if it is the one that settled the top-level step.
 void note_settling(Execution& execution, const State& state) {
   if (!execution.recording || state.top_level_step() < 0) return;
   const std::vector<ScheduleEntry>* entries = entries_for(*execution.recording, state);
@@ -48,13 +48,13 @@ void note_settling(Execution& execution, const State& state) {
 
 }  // namespace
 
-Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
-             const Knowledge& known, std::optional<std::size_t> only_step)
+StateSpace::StateSpace(const std::shared_ptr<const Scenario>& scenario, const ExploreOptions& options,
+                       const LearntFacts& known, std::optional<std::size_t> only_step)
     : options_{options},
       program_{scenario, known.features},
       survey_{program_, options, known, only_step},
-      reduces_{options.partial_order && !survey_.ends_at_once && !known.large_packets &&
-               !(survey_.sees_watchers_names && known.features.has_any(Feature::SpentWatcher))} {
+      reduces_{options.partial_order && !survey_.has_async_empty_multi && !known.large_packets &&
+               !(survey_.sees_watcher_names && known.features.has_any(Feature::SpentWatcher))} {
   sink_.arranger = this;
   if (Scripts* scripts = program_.scripts()) {
     scripts->ask_for_orders();
@@ -67,14 +67,14 @@ Space::Space(const std::shared_ptr<const Scenario>& scenario, const ExploreOptio
   if (!picker_.picks().empty()) entry_ = beginning();
 }
 
-Execution Space::beginning() const {
+Execution StateSpace::beginning() const {
   auto player = std::make_shared<const Player>(program_, Limits{.cancel = options_.cancel});
   return {.state = player->state(), .player = player};
 }
 
-const Execution& Space::written_entry() {
-  if (written_entry_) return *written_entry_;
-  Execution& execution = written_entry_.emplace(beginning());
+const Execution& StateSpace::recorded_entry() {
+  if (recorded_entry_) return *recorded_entry_;
+  Execution& execution = recorded_entry_.emplace(beginning());
   const bool begins_with_choice = entry_.player != nullptr;
   execution.recording = {.steps = {{}}, .first_step = begins_with_choice ? 0 : survey_.first_race};
   picker_.begin({});
@@ -82,22 +82,22 @@ const Execution& Space::written_entry() {
   return execution;
 }
 
-Execution Space::start(const Picks& picks, bool written) {
-  Execution execution = written ? written_entry() : entry_;
+Execution StateSpace::start(const Picks& picks, bool recorded) {
+  Execution execution = recorded ? recorded_entry() : entry_;
   touch_all(true);
   picker_.begin(picks);
   guarded(execution, [&] { take_safe_actions(execution); });
   return execution;
 }
 
-std::uint32_t Space::number_picks() {
+std::uint32_t StateSpace::number_picks() {
   if (picker_.picks().empty()) return 0;
   const auto [place, is_new] = pick_numbers_.try_emplace(picker_.picks(), pick_numbers_.size());
   if (is_new) numbered_picks_.push_back(&place->first);
   return place->second;
 }
 
-Permutation Space::arrange(OpenOrder order) {
+Permutation StateSpace::arrange(OpenOrder order) {
   Execution& execution = *execution_;
   const State& state = player_ != nullptr ? player_->state() : execution.state;
   Permutation taken = order.scheduled;
@@ -123,27 +123,27 @@ Permutation Space::arrange(OpenOrder order) {
 }
 
 // A race's own schedule is obeyed first, and the search begins where that ends.
-bool Space::is_in_race(const Player& player) const {
+bool StateSpace::is_in_race(const Player& player) const {
   const State& state = player.state();
   return state.top_level_step() >= 0 && survey_.steps[state.step_of_orders()].explored &&
          !is_between_steps(state) && player.entries_left() == 0;
 }
 
-void Space::enter_race(Execution& execution) {
+void StateSpace::enter_race(Execution& execution) {
   execution.timers.clear();
   execution.has_branched = false;
   execution.out_of_touch.clear();
-  rules_.note_trouble(execution);
+  rules_.update_out_of_touch(execution);
   if (survey_.sees_times) return;
-  // A fault can come just after a ping. Its timers then run for longest, and can still be made to fire early.
+  // Assume that a ping has just been sent. Timers then run for longest, and can still be fired early.
   World& world = execution.state.world;
   for (Handle& handle : world.handles) {
     if (handle.next_ping != kNever) handle.next_ping = std::min(handle.next_ping, world.now);
   }
 }
 
-void Space::leave_race(Execution& execution) {
-  if (execution.state.finished) return referee_.finish(execution);
+void StateSpace::leave_race(Execution& execution) {
+  if (execution.state.finished) return checker_.finish(execution);
   // After the last step a timer can do nothing that it could not have done in the race.
   if (!execution.state.past_last_step) execution.timers = rules_.running_timers(execution);
   execution.out_of_touch.clear();
@@ -152,8 +152,8 @@ void Space::leave_race(Execution& execution) {
   play_by_clock(execution);
 }
 
-// Early timers get their chance just after a step has started, and just before it settles.
-void Space::offer_timers(Execution& execution, Player& player) {
+// A timer left from a race may fire just after a later step has started, or just before that step settles.
+void StateSpace::offer_timers(Execution& execution, Player& player) {
   const State& state = player.state();
   const bool has_started = player.last_action().kind == Kind::Strand;
   if (execution.timers.empty() || player.entries_left() > 0 || is_between_steps(state) ||
@@ -168,28 +168,28 @@ void Space::offer_timers(Execution& execution, Player& player) {
     execution.left_usual_order = true;
     ++execution.played;
     player.take_early(early[taken - 1], sink_, entries_of(execution, state));
-    referee_.look(execution, state);
+    checker_.check_properties(execution, state);
   }
 }
 
-bool Space::advance(Execution& execution, Player& player) {
+bool StateSpace::advance(Execution& execution, Player& player) {
   if (!survey_.sees_times) offer_timers(execution, player);
   ++execution.played;
   const bool goes_on = player.advance(sink_, entries_of(execution, player.state()));
   note_settling(execution, player.state());
   if (!goes_on) return false;
-  referee_.look(execution, player.state());
+  checker_.check_properties(execution, player.state());
   const auto fired = std::find(execution.timers.begin(), execution.timers.end(), player.last_action());
   if (fired != execution.timers.end()) execution.timers.erase(fired);
   return !player.ending();
 }
 
-void Space::play_by_clock(Execution& execution) {
+void StateSpace::play_by_clock(Execution& execution) {
   Player player = *std::exchange(execution.player, nullptr);
   execution_ = &execution;
   player_ = &player;
-  referee_.attend(execution);
-  referee_.resume_by_clock(player.state());
+  checker_.attach(execution);
+  checker_.resume_by_clock(player.state());
   const std::size_t choices = picker_.picks().size();
   bool pauses = false;
   for (Millis before = player.state().world.now;
@@ -204,34 +204,34 @@ void Space::play_by_clock(Execution& execution) {
   player_ = nullptr;
   execution.state = player.state();
   if (const std::optional<Ending>& ending = player.ending())
-    return ending->kind == Ending::Kind::Finished ? referee_.finish(execution)
-                                                  : Referee::end(execution, *ending);
+    return ending->kind == Ending::Kind::Finished ? checker_.finish(execution)
+                                                  : ExecutionChecker::end(execution, *ending);
   if (is_in_race(player)) return enter_race(execution);
   execution.player = std::make_shared<const Player>(std::move(player));
 }
 
-void Space::touch_all(bool touched) {
+void StateSpace::touch_all(bool touched) {
   for (const ClientId client : program_.setup().clients.ids()) touched_.grow_to(client) = touched ? 1 : 0;
 }
 
-void Space::prepare(Execution& execution) {
+void StateSpace::prepare(Execution& execution) {
   ++execution.length;
   ++execution.played;
   execution_ = &execution;
   player_ = nullptr;
-  referee_.attend(execution);
+  checker_.attach(execution);
 }
 
-void Space::follow_up(Execution& execution) {
+void StateSpace::follow_up(Execution& execution) {
   for (const Pending& pending : sink_.pending) {
     if (pending.action.client) touched_[pending.action.client] = 1;
   }
   sink_.pending.clear();
-  rules_.note_trouble(execution);
-  referee_.look(execution, execution.state);
+  rules_.update_out_of_touch(execution);
+  checker_.check_properties(execution, execution.state);
 }
 
-void Space::act(Execution& execution, Action action) {
+void StateSpace::act(Execution& execution, Action action) {
   if (auto* entries = entries_of(execution, execution.state))
     entries->push_back({choice_name(program_, execution.state, action)});
   prepare(execution);
@@ -246,7 +246,7 @@ void Space::act(Execution& execution, Action action) {
   follow_up(execution);
 }
 
-void Space::inflict(Execution& execution, const Fault& fault) {
+void StateSpace::inject(Execution& execution, const Fault& fault) {
   if (auto* entries = entries_of(execution, execution.state)) {
     const Step step{.op = fault.op,
                     .client = fault.client ? program_.name(fault.client) : "",
@@ -259,15 +259,15 @@ void Space::inflict(Execution& execution, const Fault& fault) {
   follow_up(execution);
 }
 
-// The fault is over at once, so it explains no timer.
-void Space::interrupt(Execution& execution, const Fault& fault, const Fault& repair) {
+// The fault is repaired at once, so it must not count as a reason for a timeout.
+void StateSpace::inject_and_repair(Execution& execution, const Fault& fault, const Fault& repair) {
   const std::vector<HandleId> before = execution.out_of_touch;
-  inflict(execution, fault);
+  inject(execution, fault);
   execution.out_of_touch = before;
-  inflict(execution, repair);
+  inject(execution, repair);
 }
 
-void Space::make(Execution& execution, const Move& move) {
+void StateSpace::make(Execution& execution, const Move& move) {
   const ClientId client = move.action.client;
   const World& world = execution.state.world;
   if (move.is_fault() && ++execution.faults == options_.faults) execution.targets.clear();
@@ -282,33 +282,33 @@ void Space::make(Execution& execution, const Move& move) {
       return execution.targets.push_back(client);
     case Move::Kind::Resume:
       std::erase(execution.paused, client);
-      return inflict(execution, {.op = Op::Resume, .client = client});
+      return inject(execution, {.op = Op::Resume, .client = client});
     case Move::Kind::Cut:
-      return interrupt(execution, {.op = Op::Disconnect, .client = client},
-                       {.op = Op::Reconnect, .client = client});
+      return inject_and_repair(execution, {.op = Op::Disconnect, .client = client},
+                               {.op = Op::Reconnect, .client = client});
     case Move::Kind::Expire:
     case Move::Kind::ExpireWithOwnEvents:
-      return inflict(execution,
-                     {.op = Op::Expire, .client = client, .own_events = move.kind != Move::Kind::Expire});
+      return inject(execution,
+                    {.op = Op::Expire, .client = client, .own_events = move.kind != Move::Kind::Expire});
     case Move::Kind::Pause:
       execution.paused.push_back(client);
-      inflict(execution, {.op = Op::Pause, .client = client});
+      inject(execution, {.op = Op::Pause, .client = client});
       return act(execution,
                  {Kind::Expiry, client, world.handles[world.clients[client].handle].session.index});
     case Move::Kind::Stop:
-      return interrupt(execution, {.op = Op::StopServer, .server = ServerId{move.action.subject}},
-                       {.op = Op::StartServer, .server = ServerId{move.action.subject}});
+      return inject_and_repair(execution, {.op = Op::StopServer, .server = ServerId{move.action.subject}},
+                               {.op = Op::StartServer, .server = ServerId{move.action.subject}});
   }
 }
 
-void Space::make_and_record(Execution& execution, const Move& move) {
+void StateSpace::make_and_record(Execution& execution, const Move& move) {
   const auto earlier = static_cast<std::ptrdiff_t>(picker_.picks().size());
   guarded(execution, [&] { make(execution, move); });
   if (execution.recording)
     execution.recording->moves.push_back({move, {picker_.picks().begin() + earlier, picker_.picks().end()}});
 }
 
-void Space::take_safe_actions(Execution& execution) {
+void StateSpace::take_safe_actions(Execution& execution) {
   if (!reduces_ || execution.player) return;
   const auto run = [&](ClientId client) {
     for (std::uint32_t taken = 0; taken < kSafeActionsInARow && !execution.over; ++taken) {
@@ -323,18 +323,18 @@ void Space::take_safe_actions(Execution& execution) {
   run({});
 }
 
-void Space::take_only(Execution& execution, const Move& move, const Picks& picks) {
+void StateSpace::take_only(Execution& execution, const Move& move, const Picks& picks) {
   picker_.begin(picks);
   make_and_record(execution, move);
 }
 
-void Space::take(Execution& execution, const Move& move, const Picks& picks) {
+void StateSpace::take(Execution& execution, const Move& move, const Picks& picks) {
   const bool had_failed = execution.failure != nullptr;
-  // An action of one client's makes nothing safe for another, unless it gives that one something to do.
+  // One client's action makes nothing safe for another, unless it gives that client something to do.
   touch_all(move.kind != Move::Kind::Action || !move.action.client);
   if (move.action.client) touched_[move.action.client] = 1;
   take_only(execution, move, picks);
-  if (execution.failure && !had_failed) return;  // the run to show ends here
+  if (execution.failure && !had_failed) return;  // the counterexample ends here
   guarded(execution, [&] { take_safe_actions(execution); });
 }
 
