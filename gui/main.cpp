@@ -1,8 +1,5 @@
 #include <fmt/format.h>
-
 #include <cstdio>
-#include <filesystem>
-
 #include "gui/app/frame_loop.h"
 #include "gui/app/open_scenario.h"
 #include "gui/draw/ui.h"
@@ -10,6 +7,7 @@
 #include "sim/cli/options.h"
 #include "sim/cli/output.h"
 #include "sim/course/wording.h"
+#include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"
 
@@ -31,11 +29,7 @@ struct Arguments {
   bool force = false;
 
   [[nodiscard]] bool is_interactive() const { return screenshot.empty() && film.empty(); }
-  [[nodiscard]] bool names_folder() const {
-    std::error_code ignored;
-    return std::filesystem::is_directory(file, ignored);
-  }
-  [[nodiscard]] bool takes_course() const { return file.empty() || names_folder(); }
+  [[nodiscard]] bool takes_course() const { return file.empty() || is_folder(file); }
   /// Otherwise a lesson is one whole run, like any scenario.
   [[nodiscard]] bool stops_for_questions() const { return !event && film.empty(); }
 };
@@ -95,8 +89,8 @@ Settings settings_for(const Arguments& arguments, const Scenario& scenario) {
 
 Classroom classroom_for(const Arguments& arguments) {
   Classroom classroom{
-      .course = arguments.names_folder() ? Course::in_folder(arguments.file) : Course::bundled(),
-      .is_bundled = !arguments.names_folder(),
+      .course = is_folder(arguments.file) ? Course::in_folder(arguments.file) : Course::bundled(),
+      .is_bundled = !is_folder(arguments.file),
       .gradebook = arguments.is_interactive() ? Gradebook::of_user() : Gradebook{}};
   classroom.touring =
       arguments.is_interactive() && arguments.takes_course() && !classroom.gradebook.has_toured();

@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include "gui/app/app.h"
 #include "gui/app/open_scenario.h"
 #include "gui/dialogs/dialogs.h"
@@ -18,7 +16,7 @@ void App::adopt(std::unique_ptr<OpenScenario> document, const Intent& arrival) {
 }
 
 void App::remember(const std::string& path) {
-  const std::string full = std::filesystem::absolute(path).lexically_normal();
+  const std::string full = absolute_path(path);
   try {
     set([&](Settings& settings) {
       std::erase(settings.recent, full);
@@ -36,8 +34,7 @@ void App::when_saved(const Intent& intent) {
 }
 
 void App::open(const std::string& name) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(name, ignored)) return open_course(name);
+  if (is_folder(name)) return open_course(name);
   when_saved({&App::arrive_at, name});
 }
 

@@ -1,14 +1,11 @@
 #include "gui/app/frame_loop.h"
-
 #include <fmt/format.h>
-
-#include <chrono>
 #include <utility>
-
 #include "gui/draw/widgets.h"
 #include "gui/panels/panels.h"
 #include "sim/platform/file.h"
 #include "sim/platform/mistake.h"
+#include "sim/platform/process.h"
 #include "sim/platform/text.h"
 
 namespace zksim::gui {
@@ -19,10 +16,6 @@ constexpr double kFileCheckSeconds = 0.5;
 constexpr double kFilmFrameSeconds = 0.05;
 constexpr double kFilmRestSeconds = 2.5;  // at either end
 constexpr std::size_t kMostFilmedEvents = 2000;
-
-double seconds() {
-  return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
-}
 
 }  // namespace
 
@@ -43,10 +36,10 @@ bool FrameLoop::frame() {
   apply_theme();
   const FrameInput input = window_.begin_frame(view.settings.zoom);
   ui().chord = input.chord;
-  const double began = seconds();
+  const double began = monotonic_seconds();
   Intent intent = screen_.draw(app_);
   window_.end_frame();
-  timing_.frame_seconds = seconds() - began;
+  timing_.frame_seconds = monotonic_seconds() - began;
   drop_unused_motions();
   if (!input.dropped.empty()) intent |= {&App::open, input.dropped};
   if (input.close) intent |= &App::quit;
@@ -67,9 +60,9 @@ void FrameLoop::settled_frame() {
 
 void FrameLoop::run() {
   while (!app_.errands().quit) {
-    ui().now = seconds();
+    ui().now = monotonic_seconds();
     settled_frame();
-    timing_.answer_seconds = seconds() - ui().now;
+    timing_.answer_seconds = monotonic_seconds() - ui().now;
     run_errands();
     window_.set_title(printable(scenario_title(app_.view())) + " – zksim");
     window_.present();
@@ -96,8 +89,8 @@ void FrameLoop::sleep() {
   }
   while (!app_.errands().quit) {
     const double limit = app_.watches_files() ? kFileCheckSeconds : kNotSoon;
-    window_.wait(std::min(ui().wake - seconds(), limit));
-    ui().now = seconds();
+    window_.wait(std::min(ui().wake - monotonic_seconds(), limit));
+    ui().now = monotonic_seconds();
     if (app_.check_files() || window_.has_input() || ui().now >= ui().wake) return;
   }
 }

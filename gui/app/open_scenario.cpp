@@ -1,22 +1,9 @@
 #include "gui/app/open_scenario.h"
-
-#include <fmt/format.h>
-
-#include <filesystem>
 #include <utility>
-
 #include "sim/platform/file.h"
 
 namespace zksim::gui {
 namespace {
-
-namespace fs = std::filesystem;
-
-std::string stamp_of(const std::string& path) {
-  std::error_code ignored;  // a missing file has a stamp too
-  return fmt::format("{} {}", fs::last_write_time(path, ignored).time_since_epoch().count(),
-                     fs::file_size(path, ignored));
-}
 
 bool is_bundled_lesson(const std::string& name, const Classroom& classroom) {
   const Unit* unit = classroom.course.find(name);
@@ -26,7 +13,8 @@ bool is_bundled_lesson(const std::string& name, const Classroom& classroom) {
 }  // namespace
 
 std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name, const Classroom* classroom) {
-  const std::string stamp = stamp_of(name);  // first, so that a write during the reading is not missed
+  const std::string stamp =
+      modification_stamp(name);  // first, so that a write during the reading is not missed
   const Source source =
       classroom != nullptr && is_bundled_lesson(name, *classroom) ? open_bundled(name) : open_source(name);
   auto document = std::make_unique<OpenScenario>(read_scenario(source), source.name);
@@ -36,7 +24,7 @@ std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name, const 
   document->files_.push_back({name, stamp});
   if (const auto& script = document->sandbox_.scenario().script; script && !script->file.empty()) {
     const std::string path = path_beside(source, script->file);
-    document->files_.push_back({path, stamp_of(path)});
+    document->files_.push_back({path, modification_stamp(path)});
   }
   return document;
 }
@@ -74,7 +62,7 @@ std::unique_ptr<ShownRun> OpenScenario::new_run() {
 bool OpenScenario::files_changed() {
   bool changed = false;
   for (WatchedFile& file : files_) {
-    const std::string stamp = stamp_of(file.path);
+    const std::string stamp = modification_stamp(file.path);
     changed |= std::exchange(file.stamp, stamp) != stamp;
   }
   return changed;

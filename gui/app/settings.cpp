@@ -1,10 +1,7 @@
 #include "gui/app/settings.h"
-
 #include <nlohmann/json.hpp>
-
 #include "sim/platform/file.h"
 #include "sim/platform/mistake.h"
-#include "sim/platform/user_files.h"
 
 namespace zksim::gui {
 namespace {
@@ -63,7 +60,7 @@ void save_settings(const Settings& settings) {
               {"recent", settings.recent}};
   if (settings.chart_share) stored["chartShare"] = *settings.chart_share;
   if (settings.language) stored["language"] = word(*settings.language);
-  keep_user_file(user_file(kFile), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
+  write_user_file(user_file(kFile), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
 }
 
 }  // namespace zksim::gui

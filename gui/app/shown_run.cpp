@@ -1,6 +1,5 @@
 #include "gui/app/shown_run.h"
-
-#include <chrono>
+#include "sim/platform/process.h"
 
 namespace zksim::gui {
 
@@ -9,9 +8,9 @@ ShownRun::ShownRun(std::shared_ptr<History> history, std::shared_ptr<Judge> judg
 
 void ShownRun::play(double seconds) {
   constexpr std::uint64_t kActions = 256;
-  const auto began = std::chrono::steady_clock::now();
+  const double began = monotonic_seconds();
   while (judge_->play(kActions)) {
-    if (std::chrono::duration<double>{std::chrono::steady_clock::now() - began}.count() > seconds) return;
+    if (monotonic_seconds() - began > seconds) return;
   }
   judgement_ = judge_->judgement();
 }

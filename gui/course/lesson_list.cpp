@@ -1,11 +1,10 @@
 #include <fmt/format.h>
-
 #include <filesystem>
-
 #include "gui/course/classroom.h"
 #include "gui/course/parts.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/menu.h"
+#include "sim/platform/file.h"
 
 namespace zksim::gui {
 namespace {
@@ -72,7 +71,7 @@ class CourseDialog : public Dialog {
 
 Intent choose_folder(const View& view) {
   const auto open_folder = [](const std::string& lesson) {
-    return Intent{&App::open, std::filesystem::absolute(lesson).parent_path().string()};
+    return Intent{&App::open, std::filesystem::path{absolute_path(lesson)}.parent_path().string()};
   };
   return {&App::show_dialog, pick_dialog(view, course_words("pickFolder"), open_folder)};
 }

@@ -2,10 +2,10 @@
 #include <filesystem>
 #include <utility>
 #include <vector>
-
 #include "gui/app/app.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/widgets.h"
+#include "sim/platform/file.h"
 #include "sim/scenario/source.h"
 
 namespace zksim::gui {
@@ -13,42 +13,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
 bool is_scenario_or_script(const fs::path& path) {
-  std::error_code ignored;
   const auto is_named_so = [](const fs::path& name) {
     return is_scenario_file_name(name.string()) || name.extension() == ".lua";
   };
-  return is_named_so(path) || is_named_so(fs::canonical(path, ignored));
+  return is_named_so(path) || is_named_so(real_path(path));
 }
 
 fs::path first_folder(const View& view) {
-  std::error_code ignored;
-  return is_there(view.name) ? fs::absolute(view.name, ignored).parent_path() : fs::current_path(ignored);
+  return path_exists(view.name) ? fs::path{absolute_path(view.name)}.parent_path()
+                                : fs::path{absolute_path(".")};
 }
 
 /// Folders first, each ending in a slash, then the files of that kind.
 std::vector<std::string> listing(const fs::path& folder, const std::string& extension) {
   std::vector<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator at{folder, error}; !error && at != fs::directory_iterator{};
-       at.increment(error)) {
-    const std::string name = at->path().filename();
-    if (name.starts_with('.')) continue;
-    if (is_folder(at->path())) {
-      names.push_back(name + '/');
-    } else if (name.ends_with(extension)) {
-      names.push_back(name);
-    }
+  std::error_code ignored;
+  for (const std::string& path : list_folder(folder, ignored)) {
+    const std::string name = fs::path{path}.filename().string() + (is_folder(path) ? "/" : "");
+    if (name.ends_with('/') || name.ends_with(extension)) names.push_back(name);
   }
   if (folder.has_relative_path()) names.emplace_back("../");
   std::ranges::sort(names, {}, [](const std::string& name) {
@@ -141,9 +124,9 @@ class FileDialog : public Dialog {
     }
     if (writes() && !fs::path{name_}.has_extension()) name_ += request_.extension;
     const fs::path path = folder_ / name_;
-    if (writes() && is_there(path) && !may_replace(view, path)) return {};
+    if (writes() && path_exists(path) && !may_replace(view, path)) return {};
     // A name that is no file here may be that of a bundled scenario.
-    const bool is_file = writes() || is_there(path) || is_scenario_file_name(name_);
+    const bool is_file = writes() || path_exists(path) || is_scenario_file_name(name_);
     return closing(request_.use(is_file ? path.lexically_normal().string() : name_));
   }
 

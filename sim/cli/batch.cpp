@@ -1,18 +1,11 @@
 #include "sim/cli/batch.h"
-
-#include <pthread.h>
-
-#include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <filesystem>
 #include <set>
-#include <thread>
+#include "sim/platform/file.h"
 
 namespace zksim {
 namespace {
 
-namespace fs = std::filesystem;
 using Items = std::vector<BatchItem>;
 
 Items refusal(const std::string& name, std::string problem) {
@@ -21,35 +14,23 @@ Items refusal(const std::string& name, std::string problem) {
 
 void append(Items& items, const Items& more) { items.insert(items.end(), more.begin(), more.end()); }
 
-bool is_scenario(const fs::directory_entry& entry) {
-  std::error_code ignored;
-  const std::string name = entry.path().filename();
-  return is_scenario_file_name(name) && !name.ends_with(".schema.json") && !entry.is_other(ignored);
-}
-
-/// To pass it over in silence could leave a whole suite unchecked.
-bool may_link_to_lost_folder(const fs::directory_entry& entry) {
-  std::error_code ignored;
-  return entry.is_symlink(ignored) && !entry.exists(ignored) && !entry.path().has_extension();
-}
-
 /// `visited` holds real paths, so that a folder is read once however many links lead to it.
-Items in_folder(const fs::path& folder, std::set<fs::path>& visited) {
+Items in_folder(const std::string& folder, std::set<std::string>& visited) {
+  const std::string real = real_path(folder);
+  if (!real.empty() && !visited.insert(real).second) return {};
   std::error_code error;
-  const fs::path real = fs::canonical(folder, error);
-  if (!error && !visited.insert(real).second) return {};
-  std::vector<fs::directory_entry> entries{fs::directory_iterator{folder, error}, {}};
+  const std::vector<std::string> paths = list_folder(folder, error);
   if (error) return refusal(folder, "cannot read: " + error.message());
-  std::sort(entries.begin(), entries.end());
   Items items;
-  for (const fs::directory_entry& entry : entries) {
-    if (entry.path().filename().string().starts_with('.')) continue;
-    if (entry.is_directory(error)) {
-      append(items, in_folder(entry.path(), visited));
-    } else if (is_scenario(entry)) {
-      items.push_back({.name = entry.path()});
-    } else if (may_link_to_lost_folder(entry)) {
-      append(items, refusal(entry.path(), "a link that leads nowhere"));
+  for (const std::string& path : paths) {
+    const FileType type = file_type(path);
+    if (type == FileType::Folder) {
+      append(items, in_folder(path, visited));
+    } else if (is_scenario_file_name(path) && !path.ends_with(".schema.json") && type != FileType::Special) {
+      items.push_back({.name = path});
+    } else if (is_link(path) && !path_exists(path) && !std::filesystem::path{path}.has_extension()) {
+      // It may have led to a folder, and to skip it in silence could leave a whole suite unchecked.
+      append(items, refusal(path, "a link that leads nowhere"));
     }
   }
   return items;
@@ -71,13 +52,12 @@ Items among_bundled(const std::string& typed) {
 }
 
 Items at_path(const std::string& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) {
-    std::set<fs::path> visited;
+  if (is_folder(path)) {
+    std::set<std::string> visited;
     const Items items = in_folder(path, visited);
     return items.empty() ? refusal(path, "no .json scenario in this folder") : items;
   }
-  if (path == "-" || fs::status(path, ignored).type() != fs::file_type::not_found) return {{.name = path}};
+  if (path == "-" || file_type(path) != FileType::Missing) return {{.name = path}};
   const bool is_bundled =
       !path.empty() && !is_scenario_file_name(path) && among_bundled(path).front().bundled;
   return refusal(path, is_bundled ? "no such file or folder; --bundled takes the bundled one of this name"
@@ -87,9 +67,8 @@ Items at_path(const std::string& path) {
 /// The same for all the names of one scenario.
 std::string identity(const BatchItem& item) {
   if (item.bundled) return "bundled " + item.open().name;
-  std::error_code error;
-  const fs::path real = fs::canonical(item.name, error);
-  return error ? item.name : real.string();
+  const std::string real = real_path(item.name);
+  return real.empty() ? item.name : real;
 }
 
 }  // namespace
@@ -108,34 +87,6 @@ std::vector<BatchItem> find_scenarios(const std::vector<std::string>& paths, boo
   std::set<std::string> seen;
   std::erase_if(items, [&](const BatchItem& item) { return !seen.insert(identity(item)).second; });
   return items;
-}
-
-void in_parallel(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work,
-                 const std::function<void(std::size_t)>& then) {
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::atomic<bool>> done(count);
-  const auto work_on = [&](const std::stop_token& stop) {
-    // Signals are for the first thread, which holds them off while it replaces a file.
-    sigset_t all{};
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, nullptr);
-    for (std::size_t i = next++; i < count && !stop.stop_requested(); i = next++) {
-      work(i);
-      done[i] = true;
-      done[i].notify_one();
-    }
-  };
-  std::vector<std::jthread> threads;
-  jobs = std::min(jobs, count);
-  while (jobs > 1 && threads.size() < jobs) threads.emplace_back(work_on);
-  for (std::size_t i = 0; i < count; ++i) {
-    if (threads.empty()) {
-      work(i);
-    } else {
-      done[i].wait(false);
-    }
-    then(i);
-  }
 }
 
 }  // namespace zksim

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
-
 #include "sim/scenario/source.h"
 
 // Working through many files.
@@ -25,10 +22,5 @@ struct BatchItem {
 /// the name of a bundled scenario or folder, and no argument stands for them all.
 [[nodiscard]] std::vector<BatchItem> find_scenarios(const std::vector<std::string>& paths,
                                                     bool bundled = false);
-
-/// Calls `work` for 0 to `count` on `jobs` threads, and `then` for each in order on this one. `work` must not
-/// throw.
-void in_parallel(std::size_t count, std::size_t jobs, const std::function<void(std::size_t)>& work,
-                 const std::function<void(std::size_t)>& then);
 
 }  // namespace zksim

@@ -1,12 +1,8 @@
 #include "sim/cli/command.h"
-
-#include <unistd.h>
-
 #include <algorithm>
 #include <ostream>
-
-#include "sim/platform/environment.h"
 #include "sim/platform/github_actions.h"
+#include "sim/platform/process.h"
 #include "sim/platform/text.h"
 
 namespace zksim {
@@ -34,7 +30,7 @@ class CiLogBuffer : public std::streambuf {
 
 bool wants_colour(std::string_view choice) {
   if (choice != "auto") return choice == "always";
-  return isatty(STDOUT_FILENO) == 1 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+  return output_is_terminal() && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
 }
 
 Language chosen_language(const std::string& tag) {

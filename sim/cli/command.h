@@ -5,10 +5,9 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
-#include "sim/cli/terminal.h"
+#include "sim/platform/terminal.h"
 #include "sim/text/catalogue.h"
 
 namespace zksim {

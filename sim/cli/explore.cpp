@@ -1,15 +1,12 @@
 #include "sim/check/explore.h"
-
 #include <fmt/format.h>
-
 #include <algorithm>
 #include <ostream>
-
 #include "sim/cli/command.h"
 #include "sim/cli/output.h"
-#include "sim/cli/terminal.h"
 #include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"
+#include "sim/platform/terminal.h"
 #include "sim/play/player.h"
 #include "sim/report/exploration.h"
 #include "sim/report/story.h"

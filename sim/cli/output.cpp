@@ -1,9 +1,6 @@
 #include "sim/cli/output.h"
-
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-
 #include "sim/platform/file.h"
 #include "sim/scenario/document.h"
 #include "sim/scenario/source.h"
@@ -11,15 +8,6 @@
 
 namespace zksim {
 namespace {
-
-std::string first_bytes(const std::string& path) {
-  std::string bytes(4096, '\0');
-  std::ifstream file{path, std::ios::binary};
-  if (!file) throw BadInput{path, {}, "exists already, and cannot be read; --force replaces it"};
-  file.read(bytes.data(), std::ssize(bytes));
-  bytes.resize(static_cast<std::size_t>(file.gcount()));
-  return bytes;
-}
 
 /// A file that is broken or has a long comment at its top counts too.
 bool may_be_json(std::string_view start) {
@@ -49,12 +37,13 @@ void refuse_to_replace(const std::string& path, OutputKind kind, const std::vect
       throw BadInput{path, {}, "is one of this command's inputs; --force replaces it all the same"};
   };
   refuse_inputs(is_same_file);
-  const std::string start = first_bytes(path);
-  if (!kind.start.empty() && start.starts_with(kind.start)) return;
+  const std::optional<std::string> start = read_start(path, 4096);
+  if (!start) throw BadInput{path, {}, "exists already, and cannot be read; --force replaces it"};
+  if (!kind.start.empty() && start->starts_with(kind.start)) return;
   refuse_inputs(is_script_of);
   const bool is_named_so =
-      !kind.extension.empty() && std::filesystem::canonical(path).extension() == kind.extension;
-  if (!start.empty() && (!is_named_so || may_be_json(start)))
+      !kind.extension.empty() && std::filesystem::path{real_path(path)}.extension() == kind.extension;
+  if (!start->empty() && (!is_named_so || may_be_json(*start)))
     throw BadInput{path, {}, "exists already; --force replaces it"};
 }
 

@@ -1,8 +1,6 @@
 #include "sim/cli/playing.h"
-
 #include <fmt/format.h>
-
-#include "sim/cli/terminal.h"
+#include "sim/platform/terminal.h"
 
 namespace zksim {
 

@@ -1,14 +1,11 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <ostream>
-
 #include "sim/cli/command.h"
 #include "sim/cli/line_editor.h"
 #include "sim/cli/output.h"
 #include "sim/cli/playing.h"
-#include "sim/cli/terminal.h"
 #include "sim/platform/file.h"
+#include "sim/platform/terminal.h"
 #include "sim/platform/text.h"
 #include "sim/report/terminal.h"
 #include "sim/sandbox/console/console.h"
@@ -212,7 +209,7 @@ class ShellCommand : public Command {
     const Exit start = report_ending(sandbox.scenario(), sandbox.history()->ending().value_or(Ending{}));
     if (start != Exit::Holds) return start;
     Shell shell{sandbox, save_, context};
-    return isatty(STDIN_FILENO) != 0 ? shell.converse() : shell.follow(read_standard_input(), echo_);
+    return input_is_terminal() ? shell.converse() : shell.follow(read_standard_input(), echo_);
   }
 
  private:

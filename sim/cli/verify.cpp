@@ -1,11 +1,7 @@
 #include <fmt/format.h>
-
 #include <algorithm>
-#include <chrono>
 #include <ostream>
-#include <thread>
 #include <utility>
-
 #include "sim/check/update.h"
 #include "sim/cli/batch.h"
 #include "sim/cli/command.h"
@@ -13,6 +9,7 @@
 #include "sim/cli/playing.h"
 #include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"
+#include "sim/platform/process.h"
 #include "sim/platform/text.h"
 #include "sim/report/junit.h"
 #include "sim/scenario/reader.h"
@@ -83,7 +80,7 @@ class VerifyCommand : public Command {
       if (i + 1 < items.size())
         progress.show(fmt::format("{}/{} {}", i + 1, items.size(), printable(items[i + 1].name)));
     };
-    const auto jobs = static_cast<std::size_t>(jobs_.value_or(std::thread::hardware_concurrency()));
+    const auto jobs = static_cast<std::size_t>(jobs_.value_or(0));
     in_parallel(
         items.size(), jobs, [&](std::size_t i) { examine(items[i], i); }, tell);
     context.out << summary(files_) << '\n';
@@ -103,7 +100,7 @@ class VerifyCommand : public Command {
   }
 
   void examine(const BatchItem& item, std::size_t i) {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = monotonic_seconds();
     try {
       files_[i] = play(item.open(), rewrites_[i]);
     } catch (const BadInput& error) {
@@ -114,7 +111,7 @@ class VerifyCommand : public Command {
     } catch (const std::exception& error) {
       files_[i] = report_on(item.name, BadInput{error.what()});
     }
-    files_[i].seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    files_[i].seconds = monotonic_seconds() - start;
   }
 
   FileReport play(Source source, Rewrite& rewrite) const {

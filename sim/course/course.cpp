@@ -1,29 +1,20 @@
 #include "sim/course/course.h"
-
 #include <fmt/format.h>
-
 #include <algorithm>
-#include <filesystem>
-
+#include "sim/platform/file.h"
 #include "sim/scenario/reader.h"
 
 namespace zksim {
 namespace {
 
-namespace fs = std::filesystem;
 using Scenarios = std::vector<std::shared_ptr<const Scenario>>;
 
 std::vector<std::string> scenario_files(const std::string& folder) {
-  std::vector<std::string> files;
   std::error_code error;
-  for (fs::directory_iterator at{folder, error}; !error && at != fs::directory_iterator{};
-       at.increment(error)) {
-    const fs::path& path = at->path();
-    if (path.extension() == ".json" && !path.filename().string().starts_with('.')) files.push_back(path);
-  }
+  std::vector<std::string> files = list_folder(folder, error);
+  std::erase_if(files, [](const std::string& path) { return !path.ends_with(".json"); });
   if (error) throw BadInput{folder, {}, "cannot read the folder: " + error.message()};
   if (files.empty()) throw BadInput{folder, {}, "there is no lesson in this folder: no file ends in .json"};
-  std::ranges::sort(files);
   return files;
 }
 

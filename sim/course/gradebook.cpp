@@ -1,13 +1,8 @@
 #include "sim/course/gradebook.h"
-
 #include <fmt/format.h>
-
 #include <algorithm>
-#include <filesystem>
-
 #include "sim/platform/embedded.h"
 #include "sim/platform/file.h"
-#include "sim/platform/user_files.h"
 #include "sim/scenario/values.h"
 #include "sim/scenario/writer.h"
 
@@ -17,11 +12,7 @@ namespace {
 constexpr std::int64_t kVersion = 1;
 
 /// A file's key is its absolute path, so that it is the same wherever zksim is started.
-std::string key_of(const std::string& name) {
-  if (embedded_file(name)) return name;
-  std::error_code ignored;
-  return std::filesystem::absolute(name, ignored).lexically_normal();
-}
+std::string key_of(const std::string& name) { return embedded_file(name) ? name : absolute_path(name); }
 
 Score read_score(const Values& values, Json json) {
   const auto count = [&](std::string_view key) {
@@ -94,8 +85,7 @@ void Gradebook::add(const std::string& key, Score score) {
 }
 
 void Gradebook::merge_file() {
-  std::error_code ignored;
-  if (!std::filesystem::exists(file_, ignored)) return;
+  if (!path_exists(file_)) return;
   const std::string text = read_file(file_);
   Mistakes mistakes{file_, text};
   const Document document{text, mistakes};
@@ -114,7 +104,7 @@ void Gradebook::save() {
   if (file_.empty()) return;
   try {
     merge_file();  // another window or terminal may have added to it
-    keep_user_file(file_, progress_json(scores_, toured_));
+    write_user_file(file_, progress_json(scores_, toured_));
     error_.clear();
   } catch (const BadInput& bad) {
     error_ = describe(bad.mistakes().front());

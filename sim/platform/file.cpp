@@ -1,18 +1,18 @@
 #include "sim/platform/file.h"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <random>
 #include <system_error>
-
 #include "sim/platform/mistake.h"
+#include "sim/platform/process.h"
 
 namespace zksim {
 namespace {
@@ -74,19 +74,20 @@ class OpenFile {
   std::string_view verb_;
 };
 
-/// A file that is gone again unless it has been renamed. Ctrl-C waits for that, and so leaves no litter.
-class ScratchName {
+/// The name of a temporary file, which is removed at the end unless it has been renamed. Signals are blocked
+/// meanwhile, so that Ctrl-C cannot leave the file behind.
+class TemporaryPath {
  public:
-  explicit ScratchName(const fs::path& beside)
+  explicit TemporaryPath(const fs::path& beside)
       : path_{beside.parent_path() / fmt::format(".zksim-{:08x}.tmp", std::random_device{}())} {
     sigset_t held{};
     sigemptyset(&held);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
     pthread_sigmask(SIG_BLOCK, &held, &held_before_);
   }
-  ScratchName(const ScratchName&) = delete;
-  ScratchName& operator=(const ScratchName&) = delete;
-  ~ScratchName() {
+  TemporaryPath(const TemporaryPath&) = delete;
+  TemporaryPath& operator=(const TemporaryPath&) = delete;
+  ~TemporaryPath() {
     unlink(c_str());
     pthread_sigmask(SIG_SETMASK, &held_before_, nullptr);
   }
@@ -101,11 +102,12 @@ class ScratchName {
 /// Where a chain of links ends, even if nothing is there yet.
 fs::path link_target(fs::path path) {
   std::error_code error;
-  while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path, error);
+  while (is_link(path)) path = path.parent_path() / fs::read_symlink(path, error);
   return path;
 }
 
-/// The status of what is at the path, if anything is. A read-only file is refused, as a rename would not do.
+/// The status of what is at the path, if anything is. A read-only file is refused here, since a rename would
+/// replace it.
 std::optional<struct stat> writable_status(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) {
@@ -122,7 +124,7 @@ class Replacement {
  public:
   Replacement(const std::string& path, const std::optional<struct stat>& old)
       : target_{link_target(path)},
-        file_{open(scratch_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path, "write"} {
+        file_{open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path, "write"} {
     if (!old) return;
     // Only a member may give a file to a group, so an owner outside it leaves the file in a group of their
     // own.
@@ -135,11 +137,11 @@ class Replacement {
     file_.write_all(bytes);
     file_.require(fsync(file_.descriptor()) == 0);
   }
-  void commit() const { file_.require(rename(scratch_.c_str(), target_.c_str()) == 0); }
+  void commit() const { file_.require(rename(temporary_.c_str(), target_.c_str()) == 0); }
 
  private:
   fs::path target_;
-  ScratchName scratch_{target_};
+  TemporaryPath temporary_{target_};
   OpenFile file_;
 };
 
@@ -155,6 +157,14 @@ std::string read_file(const std::string& path) {
 }
 
 std::string read_standard_input() { return OpenFile{dup(STDIN_FILENO), "<stdin>", "read"}.read_all(); }
+
+std::optional<std::string> read_start(const std::string& path, std::size_t most) {
+  std::ifstream file{path, std::ios::binary};
+  if (!file) return std::nullopt;
+  std::string bytes(most, '\0');
+  bytes.resize(static_cast<std::size_t>(file.read(bytes.data(), std::ssize(bytes)).gcount()));
+  return bytes;
+}
 
 void replace_file(const std::string& path, std::string_view bytes, std::optional<std::string_view> as_read) {
   const std::optional<struct stat> old = writable_status(path);
@@ -178,9 +188,66 @@ bool is_same_file(const std::string& a, const std::string& b) {
   return fs::equivalent(a, b, ignored);
 }
 
-bool is_plain_file(const std::string& path) {
+FileType file_type(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0)
+    return errno == ENOENT || errno == ENOTDIR ? FileType::Missing : FileType::Inaccessible;
+  return S_ISREG(status.st_mode)   ? FileType::Plain
+         : S_ISDIR(status.st_mode) ? FileType::Folder
+                                   : FileType::Special;
+}
+
+bool path_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool is_link(const std::string& path) {
   std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
+  return fs::is_symlink(path, ignored);
+}
+
+bool is_inside(const std::string& file, const std::string& folder) {
+  std::error_code ignored;  // it leaves a path empty
+  const fs::path way =
+      fs::weakly_canonical(fs::absolute(file, ignored), ignored).lexically_relative(real_path(folder));
+  return !way.empty() && *way.begin() != "..";
+}
+
+std::string absolute_path(const std::string& path) {
+  std::error_code ignored;
+  return fs::absolute(path, ignored).lexically_normal();
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code ignored;
+  return fs::canonical(path, ignored);
+}
+
+std::vector<std::string> list_folder(const std::string& folder, std::error_code& error) {
+  std::vector<std::string> paths;
+  for (fs::directory_iterator at{folder, error}; !error && at != fs::directory_iterator{};
+       at.increment(error)) {
+    if (!at->path().filename().string().starts_with('.')) paths.push_back(at->path());
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+std::string modification_stamp(const std::string& path) {
+  std::error_code ignored;  // a missing file has a stamp too
+  return fmt::format("{} {}", fs::last_write_time(path, ignored).time_since_epoch().count(),
+                     fs::file_size(path, ignored));
+}
+
+std::string user_file(std::string_view name) {
+  const std::string_view folder = environment("XDG_CONFIG_HOME");
+  if (folder.starts_with('/')) return fmt::format("{}/zksim/{}", folder, name);
+  const std::string_view home = environment("HOME");
+  return home.empty() ? "" : fmt::format("{}/.config/zksim/{}", home, name);
+}
+
+void write_user_file(const std::string& path, std::string_view bytes) {
+  std::error_code ignored;  // writing the file tells what is wrong
+  fs::create_directories(fs::path{path}.parent_path(), ignored);
+  replace_file(path, bytes);
 }
 
 }  // namespace zksim

@@ -1,10 +1,7 @@
 #include "sim/platform/github_actions.h"
-
 #include <fmt/format.h>
-
 #include <utility>
-
-#include "sim/platform/environment.h"
+#include "sim/platform/process.h"
 
 namespace zksim {
 

@@ -1,8 +1,4 @@
 #include "sim/report/terminal.h"
-
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include "sim/text/wrap.h"
 
 namespace zksim {
@@ -35,11 +31,6 @@ void Terminal::append_lines(std::string& out, const Text& text, std::size_t inde
     if (line.data() != text.plain.data()) out.append(indent, ' ');
     append_line(line);
   }
-}
-
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 }  // namespace zksim

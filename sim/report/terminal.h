@@ -23,7 +23,4 @@ struct Terminal {
                     Emphasis emphasis = Emphasis::Plain) const;
 };
 
-/// The width of the terminal on standard output, or 0 if that is none.
-[[nodiscard]] std::size_t terminal_width();
-
 }  // namespace zksim

@@ -1,9 +1,6 @@
 #include "sim/sandbox/original.h"
-
-#include <filesystem>
 #include <tuple>
 #include <utility>
-
 #include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"
 #include "sim/sandbox/rewrite.h"
@@ -59,8 +56,7 @@ void Original::save(Scenario branch, const std::string& path) {
 
 void write_scenario(const Source& file) {
   std::ignore = read_back(file);
-  std::error_code ignored;
-  const bool may_be_log = std::filesystem::is_other(file.name, ignored);  // such as /dev/stdout
+  const bool may_be_log = file_type(file.name) == FileType::Special;  // such as /dev/stdout
   replace_file(file.name, may_be_log ? safe_for_ci_log(file.text) : file.text);
 }
 

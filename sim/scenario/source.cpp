@@ -30,15 +30,6 @@ std::string not_found(std::string_view name, const std::vector<std::string>& bun
          (nearest ? fmt::format("; did you mean \"{}\"?", *nearest) : " (zksim list shows those)");
 }
 
-/// Once links are resolved.
-bool is_inside(const fs::path& file, const fs::path& folder) {
-  std::error_code ignored;  // it leaves a path empty
-  const fs::path real_folder = fs::canonical(folder, ignored);
-  const fs::path way =
-      fs::weakly_canonical(fs::absolute(file, ignored), ignored).lexically_relative(real_folder);
-  return !way.empty() && *way.begin() != "..";
-}
-
 }  // namespace
 
 bool is_scenario_file_name(std::string_view name) {
@@ -71,8 +62,7 @@ Source open_file(const std::string& name) {
 }
 
 Source open_source(const std::string& name) {
-  std::error_code ignored;
-  const bool is_missing = fs::symlink_status(name, ignored).type() == fs::file_type::not_found;
+  const bool is_missing = file_type(name) == FileType::Missing && !is_link(name);
   if (name == "-" || !is_missing) return open_file(name);
   if (is_scenario_file_name(name)) throw BadInput{name, {}, "no such file"};
   return open_bundled(name);
@@ -101,8 +91,7 @@ std::string read_beside(const Source& source, std::string_view file) {
   }
   if (!is_inside(path, path_beside(source, ".")))
     throw BadInput{path, {}, "is outside the scenario's folder; a script must be in that folder or below it"};
-  std::error_code ignored;
-  if (fs::exists(path, ignored) && !is_plain_file(path)) throw BadInput{path, {}, "is not a regular file"};
+  if (path_exists(path) && !is_plain_file(path)) throw BadInput{path, {}, "is not a regular file"};
   return read_file(path);
 }
 

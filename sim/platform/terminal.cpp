@@ -1,13 +1,10 @@
-#include "sim/cli/terminal.h"
-
+#include "sim/platform/terminal.h"
+#include <sys/ioctl.h>
 #include <unistd.h>
-
 #include <csignal>
-#include <cstdlib>
 #include <string>
 #include <tuple>
 #include <utility>
-
 #include "sim/platform/github_actions.h"
 
 namespace zksim {
@@ -15,13 +12,13 @@ namespace {
 
 std::atomic<bool> stops_cleanly = false;
 std::atomic<bool> interrupted = false;
-std::string first_words;
+std::string interrupt_warning;
 
 /// A signal handler may call this.
 void write_error(std::string_view text) { std::ignore = write(STDERR_FILENO, text.data(), text.size()); }
 
 void on_interrupt(int signal) {
-  if (stops_cleanly && !interrupted.exchange(true)) return write_error(first_words);
+  if (stops_cleanly && !interrupted.exchange(true)) return write_error(interrupt_warning);
   write_error("\nzksim: interrupted\n");
   // Dying of the signal tells a shell to stop its loop too.
   std::signal(signal, SIG_DFL);
@@ -29,6 +26,14 @@ void on_interrupt(int signal) {
 }
 
 }  // namespace
+
+bool input_is_terminal() { return isatty(STDIN_FILENO) == 1; }
+bool output_is_terminal() { return isatty(STDOUT_FILENO) == 1; }
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
 
 void to_standard_error(std::string_view text) { write_error(safe_for_ci_log(std::string{text})); }
 
@@ -49,9 +54,9 @@ const std::atomic<bool>& catch_interrupt() {
 
 const std::atomic<bool>& warn_on_interrupt(std::string warning) {
   stops_cleanly = false;  // the handler must not read the text while it changes
-  first_words = std::move(warning);
+  interrupt_warning = std::move(warning);
   interrupted = false;
-  stops_cleanly = !first_words.empty();
+  stops_cleanly = !interrupt_warning.empty();
   return interrupted;
 }
 

@@ -6,8 +6,13 @@
 
 #include "sim/platform/mistake.h"
 
-// The process's surroundings: standard error, signals and the environment.
+// The terminal that the program runs in: its size, standard error, and Ctrl-C.
 namespace zksim {
+
+[[nodiscard]] bool input_is_terminal();
+[[nodiscard]] bool output_is_terminal();
+/// The width of the terminal on standard output, or 0 if that is none.
+[[nodiscard]] std::size_t terminal_width();
 
 void to_standard_error(std::string_view text);
 /// Prints the mistake on standard error.
