@@ -34,11 +34,6 @@ struct Arguments {
   [[nodiscard]] bool stops_for_questions() const { return !event && film.empty(); }
 };
 
-template <class Enum>
-std::vector<std::string> choices() {
-  return {kWords<Enum>.begin(), kWords<Enum>.end()};
-}
-
 std::vector<std::string> tab_names() {
   std::vector<std::string> names;
   for (const PanelEntry& entry : panels()) {
@@ -53,9 +48,9 @@ Usage usage(Arguments& to) {
           {{"FILE", &to.file,
             "A scenario's file, - for standard input, a bundled scenario's name, or a folder of lessons"},
            {"--event", &to.event, "Start at this event, counting from 1", "N"},
-           {"--lang", &to.language, "The language", "LANGUAGE", choices<Language>()},
-           {"--theme", &to.theme, "The colours", "THEME", choices<Theme>()},
-           {"--detail", &to.detail, "Which events to stop at", "LEVEL", choices<Detail>()},
+           {"--lang", &to.language, "The language", "LANGUAGE", choices_of<Language>()},
+           {"--theme", &to.theme, "The colours", "THEME", choices_of<Theme>()},
+           {"--detail", &to.detail, "Which events to stop at", "LEVEL", choices_of<Detail>()},
            {"--tab", &to.tab, "The tab to show beside the stage", "TAB", tab_names()},
            {"--size", &to.size, "In pixels, such as 1280x720", "WxH"},
            {"--zoom", &to.zoom, "In per cent", "N", {}, 50, 200},

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <string>
-
 #include "gui/app/app.h"
-#include "gui/app/inspection.h"
 #include "gui/app/screen.h"
 #include "gui/shell/window.h"
 
 namespace zksim::gui {
+
+/// How long the last frame took, without the graphics card's part.
+struct Timing {
+  double frame_seconds = 0;   // to lay out the frame
+  double answer_seconds = 0;  // from the input to that frame, with any seek
+};
 
 /// Draws the app in the window.
 class FrameLoop {

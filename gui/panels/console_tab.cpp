@@ -1,16 +1,14 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
-
 #include <algorithm>
 #include <deque>
 #include <optional>
 #include <utility>
-
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
 #include "sim/platform/text.h"
+#include "sim/sandbox/console/completion.h"
 #include "sim/sandbox/console/console.h"
-#include "sim/sandbox/console/inspect.h"
 
 namespace zksim::gui {
 namespace {

@@ -8,6 +8,7 @@
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
 #include "sim/platform/terminal.h"
+#include "sim/play/player.h"
 #include "sim/text/catalogue.h"
 
 namespace zksim {
@@ -65,5 +66,18 @@ struct Registered {
         {name, summary, []() -> std::unique_ptr<Command> { return std::make_unique<Class>(); }});
   }
 };
+
+/// --max-actions, for the commands that play a scenario.
+class ActionLimit {
+ public:
+  [[nodiscard]] Option option();
+  [[nodiscard]] Limits limits() const;
+
+ private:
+  std::optional<std::int64_t> max_actions_;
+};
+
+/// Says on standard error why a run did not finish, and gives the status for that.
+[[nodiscard]] Exit report_ending(const Scenario& scenario, const Ending& ending);
 
 }  // namespace zksim

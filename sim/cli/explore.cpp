@@ -42,7 +42,7 @@ class ExploreCommand : public Command {
          .target = &kinds_,
          .help = "Which faults (default: all). Alone, it means --faults 1",
          .value = "KINDS",
-         .choices = {kWords<FaultKind>.begin(), kWords<FaultKind>.end()}},
+         .choices = choices_of<FaultKind>()},
         {.name = "--every-step", .target = &every_step_, .help = "Treat each step as a race"},
         {.name = "--callbacks", .target = &callbacks_, .help = "Tell outcomes apart by their callbacks too"},
         {.name = "--outcomes",
@@ -92,7 +92,7 @@ class ExploreCommand : public Command {
          .target = &detail_,
          .help = "How much of a run to tell",
          .value = "LEVEL",
-         .choices = {kWords<Detail>.begin(), kWords<Detail>.end()}},
+         .choices = choices_of<Detail>()},
     };
   }
 

@@ -4,8 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
-#include "sim/sandbox/console/inspect.h"
+#include "sim/sandbox/console/completion.h"
 
 namespace zksim {
 

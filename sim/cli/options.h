@@ -7,6 +7,7 @@
 #include <string_view>
 #include <variant>
 #include <vector>
+#include "sim/model/vocabulary.h"
 
 // A command line as plain data. Parsing, --help, the man page and completion are all made from it.
 namespace zksim {
@@ -24,6 +25,11 @@ struct Option {
 
   [[nodiscard]] bool positional() const { return !name.starts_with('-'); }
 };
+
+template <class Enum>
+[[nodiscard]] std::vector<std::string> choices_of() {
+  return {kWords<Enum>.begin(), kWords<Enum>.end()};
+}
 
 /// Its help, with the choices and the default.
 [[nodiscard]] std::string described(const Option& option);

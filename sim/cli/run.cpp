@@ -1,15 +1,68 @@
 #include <ostream>
-
 #include "sim/check/expectations.h"
 #include "sim/cli/command.h"
-#include "sim/cli/playing.h"
-#include "sim/cli/telling.h"
+#include "sim/platform/github_actions.h"
 #include "sim/play/outcomes.h"
+#include "sim/report/exports.h"
+#include "sim/report/story.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
 
 namespace zksim {
 namespace {
+
+/// Keeps a run for an export, which unlike a History never needs its states again.
+class Keeper : public Observer {
+ public:
+  Keeper(const Player& player, const Program& program, std::string_view format)
+      : player_{player}, program_{program}, format_{format} {}
+
+  [[nodiscard]] bool narrates() const override { return true; }
+  void on(const Event& event, const World& /*world*/) override {
+    if (records.size() == kMaxExportEvents) refuse_export(program_, format_, kMaxExportEvents, "events");
+    records.push_back({event, player_.state().world.now, static_cast<std::uint32_t>(player_.actions()),
+                       player_.state().top_level_step()});
+  }
+
+  std::vector<Record> records;
+
+ private:
+  const Player& player_;
+  const Program& program_;
+  std::string_view format_;
+};
+
+/// Plays a run unheard, to learn how much of it is worth telling.
+class Rehearsal : public Observer {
+ public:
+  Rehearsal(const Program& program, Limits limits) : player_{program, limits} {
+    Sink sink{this};
+    ending = player_.play(sink);
+  }
+
+  [[nodiscard]] EventKinds interests() const override { return event_kinds({EventKind::Settled}); }
+  void on(const Event& /*event*/, const World& /*world*/) override { settled_at_ = player_.actions(); }
+
+  /// Of a step that never settles, only the beginning: enough to see what goes round.
+  [[nodiscard]] bool cuts_short() const {
+    return ending.kind == Ending::Kind::Limit && player_.actions() > settled_at_ + kEndlessActions;
+  }
+
+  void perform(Player& player, Observer& audience) const {
+    Sink sink{&audience};
+    const std::uint64_t last = cuts_short() ? settled_at_ + kEndlessActions : UINT64_MAX;
+    while (player.actions() < last && player.advance(sink)) {
+    }
+  }
+
+  Ending ending;
+
+ private:
+  static constexpr std::uint64_t kEndlessActions = 60;
+
+  Player player_;
+  std::uint64_t settled_at_ = 0;
+};
 
 /// Prints each step's outcome as it settles, so that a long run needs no memory for them.
 Ending print_outcomes(const Program& program, Limits limits, std::ostream& out) {
@@ -38,28 +91,55 @@ class RunCommand : public Command {
          .help = "What to print",
          .value = "FORMAT",
          .choices = {"story", "json", "svg", "mermaid", "dot"}},
-        telling_.detail_option(),
-        telling_.theme_option(),
-        playing_.limit_option(),
+        {"--detail", &detail_,
+         "How much to tell: calls and callbacks; also each stage of a watch; or every event, from the "
+         "start-up",
+         "LEVEL", choices_of<Detail>()},
+        {"--theme", &theme_, "The colours of svg and dot", "THEME", choices_of<Theme>()},
+        limit_.option(),
     };
   }
 
   Exit run(const Context& context) override {
     const Program program{load_scenario(file_)};
-    const Ending ending = format_ == "json" ? print_outcomes(program, playing_.limits(), context.out)
-                                            : telling_.tell(format_, program, playing_.limits(), context);
+    const Ending ending =
+        format_ == "json" ? print_outcomes(program, limit_.limits(), context.out) : tell(program, context);
     context.out.flush();
     return report_ending(program.scenario(), ending);
   }
 
  private:
+  /// The formats that are for people: the story and the pictures. A run that stops early is told as far as it
+  /// got.
+  [[nodiscard]] Ending tell(const Program& program, const Context& context) const {
+    const ExportOptions options{context.language, from_word<Detail>(detail_).value_or(Detail::Normal),
+                                from_word<Theme>(theme_).value_or(Theme::Light)};
+    const Rehearsal rehearsal{program, limit_.limits()};
+    Player player{program, limit_.limits()};
+    if (format_ == "story") {
+      Story story{
+          program, context.out, {context.language, options.detail, {context.colour, terminal_width()}}};
+      rehearsal.perform(player, story);
+      story.flush();
+      if (rehearsal.cuts_short()) context.out << '\n' << phrase(context.language, "story.endless") << '\n';
+    } else {
+      Keeper keeper{player, program, format_};
+      rehearsal.perform(player, keeper);
+      const auto draw = format_ == "svg" ? to_svg : format_ == "dot" ? to_dot : to_mermaid;
+      context.out << safe_for_ci_log(draw(program, keeper.records, options), Escapes::Xml);
+    }
+    return rehearsal.ending;
+  }
+
   std::string file_;
   std::string format_ = "story";
-  Telling telling_;
-  Playing playing_;
+  std::string detail_ = "normal";
+  std::string theme_ = "light";
+  ActionLimit limit_;
 };
 
 const Registered<RunCommand> registered_run{"run", "Play a scenario and tell its story"};
 
 }  // namespace
+
 }  // namespace zksim

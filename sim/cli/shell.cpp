@@ -3,7 +3,6 @@
 #include "sim/cli/command.h"
 #include "sim/cli/line_editor.h"
 #include "sim/cli/output.h"
-#include "sim/cli/playing.h"
 #include "sim/platform/file.h"
 #include "sim/platform/terminal.h"
 #include "sim/platform/text.h"
@@ -192,7 +191,7 @@ class ShellCommand : public Command {
          .target = &release_,
          .help = "Whose behaviour",
          .value = "RELEASE",
-         .choices = {kWords<Release>.begin(), kWords<Release>.end()}},
+         .choices = choices_of<Release>()},
         {.name = "--servers",
          .target = &servers_,
          .help = "How many servers",

@@ -6,12 +6,11 @@
 #include "sim/cli/batch.h"
 #include "sim/cli/command.h"
 #include "sim/cli/output.h"
-#include "sim/cli/playing.h"
 #include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"
 #include "sim/platform/process.h"
 #include "sim/platform/text.h"
-#include "sim/report/junit.h"
+#include "sim/report/file_report.h"
 #include "sim/scenario/reader.h"
 
 namespace zksim {
@@ -60,7 +59,7 @@ class VerifyCommand : public Command {
          .value = "N",
          .least = 1,
          .most = 1024},
-        playing_.limit_option(),
+        limit_.option(),
     };
   }
 
@@ -119,7 +118,7 @@ class VerifyCommand : public Command {
     Scenario scenario = updated_steps > 0 ? read_back(source) : read_scenario(source);
     std::string{}.swap(source.text);  // a large file's room is better spent on its run
     const Program program{std::move(scenario)};
-    FileReport report = report_on(program.scenario(), verify(program, playing_.limits()));
+    FileReport report = report_on(program.scenario(), verify(program, limit_.limits()));
     report.updated_steps = updated_steps;
     return report;
   }
@@ -129,7 +128,7 @@ class VerifyCommand : public Command {
     if (source.origin != Origin::File || !is_plain_file(source.name))
       throw BadInput{source.name, {}, "--update needs a file to write to"};
     require_writable(source.name);
-    const Update updated = update_expectations(source, playing_.limits());
+    const Update updated = update_expectations(source, limit_.limits());
     if (updated.steps > 0) rewrite = {std::exchange(source.text, updated.text), updated.text};
     return updated.steps;
   }
@@ -167,7 +166,7 @@ class VerifyCommand : public Command {
   bool update_ = false;
   bool quiet_ = false;
   std::optional<std::int64_t> jobs_;
-  Playing playing_;
+  ActionLimit limit_;
   std::vector<FileReport> files_;
   std::vector<Rewrite> rewrites_;
 };

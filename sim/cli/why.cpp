@@ -1,10 +1,7 @@
 #include <fmt/format.h>
-
 #include <algorithm>
 #include <ostream>
-
 #include "sim/cli/command.h"
-#include "sim/cli/playing.h"
 #include "sim/model/path.h"
 #include "sim/platform/text.h"
 #include "sim/report/why_report.h"

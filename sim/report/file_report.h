@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
-
 #include "sim/check/judge.h"
 
 // What verifying one file came to, as the terminal, JUnit and GitHub are told it.
@@ -34,5 +34,9 @@ inline constexpr auto kWords<FileReport::Result> = words("passed", "failed", "ba
 
 /// The problems as GitHub Actions' workflow commands.
 [[nodiscard]] std::string github_annotations(const FileReport& report);
+
+/// A JUnit report with one test case a file. Bad input and limits are errors; all else that does not hold is
+/// a failure.
+[[nodiscard]] std::string junit_xml(std::span<const FileReport> files);
 
 }  // namespace zksim

@@ -7,9 +7,8 @@
 #include <optional>
 #include <string>
 #include <vector>
-
 #include "sim/play/history.h"
-#include "sim/sandbox/original.h"
+#include "sim/sandbox/saving.h"
 #include "sim/scenario/scenario.h"
 
 namespace zksim {

@@ -97,7 +97,7 @@ std::string scenario_schema() {
       Schema::parse(*embedded_file("sim/scenario/schema_base.json"), nullptr, true, /*ignore_comments=*/true);
   Schema& definitions = schema["definitions"];
   const Schema text{{"type", "string"}};
-  definitions["narration"] = {{"anyOf", {text, object_of(kLanguageTags, text)}}};
+  definitions["narration"] = {{"anyOf", {text, object_of(kWords<Language>, text)}}};
   definitions["anyOrder"] = any_of(kWords<AnyOrder>);
   definitions["release"] = any_of(kWords<Release>);
   definitions["topic"] = any_of(kWords<Topic>);

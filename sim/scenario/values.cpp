@@ -178,7 +178,7 @@ Narration Values::narration(Json json) const {
   if (!json.is(JsonKind::Object)) return {{"", text(json)}};
   Narration narration;
   for (const auto [key, value] : json.members()) {
-    if (one_of(key, "language", kLanguageTags)) narration.emplace(key.string(), text(value));
+    if (one_of(key, "language", kWords<Language>)) narration.emplace(key.string(), text(value));
   }
   return narration;
 }

@@ -13,9 +13,6 @@ namespace zksim {
 
 using Words = std::span<const std::string_view>;
 
-/// The languages that narration may be in.
-inline constexpr auto kLanguageTags = kWords<Language>;
-
 /// What is wrong with a path, if anything.
 [[nodiscard]] std::optional<std::string> path_complaint(std::string_view path, bool sequential);
 

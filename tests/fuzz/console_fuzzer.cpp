@@ -1,7 +1,7 @@
 #include "sim/check/judge.h"
 #include "sim/platform/text.h"
+#include "sim/sandbox/console/completion.h"
 #include "sim/sandbox/console/console.h"
-#include "sim/sandbox/console/inspect.h"
 #include "sim/sandbox/rewrite.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"

@@ -1,8 +1,7 @@
 #include "sim/sandbox/console/console.h"
-
 #include "sim/check/judge.h"
 #include "sim/platform/text.h"
-#include "sim/sandbox/console/inspect.h"
+#include "sim/sandbox/console/completion.h"
 #include "sim/sandbox/rewrite.h"
 #include "tests/catch.h"
 

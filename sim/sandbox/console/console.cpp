@@ -1,15 +1,310 @@
 #include "sim/sandbox/console/console.h"
-
 #include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
-
+#include <utility>
+#include "sim/explain/why/text.h"
+#include "sim/platform/file.h"
 #include "sim/platform/text.h"
-#include "sim/sandbox/console/console_turn.h"
 #include "sim/sandbox/console/zk_cli.h"
+#include "sim/sandbox/rewrite.h"
+#include "sim/scenario/values.h"
 
 namespace zksim {
+namespace {
+
+using Does = Verb::Does;
+
+constexpr std::size_t kCommandsRecalled = 10;
+constexpr std::size_t kMostClientsListed = 200;
+
+std::vector<std::string_view> verb_names() {
+  std::vector<std::string_view> names;
+  for (const Verb& verb : verbs()) names.push_back(verb.name);
+  return names;
+}
+
+Text client_line(const Program& program, const World& world, ClientId id, Language language) {
+  static constexpr auto kLinks = words("", "console.cut", "console.silent", "console.held");
+  const Client& client = world.clients[id];
+  const Handle& handle = world.handles[client.handle];
+  Text line = message(language, "console.client",
+                      {{"client", program.name(id)},
+                       {"state", zk_cli::state_text(world, id)},
+                       {"server", server_name(handle.server ? handle.server : ServerId::at(0))},
+                       {"session", zk_cli::session_text(handle.session)},
+                       {"n", handle.alive ? handle.watches.size() : 0}});
+  if (client.link != Link::Up) line.append(message(language, kLinks[static_cast<std::size_t>(client.link)]));
+  if (client.paused) line.append(message(language, "console.isPaused"));
+  return line;
+}
+
+}  // namespace
+
+/// Carries out one typed command. What cannot be done throws BadInput.
+class Console::Turn {
+ public:
+  Turn(Console& console, std::optional<std::size_t> record, ConsoleReply& reply)
+      : console_{console}, sandbox_{console.sandbox_}, record_{record}, reply_{reply} {
+    sandbox_.play();
+    if (record_) record_ = end_of_action(history(), std::min(*record_, last_record()));
+    if (record_ == last_record()) record_.reset();
+  }
+
+  void run(const TypedLine& line) {
+    const Verb* verb = find_verb(line.verb());
+    if (verb == nullptr) refuse_unknown(line.words.front());
+    auto arguments = read_arguments(line.words, verb->flags);
+    if (!arguments || arguments->rest.size() < verb->least || arguments->rest.size() > verb->most) {
+      throw BadInput{verb->usage()};
+    }
+    client_ = line.client.empty() ? console_.client_ : line.client;
+    if (!line.client.empty()) admit(client_);
+    if (verb->does == Does::Quit && line.has_prompt) return reopen();  // the tutorial starts zkCli again
+    if (verb->does <= Does::Connect) return use_handle(*verb, std::move(*arguments));
+    if (verb->does == Does::Save) return save(*arguments);
+    dispatch(*verb, arguments->rest);
+  }
+
+ private:
+  using Kind = ConsoleLine::Kind;
+
+  [[nodiscard]] History& history() const { return *sandbox_.history(); }
+  [[nodiscard]] const Program& program() const { return history().program(); }
+  [[nodiscard]] std::size_t last_record() const { return history().records().size() - 1; }
+  [[nodiscard]] std::size_t record() const { return record_.value_or(last_record()); }
+  const World& world() {
+    if (!record_) return history().state().world;
+    if (!past_) past_ = history().state_at(*record_);
+    return past_->world;
+  }
+
+  void say(Kind kind, std::string_view text) { reply_.lines.push_back(console_line(kind, client_, text)); }
+  void note(Text text) { reply_.lines.push_back({.kind = Kind::Note, .text = std::move(text)}); }
+  void note(std::string_view key) { note(message(console_.language, key, {{"client", client_}})); }
+  void note_all(std::vector<Text> lines) {
+    for (Text& line : lines) note(std::move(line));
+  }
+
+  [[noreturn]] void refuse(std::string_view key, std::string_view word = {}) const {
+    throw BadInput{phrase(console_.language, key, {{"client", client_}, {"word", shortened(word, 40)}})};
+  }
+
+  [[noreturn]] void refuse_unknown(const std::string& name) const {
+    if (is_left_out(name)) refuse("console.leftOut", name);
+    const std::string hint = phrase(console_.language, "console.didYouMean",
+                                    {{"word", nearest_word(name, verb_names()).value_or("help")}});
+    throw BadInput{fmt::format("Command not found {} {}", shortened(name, 40), hint)};
+  }
+
+  void save(const Arguments& arguments) {
+    const std::string& file = arguments.rest.front();
+    if (!arguments.has("f") && is_plain_file(file)) refuse("console.exists", file);
+    const std::vector<Loss> losses = arguments.has("y") ? std::vector<Loss>{} : sandbox_.losses(file);
+    for (const Loss& loss : losses)
+      reply_.lines.push_back(console_line(Kind::Refusal, "", describe(loss, console_.language)));
+    if (!losses.empty()) refuse("save.needsFlag", file);
+    reply_.save_to = file;
+  }
+
+  void dispatch(const Verb& verb, const Names& rest) {
+    const std::string first = rest.empty() ? "" : rest.front();
+    switch (verb.does) {  // clang-format off
+      case Does::PrintWatches: return print_watches(first);
+      case Does::History: return recall();
+      case Does::Redo: return first.empty() ? step_through_edits(false) : repeat_command(first);
+      case Does::Undo: return step_through_edits(true);
+      case Does::Help: return note_all(help_lines(console_.language));
+      case Does::Fault: return strike(verb.op, rest);
+      case Does::Wait: return go_to_settled(), act({.op = Op::Wait, .duration = duration(first)});
+      case Does::WatchReport: return report_watches(verb.name, first);
+      case Does::Clients: return list_clients();
+      case Does::Why: return explain_last_write(rest);
+      case Does::Client: admit(first); console_.client_ = first; return;
+      default: reply_.quits = true;
+    }  // clang-format on
+  }
+
+  void admit(const std::string& name) {
+    if (program().clients(name).count > 0) return;
+    const int step = history().records()[record()].step;
+    sandbox_.add_client({.name = name});
+    sandbox_.play();
+    if (record_) {
+      record_ = std::min(step_begin(history().records(), step), last_record());
+      go_to_settled();
+    }
+    reply_.settled = record();
+    note(message(console_.language, step < 0 ? "console.added" : "console.addedLate", {{"client", name}}));
+  }
+
+  /// The client that makes the call. For a group, its first member stands for all.
+  [[nodiscard]] ClientId caller() const {
+    const ClientRange range = program().clients(client_);
+    if (range.count == 0) refuse("console.noClient");
+    return range.first;
+  }
+
+  void use_handle(const Verb& verb, Arguments arguments) {
+    if (verb.does == Does::DeleteAll || arguments.has("R")) go_to_settled();
+    const Client& process = world().clients[caller()];
+    if (process.paused) refuse("console.paused");
+    if (process.application.state != Thread::State::Idle) refuse("console.busy");
+    const bool is_closed = zk_cli::state_text(world(), caller()) == "CLOSED";
+    if (verb.does == Does::Connect) return is_closed ? act({.op = Op::Connect, .client = client_}) : reopen();
+    if (is_closed) return say(Kind::Failure, "Not connected");
+    if (verb.does == Does::Close) return act({.op = Op::Close, .client = client_});
+
+    WatcherMode& mode =
+        console_.watch_modes_.try_emplace(client_, WatcherMode::PersistentRecursive).first->second;
+    Errand errand =
+        errand_for(verb, std::move(arguments), {program(), world(), client_, mode, console_.language});
+    if (!errand.warning.empty()) say(Kind::Output, errand.warning);
+    const std::size_t first = start(errand.step);
+    const ClientRange callers = program().clients(client_);
+    for (std::size_t i = 0; i < callers.count; ++i) {
+      console_.transcript_.await(program().name(ClientId::at(callers.first.index + i)), errand);
+    }
+    finish(first);
+    if (console_.transcript_.awaits(program().name(callers.first))) note("console.waiting");
+  }
+
+  void reopen() {
+    go_to_settled();
+    act(in_turn({{.op = Op::Close, .client = client_}, {.op = Op::Connect, .client = client_}}));
+  }
+
+  void strike(Op op, const Names& rest) {
+    Step step{.op = op};
+    if (names_client(op)) step.client = rest.empty() ? client_ : rest.front();
+    if (names_server(op)) step.server = server_name(server(rest.empty() ? "" : rest.front()));
+    if (names_client(op) && program().clients(step.client).count == 0)
+      refuse("console.unknownClient", step.client);
+    if (op == Op::Lag) step.duration = duration(rest.back());
+    act(std::move(step));
+  }
+
+  /// With no name, the server that the client is connected to.
+  ServerId server(const std::string& name) {
+    if (!name.empty() && !program().server(name)) refuse("console.unknownServer", name);
+    if (!name.empty()) return program().server(name);
+    const ServerId own = world().handles[world().clients[caller()].handle].server;
+    return own ? own : ServerId::at(0);
+  }
+
+  [[nodiscard]] Millis duration(const std::string& text) const {
+    const auto length = parse_duration(whole_number<std::int32_t>(text) ? text + "ms" : text);
+    if (!length) refuse("console.badDuration", text);
+    return *length;
+  }
+
+  /// Moves on to the end of the step under way, for a command that cannot start in the middle of one.
+  void go_to_settled() {
+    if (record_) record_ = end_of_action(history(), next_settled(history(), *record_));
+    past_.reset();
+  }
+
+  void act(Step step) { finish(start(std::move(step))); }
+
+  /// Adds the step and plays it, and returns its first record. A step that does not settle is undone.
+  std::size_t start(Step step) {
+    const bool goes_on = console_.left_at_ == std::pair{sandbox_.revision(), record()};
+    if (!goes_on && record_) console_.transcript_.forget_errands();
+    const std::size_t first =
+        sandbox_.act(record(), std::move(step), goes_on ? OldFuture::Goes : OldFuture::Stays);
+    sandbox_.play();
+    const auto& ending = history().ending();
+    const bool settles =
+        first <= last_record() && ends_top_level_step(history().records()[next_settled(history(), first)]);
+    if (settles || !ending) return first;
+    const std::string problem = ending->message;
+    sandbox_.undo();
+    sandbox_.play();
+    throw BadInput{problem};
+  }
+
+  /// Prints what happened from record `first` to the end of its step.
+  void finish(std::size_t first) {
+    const std::size_t last = end_of_action(history(), next_settled(history(), first));
+    for (ConsoleLine& line : console_.transcript_.print(sandbox_.history(), first, last, console_.language)) {
+      reply_.lines.push_back(std::move(line));
+    }
+    reply_.settled = last;
+    console_.left_at_ = {sandbox_.revision(), last};
+  }
+
+  void step_through_edits(bool back) {
+    if (back ? !sandbox_.can_undo() : !sandbox_.can_redo())
+      refuse(back ? "console.noUndo" : "console.noRedo");
+    back ? sandbox_.undo() : sandbox_.redo();
+    sandbox_.play();
+    console_.transcript_.forget_errands();
+    reply_.settled = last_record();
+  }
+
+  void print_watches(const std::string& setting) {
+    Transcript& transcript = console_.transcript_;
+    if (!setting.empty()) return transcript.print_watches(client_, setting == "on");
+    say(Kind::Output, transcript.prints_watches(client_) ? "printwatches is on" : "printwatches is off");
+  }
+
+  void recall() {
+    const Names& commands = console_.commands_;
+    for (std::size_t i = commands.size() - std::min(commands.size(), kCommandsRecalled + 1);
+         i < commands.size(); ++i) {
+      say(Kind::Output, fmt::format("{} - {}", i, commands[i]));
+    }
+  }
+
+  void repeat_command(const std::string& number) {
+    Names& commands = console_.commands_;
+    const auto place = static_cast<std::size_t>(whole_number<std::int32_t>(number).value_or(-1));
+    if (place >= commands.size() - 1) throw BadInput{"Command index out of range"};
+    const TypedLine line = read_line(commands[place]);
+    if (line.words.empty() || line.words.front() == "redo") throw BadInput{"No redoing redos"};
+    commands.back() = commands[place];
+    run(line);
+  }
+
+  void report_watches(std::string_view word, const std::string& name) {
+    for (const std::string& line : zk_cli::watch_report(word, world(), server(name), program().pool())) {
+      reply_.lines.push_back(console_line(Kind::Output, "", line));
+    }
+  }
+
+  void list_clients() {
+    const std::size_t count = world().clients.size();
+    for (std::size_t i = 0; i < std::min(count, kMostClientsListed); ++i)
+      note(client_line(program(), world(), ClientId::at(i), console_.language));
+    if (count > kMostClientsListed)
+      note(message(console_.language, "console.moreClients", {{"n", count - kMostClientsListed}}));
+  }
+
+  /// The words may name another client to ask about, and the path that was written.
+  void explain_last_write(const Names& words) {
+    std::string client = client_;
+    std::string path;
+    for (const std::string& each : words) (each.starts_with('/') ? path : client) = each;
+    const ClientId asker = program().clients(client).first;
+    if (!asker) throw BadInput{phrase(console_.language, "console.unknownClient", {{"word", client}})};
+    const Inquiry inquiry{history()};
+    const auto writes = inquiry.writes();
+    const auto last = std::find_if(writes.rbegin(), writes.rend(), [&](std::size_t write) {
+      const PathId written = history().records()[write].event.path;
+      return write <= record() && (path.empty() || (written && program().pool()[written] == path));
+    });
+    if (last == writes.rend()) refuse("why.noWrite");
+    note_all(lines_of(explain(inquiry, inquiry.ask(*last, asker, record()), world(), console_.language),
+                      console_.language));
+  }
+
+  Console& console_;
+  Sandbox& sandbox_;
+  std::optional<std::size_t> record_;  // none at the end of the run
+  ConsoleReply& reply_;
+  std::optional<State> past_;  // at `record_`
+  std::string client_;
+};
 
 Console::Console(Sandbox& sandbox, Language spoken) : language{spoken}, sandbox_{sandbox} {
   settle_on_client();

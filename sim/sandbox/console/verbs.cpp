@@ -1,7 +1,8 @@
 #include "sim/sandbox/console/verbs.h"
-
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace zksim {
 namespace {
@@ -82,6 +83,20 @@ const Verb* find_verb(std::string_view name) {
   const auto* found =
       std::find_if(kVerbs.begin(), kVerbs.end(), [&](const Verb& verb) { return verb.name == name; });
   return found == kVerbs.end() ? nullptr : found;
+}
+
+std::vector<Text> help_lines(Language language) {
+  std::vector<Text> lines{message(language, "console.helpZkCli")};
+  bool ours = false;
+  for (const Verb& verb : verbs()) {
+    if (!verb.is_zk_clis() && !std::exchange(ours, true))
+      lines.push_back(message(language, "console.helpOurs"));
+    Text& line = lines.emplace_back();
+    line.append(ours ? fmt::format("  {:22}", verb.usage()) : "  " + verb.usage());
+    if (ours) line.append(message(language, fmt::format("console.about.{}", verb.name)));
+  }
+  lines.push_back(message(language, "console.helpPrefix"));
+  return lines;
 }
 
 bool is_left_out(std::string_view name) {

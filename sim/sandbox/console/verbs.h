@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 #include <string_view>
-
 #include "sim/model/vocabulary.h"
+#include "sim/text/catalogue.h"
 
 namespace zksim {
 
@@ -39,5 +39,7 @@ struct Verb {
 [[nodiscard]] const Verb* find_verb(std::string_view name);
 /// Whether zkCli has the command but zksim leaves its subject out.
 [[nodiscard]] bool is_left_out(std::string_view name);
+/// What `help` prints.
+[[nodiscard]] std::vector<Text> help_lines(Language language);
 
 }  // namespace zksim

@@ -1,15 +1,32 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
-
-#include "sim/sandbox/carry_over.h"
+#include "sim/scenario/scenario.h"
 #include "sim/scenario/source.h"
+#include "sim/text/catalogue.h"
 
+// Saving a branch as edits to the text that was opened, and telling first what of that text would be lost.
 namespace zksim {
+
+/// Something in a file that saving over the file would not keep.
+struct Loss {
+  enum class Kind : std::uint8_t { Step, Schedule, Expect, Say, Ask, Edits };
+  Place place;
+  Kind kind{};
+  OutcomeKey key{};  // of an Expect
+
+  friend auto operator<=>(const Loss&, const Loss&) = default;
+};
+
+template <>
+inline constexpr auto kWords<Loss::Kind> = words("step", "schedule", "expect", "say", "ask", "edits");
+
+[[nodiscard]] std::string describe(const Loss& loss, Language language);
 
 /// The text that a sandbox began from. A branch is saved as a change to it, so that its author's words stay.
 class Original {

@@ -1,35 +1,12 @@
-#include "sim/sandbox/console/inspect.h"
-
-#include <fmt/format.h>
-
+#include "sim/sandbox/console/completion.h"
 #include <algorithm>
-
-#include "sim/explain/why/text.h"
 #include "sim/model/path.h"
 #include "sim/platform/text.h"
 #include "sim/sandbox/console/typed_line.h"
 #include "sim/sandbox/console/verbs.h"
-#include "sim/sandbox/console/zk_cli.h"
 
 namespace zksim {
 namespace {
-
-constexpr std::size_t kMostClientsListed = 200;
-
-Text client_line(const Program& program, const World& world, ClientId id, Language language) {
-  static constexpr auto kLinks = words("", "console.cut", "console.silent", "console.held");
-  const Client& client = world.clients[id];
-  const Handle& handle = world.handles[client.handle];
-  Text line = message(language, "console.client",
-                      {{"client", program.name(id)},
-                       {"state", zk_cli::state_text(world, id)},
-                       {"server", server_name(handle.server ? handle.server : ServerId::at(0))},
-                       {"session", zk_cli::session_text(handle.session)},
-                       {"n", handle.alive ? handle.watches.size() : 0}});
-  if (client.link != Link::Up) line.append(message(language, kLinks[static_cast<std::size_t>(client.link)]));
-  if (client.paused) line.append(message(language, "console.isPaused"));
-  return line;
-}
 
 Names child_paths(std::string_view typed, const Program& program, const World& world, ClientId client) {
   Pool& pool = program.pool();
@@ -72,49 +49,6 @@ Names candidates(const TypedLine& line, std::string_view typed, const Program& p
 }
 
 }  // namespace
-
-std::vector<Text> help_lines(Language language) {
-  std::vector<Text> lines{message(language, "console.helpZkCli")};
-  bool ours = false;
-  for (const Verb& verb : verbs()) {
-    if (!verb.is_zk_clis() && !std::exchange(ours, true))
-      lines.push_back(message(language, "console.helpOurs"));
-    Text& line = lines.emplace_back();
-    line.append(ours ? fmt::format("  {:22}", verb.usage()) : "  " + verb.usage());
-    if (ours) line.append(message(language, fmt::format("console.about.{}", verb.name)));
-  }
-  lines.push_back(message(language, "console.helpPrefix"));
-  return lines;
-}
-
-std::vector<Text> client_lines(const Program& program, const World& world, Language language) {
-  std::vector<Text> lines;
-  for (const ClientId client : world.clients.ids()) {
-    if (lines.size() == kMostClientsListed) {
-      lines.push_back(message(language, "console.moreClients", {{"n", world.clients.size() - lines.size()}}));
-      break;
-    }
-    lines.push_back(client_line(program, world, client, language));
-  }
-  return lines;
-}
-
-std::vector<Text> why_lines(const History& history, std::size_t record, const World& world,
-                            const Names& words, std::string client, Language language) {
-  const Program& program = history.program();
-  std::string path;
-  for (const std::string& each : words) (each.starts_with('/') ? path : client) = each;
-  const ClientId asker = program.clients(client).first;
-  if (!asker) throw BadInput{phrase(language, "console.unknownClient", {{"word", client}})};
-  const Inquiry inquiry{history};
-  const auto writes = inquiry.writes();
-  const auto last = std::find_if(writes.rbegin(), writes.rend(), [&](std::size_t write) {
-    const PathId written = history.records()[write].event.path;
-    return write <= record && (path.empty() || (written && program.pool()[written] == path));
-  });
-  if (last == writes.rend()) throw BadInput{phrase(language, "why.noWrite")};
-  return lines_of(explain(inquiry, inquiry.ask(*last, asker, record), world, language), language);
-}
 
 std::string Completions::shared_start() const {
   if (words.empty()) return "";
