@@ -17,9 +17,7 @@ struct Line {
 };
 
 std::string heading_of(const Contrast& item) {
-  static constexpr auto kKinds = words("callbacks", "lastRead", "node", "watches");
-  return tr(fmt::format("compare.{}", kKinds[static_cast<std::size_t>(item.kind)]),
-            {{"client", item.client}, {"path", item.path}});
+  return tr(fmt::format("compare.{}", word(item.kind)), {{"client", item.client}, {"path", item.path}});
 }
 
 std::string cell(const Names& side, std::size_t place) {

@@ -16,10 +16,25 @@
 namespace zksim {
 namespace {
 
-using Result = FileReport::Result;
+/// How a file's status is shown, and which exit status it brings.
+struct StatusRow {
+  FileStatus status;
+  std::string_view mark;
+  std::string_view colour;  // the parameters of a terminal's escape sequence
+  Exit exit;
+};
+constexpr std::array kStatusRows{
+    StatusRow{FileStatus::Passed, "ok   ", "32", Exit::Holds},
+    StatusRow{FileStatus::Failed, "FAIL ", "1;31", Exit::Failed},
+    StatusRow{FileStatus::BadInput, "BAD  ", "1;31", Exit::BadInput},
+    StatusRow{FileStatus::Limit, "LIMIT", "1;33", Exit::Limit},
+};
+static_assert(kStatusRows.size() == kWords<FileStatus>.size());
 
-constexpr auto kMarks = words("ok   ", "FAIL ", "BAD  ", "LIMIT");
-constexpr auto kMarkColours = words("32", "1;31", "1;31", "1;33");
+const StatusRow& row_of(const FileReport& file) {
+  return *std::ranges::find(kStatusRows, file.status, &StatusRow::status);
+}
+
 constexpr OutputKind kJunitReport{"<?xml", ".xml"};
 
 /// What --update has read of a file, and is to write there.
@@ -30,11 +45,10 @@ struct Rewrite {
 
 std::string summary(const std::vector<FileReport>& files) {
   std::string line;
-  for (const Result result : {Result::Passed, Result::Failed, Result::BadInput, Result::Limit}) {
-    const auto count = std::count_if(files.begin(), files.end(),
-                                     [&](const FileReport& file) { return file.result == result; });
-    if (count > 0 || result <= Result::Failed)
-      line += fmt::format("{}{} {}", line.empty() ? "" : ", ", count, word(result));
+  for (const StatusRow& row : kStatusRows) {
+    const auto count = std::ranges::count(files, row.status, &FileReport::status);
+    if (count > 0 || row.status == FileStatus::Passed || row.status == FileStatus::Failed)
+      line += fmt::format("{}{} {}", line.empty() ? "" : ", ", count, word(row.status));
   }
   return line;
 }
@@ -75,7 +89,7 @@ class VerifyCommand : public Command {
       save(i);
       progress.clear();
       print(files_[i], context);
-      status = worse(status, static_cast<Exit>(files_[i].result));
+      status = worse(status, row_of(files_[i]).exit);
       if (i + 1 < items.size())
         progress.show(fmt::format("{}/{} {}", i + 1, items.size(), printable(items[i + 1].name)));
     };
@@ -106,7 +120,7 @@ class VerifyCommand : public Command {
       files_[i] = report_on(item.name, error);
     } catch (const std::bad_alloc&) {
       files_[i] = report_on(item.name, BadInput{std::string{kOutOfMemory}});
-      files_[i].result = Result::Limit;
+      files_[i].status = FileStatus::Limit;
     } catch (const std::exception& error) {
       files_[i] = report_on(item.name, BadInput{error.what()});
     }
@@ -143,20 +157,20 @@ class VerifyCommand : public Command {
   }
 
   void print(const FileReport& file, const Context& context) const {
-    if (quiet_ && file.result == Result::Passed && file.updated_steps == 0 && file.notes.empty()) return;
-    const auto result = static_cast<std::size_t>(file.result);
-    std::string line = context.colour ? fmt::format("\x1b[{}m{}\x1b[0m", kMarkColours[result], kMarks[result])
-                                      : std::string{kMarks[result]};
+    if (quiet_ && file.status == FileStatus::Passed && file.updated_steps == 0 && file.notes.empty()) return;
+    const StatusRow& row = row_of(file);
+    std::string line =
+        context.colour ? fmt::format("\x1b[{}m{}\x1b[0m", row.colour, row.mark) : std::string{row.mark};
     line += " " + printable(file.file);
-    if (file.result == Result::Passed) line += fmt::format(" ({})", file.checked);
+    if (file.status == FileStatus::Passed) line += fmt::format(" ({})", file.checked);
     if (file.updated_steps > 0)
       line += fmt::format(", {} step{} updated", file.updated_steps, file.updated_steps == 1 ? "" : "s");
     context.out << line << '\n';
     if (in_github_actions()) context.annotations << github_annotations(file);
-    if (file.result != Result::BadInput) context.out << problem_lines(file);
+    if (file.status != FileStatus::BadInput) context.out << problem_lines(file);
     for (const std::string& note : file.notes) context.out << "      " << note << '\n';
     context.out.flush();
-    if (file.result == Result::BadInput) to_standard_error(problem_lines(file));
+    if (file.status == FileStatus::BadInput) to_standard_error(problem_lines(file));
   }
 
   std::vector<std::string> paths_;

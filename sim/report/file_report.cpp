@@ -28,8 +28,6 @@ std::string percent_encoded(std::string_view text, std::string_view special) {
   return encoded;
 }
 
-using Result = FileReport::Result;
-
 void set(pugi::xml_node node, const char* name, const std::string& value) {
   node.append_attribute(name) = value.c_str();
 }
@@ -39,8 +37,8 @@ void add_totals(pugi::xml_node node, std::span<const FileReport> files) {
   std::size_t errors = 0;
   double seconds = 0;
   for (const FileReport& file : files) {
-    failures += file.result == Result::Failed ? 1 : 0;
-    errors += file.result > Result::Failed ? 1 : 0;
+    failures += file.status == FileStatus::Failed ? 1 : 0;
+    errors += file.status == FileStatus::BadInput || file.status == FileStatus::Limit ? 1 : 0;
     seconds += file.seconds;
   }
   set(node, "name", "zksim");
@@ -56,11 +54,11 @@ void add_case(pugi::xml_node suite, const FileReport& file) {
   set(test, "classname", "zksim");
   set(test, "file", printable(file.file));
   set(test, "time", fmt::format("{:.3f}", file.seconds));
-  if (file.result != Result::Passed) {
-    pugi::xml_node problem = test.append_child(file.result == Result::Failed ? "failure" : "error");
+  if (file.status != FileStatus::Passed) {
+    pugi::xml_node problem = test.append_child(file.status == FileStatus::Failed ? "failure" : "error");
     const std::string& first = file.problems.front().message;
     set(problem, "message", first.substr(0, first.find('\n')));
-    set(problem, "type", std::string{word(file.result)});
+    set(problem, "type", std::string{word(file.status)});
     problem.text() = problem_lines(file).c_str();
   }
   std::string said = file.title;
@@ -83,15 +81,14 @@ FileReport report_on(const Scenario& scenario, const Judgement& judgement) {
   const Ending& ending = judgement.ending;
   if (ending.kind == Ending::Kind::BadInput || ending.kind == Ending::Kind::Limit)
     add(ending.place, printable(ending.message));
-  if (ending.kind == Ending::Kind::Limit) report.result = FileReport::Result::Limit;
-  if (!judgement.failures.empty()) report.result = FileReport::Result::Failed;
-  if (ending.kind == Ending::Kind::BadInput) report.result = FileReport::Result::BadInput;
+  if (ending.kind == Ending::Kind::Limit) report.status = FileStatus::Limit;
+  if (!judgement.failures.empty()) report.status = FileStatus::Failed;
+  if (ending.kind == Ending::Kind::BadInput) report.status = FileStatus::BadInput;
   return report;
 }
 
 FileReport report_on(std::string file, const BadInput& error) {
-  FileReport report{
-      .file = std::move(file), .result = FileReport::Result::BadInput, .problems = error.mistakes()};
+  FileReport report{.file = std::move(file), .status = FileStatus::BadInput, .problems = error.mistakes()};
   for (Mistake& mistake : report.problems) {
     mistake.message = printable(mistake.message);
     if (mistake.source.empty()) mistake.source = report.file;

@@ -9,12 +9,12 @@
 // What verifying one file came to, as the terminal, JUnit and GitHub are told it.
 namespace zksim {
 
-struct FileReport {
-  enum class Result : std::uint8_t { Passed, Failed, BadInput, Limit };
+enum class FileStatus : std::uint8_t { Passed, Failed, BadInput, Limit };
 
+struct FileReport {
   std::string file;
   std::string title;
-  Result result = Result::Passed;
+  FileStatus status = FileStatus::Passed;
   std::string checked;             // "3 expectations, 13 guarantees"
   std::vector<Mistake> problems;   // their messages are printable, and may have several lines
   std::vector<std::string> notes;  // what the verdict leaves open
@@ -23,8 +23,7 @@ struct FileReport {
 };
 
 template <>
-inline constexpr auto kWords<FileReport::Result> = words("passed", "failed", "bad input",
-                                                         "stopped at a limit");
+inline constexpr auto kWords<FileStatus> = words("passed", "failed", "bad input", "stopped at a limit");
 
 [[nodiscard]] FileReport report_on(const Scenario& scenario, const Judgement& judgement);
 [[nodiscard]] FileReport report_on(std::string file, const BadInput& error);

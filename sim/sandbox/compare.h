@@ -19,6 +19,9 @@ struct Contrast {
   Names right;
 };
 
+template <>
+inline constexpr auto kWords<Contrast::Kind> = words("callbacks", "lastRead", "node", "watches");
+
 struct Comparison {
   std::size_t shared = 0;  // how many of the left run's records both start with
   std::vector<Contrast> contrasts;

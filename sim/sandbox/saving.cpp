@@ -36,7 +36,7 @@ Outcome result_and_callbacks(const Step& recorded) {
   Outcome outcome = recorded.expect ? recorded.expect->outcome : Outcome{};
   for_each_field(
       [](OutcomeKey key, auto& field) {
-        if (key > OutcomeKey::CallbacksRun) field.reset();
+        if (!is_call_result(key) && key != OutcomeKey::CallbacksRun) field.reset();
       },
       outcome);
   return outcome;

@@ -61,6 +61,7 @@ class Json {
 
   [[nodiscard]] JsonKind kind() const { return node().kind; }
   [[nodiscard]] bool is(JsonKind wanted) const { return kind() == wanted; }
+  [[nodiscard]] bool is_container() const { return is(JsonKind::List) || is(JsonKind::Object); }
   [[nodiscard]] std::size_t offset() const { return node().begin; }
   [[nodiscard]] std::size_t end_offset() const { return node().end; }
   /// As it stands in the text.
@@ -82,9 +83,7 @@ class Json {
  private:
   [[nodiscard]] const Document::Node& node() const { return document_->nodes_[index_]; }
   [[nodiscard]] Json first_inside() const { return {*document_, index_ + 1}; }
-  [[nodiscard]] Json next() const {
-    return {*document_, index_ + 1 + (kind() >= JsonKind::List ? node().link : 0)};
-  }
+  [[nodiscard]] Json next() const { return {*document_, index_ + 1 + (is_container() ? node().link : 0)}; }
 
   const Document* document_;
   std::uint32_t index_;

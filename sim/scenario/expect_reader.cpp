@@ -196,7 +196,7 @@ Expectation read_expectation(const Values& values, const Cast& cast, Json json, 
     if (!key) continue;
     if (!yields(step.op, *key)) {
       values.refuse(name, fmt::format("{} has no \"{}\" to expect", word(step.op), word(*key)));
-    } else if (*key < OutcomeKey::CallbacksRun && cast.is_group(step.client)) {
+    } else if (is_call_result(*key) && cast.is_group(step.client)) {
       values.refuse(name, fmt::format("a call by the group {} has no one \"{}\" to expect",
                                       cited(step.client), word(*key)));
     } else {

@@ -18,7 +18,7 @@ template <> inline constexpr auto kWords<StepKey> = words(
     "async", "lose", "ownEvents", "for", "by", "times", "at", "say", "ops", "steps", "schedule", "expect", "ask");
 
 enum class OutcomeKey : std::uint8_t {
-  Code, Data, Version, Path, Children, Stat,  // a call's result
+  Code, Data, Version, Path, Children, Stat,
   CallbacksRun, ServerWatches, ClientWatches, LastRead, Tree, Counters,
 };
 template <> inline constexpr auto kWords<OutcomeKey> = words(
@@ -30,6 +30,13 @@ inline constexpr auto kStatKeys = words(
 inline constexpr auto kCounterKeys = words("notifications", "callbacks", "requests", "watches");
 // clang-format on
 
+/// Whether the key tells of a call's result. The others tell of the whole step, or of the state after it.
+[[nodiscard]] constexpr bool is_call_result(OutcomeKey key) {
+  using enum OutcomeKey;
+  return key == Code || key == Data || key == Version || key == Path || key == Children || key == Stat;
+}
+
+/// Whether a step must, may or must not have a key.
 enum class Need : std::uint8_t { Never, Optional, Required };
 
 /// For the keys that depend on the op alone; the others depend on where the step stands.

@@ -13,16 +13,18 @@ bool is_allowed(Op op, Within within) {
   return kind_of(op) != OpKind::Internal;
 }
 
+/// Whether each step there settles before the next one starts.
+bool steps_settle(Within within) { return within == Within::Scenario || within == Within::Repeat; }
+
 /// Why a key that suits the op does not suit the place.
 std::string_view misplaced(StepKey key, Within within) {
-  const bool settles = within <= Within::Repeat;
   if (within == Within::Multi && (key == StepKey::Client || key == StepKey::Async || key == StepKey::Lose ||
                                   key == StepKey::Say || key == StepKey::Expect)) {
     return "it belongs on the multi itself, which is one call";
   }
   if (key == StepKey::Client && within == Within::Watcher)
     return "a watcher's calls are made by its own client";
-  if (key == StepKey::Expect && !settles) {
+  if (key == StepKey::Expect && !steps_settle(within)) {
     if (within == Within::Watcher)
       return "a watcher's calls do not settle by themselves; put it on the step that fires the watch";
     return "steps that overlap do not settle one by one; put it on the race around them";
@@ -82,7 +84,7 @@ bool is_required(Op op, StepKey key, Within within) {
 Within within_inside(Op op, Within within) {
   if (op == Op::Multi) return Within::Multi;
   if (op == Op::Race) return Within::Race;
-  return within <= Within::Repeat ? Within::Repeat : Within::RepeatInRace;
+  return steps_settle(within) ? Within::Repeat : Within::RepeatInRace;
 }
 
 std::vector<std::string_view> reaction_keys() {

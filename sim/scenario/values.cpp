@@ -34,7 +34,7 @@ bool is_digits(std::string_view text) {
 }
 
 std::string found(Json json) {
-  if (json.kind() >= JsonKind::List) return std::string{kKindNames[static_cast<std::size_t>(json.kind())]};
+  if (json.is_container()) return std::string{kKindNames[static_cast<std::size_t>(json.kind())]};
   return shortened(json.raw(), 40);
 }
 

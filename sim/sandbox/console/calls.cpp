@@ -31,7 +31,7 @@ class ErrandMaker {
     if (is_read(verb_.op)) fill_watch();
     if (verb_.op == Op::AddWatch) fill_mode();
     if (verb_.op == Op::RemoveAllWatches) fill_removal();
-    if (verb_.does == Verb::Does::DeleteAll) delete_all();
+    if (verb_.handler == Verb::Handler::DeleteAll) delete_all();
     if (has("R")) list_recursively();
     return std::move(errand_);
   }

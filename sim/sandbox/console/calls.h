@@ -29,7 +29,7 @@ struct Caller {
   Language language{};
 };
 
-/// For a verb that does Call, List or DeleteAll. Throws BadInput.
+/// For a verb whose handler is Call or DeleteAll. Throws BadInput.
 [[nodiscard]] Errand errand_for(const Verb& verb, Arguments arguments, const Caller& caller);
 
 /// The steps as one, so that they are undone together.

@@ -37,12 +37,12 @@ Names candidates(const TypedLine& line, std::string_view typed, const Program& p
   }
   const Verb* verb = find_verb(line.words.front());
   if (verb == nullptr) return names;
-  if (verb->does == Verb::Does::PrintWatches) return {"off", "on"};
+  if (verb->handler == Verb::Handler::PrintWatches) return {"off", "on"};
   if (line.words[line.words.size() - 2] == "-m") return {"PERSISTENT", "PERSISTENT_RECURSIVE"};
-  if (verb->takes == Verb::Takes::Path || typed.starts_with('/'))
+  if (verb->operand == Verb::Operand::Path || typed.starts_with('/'))
     return child_paths(typed, program, world, client);
-  if (verb->takes == Verb::Takes::Client) return client_names(program);
-  if (verb->takes == Verb::Takes::Server) {
+  if (verb->operand == Verb::Operand::Client) return client_names(program);
+  if (verb->operand == Verb::Operand::Server) {
     for (const ServerId server : world.servers.ids()) names.push_back(server_name(server));
   }
   return names;

@@ -13,8 +13,6 @@
 namespace zksim {
 namespace {
 
-using Does = Verb::Does;
-
 constexpr std::size_t kCommandsRecalled = 10;
 constexpr std::size_t kMostClientsListed = 200;
 
@@ -60,14 +58,14 @@ class Console::Turn {
     }
     client_ = line.client.empty() ? console_.client_ : line.client;
     if (!line.client.empty()) admit(client_);
-    if (verb->does == Does::Quit && line.has_prompt) return reopen();  // the tutorial starts zkCli again
-    if (verb->does <= Does::Connect) return use_handle(*verb, std::move(*arguments));
-    if (verb->does == Does::Save) return save(*arguments);
-    dispatch(*verb, arguments->rest);
+    if (verb->handler == Handler::Quit && line.has_prompt)
+      return reopen();  // the tutorial starts zkCli again
+    dispatch(*verb, std::move(*arguments));
   }
 
  private:
   using Kind = ConsoleLine::Kind;
+  using Handler = Verb::Handler;
 
   [[nodiscard]] History& history() const { return *sandbox_.history(); }
   [[nodiscard]] const Program& program() const { return history().program(); }
@@ -107,21 +105,24 @@ class Console::Turn {
     reply_.save_to = file;
   }
 
-  void dispatch(const Verb& verb, const Names& rest) {
+  void dispatch(const Verb& verb, Arguments arguments) {
+    const Names& rest = arguments.rest;
     const std::string first = rest.empty() ? "" : rest.front();
-    switch (verb.does) {  // clang-format off
-      case Does::PrintWatches: return print_watches(first);
-      case Does::History: return recall();
-      case Does::Redo: return first.empty() ? step_through_edits(false) : repeat_command(first);
-      case Does::Undo: return step_through_edits(true);
-      case Does::Help: return note_all(help_lines(console_.language));
-      case Does::Fault: return strike(verb.op, rest);
-      case Does::Wait: return go_to_settled(), act({.op = Op::Wait, .duration = duration(first)});
-      case Does::WatchReport: return report_watches(verb.name, first);
-      case Does::Clients: return list_clients();
-      case Does::Why: return explain_last_write(rest);
-      case Does::Client: admit(first); console_.client_ = first; return;
-      default: reply_.quits = true;
+    switch (verb.handler) {  // clang-format off
+      case Handler::Call: case Handler::DeleteAll: case Handler::Close: case Handler::Connect: return use_handle(verb, std::move(arguments));
+      case Handler::Save: return save(arguments);
+      case Handler::PrintWatches: return print_watches(first);
+      case Handler::History: return recall();
+      case Handler::Redo: return first.empty() ? step_through_edits(false) : repeat_command(first);
+      case Handler::Undo: return step_through_edits(true);
+      case Handler::Help: return note_all(help_lines(console_.language));
+      case Handler::Fault: return strike(verb.op, rest);
+      case Handler::Wait: return go_to_settled(), act({.op = Op::Wait, .duration = duration(first)});
+      case Handler::WatchReport: return report_watches(verb.name, first);
+      case Handler::Clients: return list_clients();
+      case Handler::Why: return explain_last_write(rest);
+      case Handler::Client: admit(first); console_.client_ = first; return;
+      case Handler::Quit: reply_.quits = true;
     }  // clang-format on
   }
 
@@ -146,14 +147,15 @@ class Console::Turn {
   }
 
   void use_handle(const Verb& verb, Arguments arguments) {
-    if (verb.does == Does::DeleteAll || arguments.has("R")) go_to_settled();
+    if (verb.handler == Handler::DeleteAll || arguments.has("R")) go_to_settled();
     const Client& process = world().clients[caller()];
     if (process.paused) refuse("console.paused");
     if (process.application.state != Thread::State::Idle) refuse("console.busy");
     const bool is_closed = zk_cli::state_text(world(), caller()) == "CLOSED";
-    if (verb.does == Does::Connect) return is_closed ? act({.op = Op::Connect, .client = client_}) : reopen();
+    if (verb.handler == Handler::Connect)
+      return is_closed ? act({.op = Op::Connect, .client = client_}) : reopen();
     if (is_closed) return say(Kind::Failure, "Not connected");
-    if (verb.does == Does::Close) return act({.op = Op::Close, .client = client_});
+    if (verb.handler == Handler::Close) return act({.op = Op::Close, .client = client_});
 
     WatcherMode& mode =
         console_.watch_modes_.try_emplace(client_, WatcherMode::PersistentRecursive).first->second;
@@ -318,7 +320,7 @@ void Console::look_ahead(std::string_view input) {
     const TypedLine line = read_line(text);
     const Verb* verb = find_verb(line.verb());
     if (verb != nullptr && !line.client.empty()) newcomers.insert(line.client);
-    if (verb != nullptr && verb->does == Verb::Does::Client && line.words.size() == 2)
+    if (verb != nullptr && verb->handler == Verb::Handler::Client && line.words.size() == 2)
       newcomers.insert(line.words[1]);
   }
   std::erase_if(newcomers, [&](const std::string& name) {
@@ -329,7 +331,7 @@ void Console::look_ahead(std::string_view input) {
 
 void Console::expect_paste(std::string_view lines) {
   for (const std::string_view text : split_lines(lines)) {
-    if (read_line(text).has_prompt) pasting_ = std::max(pasting_, Pasting::Now);
+    if (read_line(text).has_prompt && pasting_ == Pasting::No) pasting_ = Pasting::Now;
   }
 }
 
@@ -369,12 +371,12 @@ void Console::settle_on_client() {
 bool Console::is_sample_output(const TypedLine& line) {
   const Verb* verb = find_verb(line.verb());
   if (line.has_prompt || line.words.empty()) {
-    in_listing_ = !line.words.empty() && (verb == nullptr || verb->does == Verb::Does::Help);
-    if (line.has_prompt) pasting_ = std::max(pasting_, Pasting::Now);
+    in_listing_ = !line.words.empty() && (verb == nullptr || verb->handler == Verb::Handler::Help);
+    if (line.has_prompt && pasting_ == Pasting::No) pasting_ = Pasting::Now;
     return false;
   }
   if (pasting_ == Pasting::No) return false;
-  if (verb == nullptr || (in_listing_ && verb->is_zk_clis())) return true;
+  if (verb == nullptr || (in_listing_ && verb->is_in_zk_cli())) return true;
   if (pasting_ == Pasting::Now) pasting_ = Pasting::No;
   return false;
 }

@@ -7,22 +7,22 @@
 namespace zksim {
 namespace {
 
-using Does = Verb::Does;
-using Takes = Verb::Takes;
+using Handler = Verb::Handler;
+using Operand = Verb::Operand;
 
 constexpr Verb on_path(std::string_view name, std::string_view synopsis, Op op, std::string_view flags,
-                       std::size_t least, std::size_t most, Does does = Does::Call) {
-  return {name, synopsis, does, op, Takes::Path, flags, least, most};
+                       std::size_t least, std::size_t most, Handler handler = Handler::Call) {
+  return {name, synopsis, handler, op, Operand::Path, flags, least, most};
 }
 
 constexpr Verb fault(Op op) {
-  return names_client(op) ? Verb{word(op), "[client]", Does::Fault, op, Takes::Client, "", 0, 1}
-                          : Verb{word(op), "[server]", Does::Fault, op, Takes::Server, "", 0, 1};
+  return names_client(op) ? Verb{word(op), "[client]", Handler::Fault, op, Operand::Client, "", 0, 1}
+                          : Verb{word(op), "[server]", Handler::Fault, op, Operand::Server, "", 0, 1};
 }
 
-constexpr Verb plain(std::string_view name, std::string_view synopsis, Does does, std::size_t least,
-                     std::size_t most, Takes takes = Takes::Other) {
-  return {name, synopsis, does, Op{}, takes, "", least, most};
+constexpr Verb plain(std::string_view name, std::string_view synopsis, Handler handler, std::size_t least,
+                     std::size_t most, Operand operand = Operand::Other) {
+  return {name, synopsis, handler, Op{}, operand, "", least, most};
 }
 
 // zkCli ignores words beyond those it needs. Up to 3.4 a last word set a watch or named a version, and
@@ -32,28 +32,28 @@ constexpr std::array kVerbs{
     on_path("create", "[-s] [-e] path [data]", Op::Create, "sect:", 1, 3),
     on_path("set", "[-s] [-v version] path data", Op::SetData, "sv:", 2, kAny),
     on_path("delete", "[-v version] path", Op::Delete, "v:", 1, kAny),
-    on_path("deleteall", "path [-b batch size]", Op::Multi, "b:", 1, kAny, Does::DeleteAll),
-    on_path("rmr", "path", Op::Multi, "", 1, kAny, Does::DeleteAll),
+    on_path("deleteall", "path [-b batch size]", Op::Multi, "b:", 1, kAny, Handler::DeleteAll),
+    on_path("rmr", "path", Op::Multi, "", 1, kAny, Handler::DeleteAll),
     on_path("get", "[-s] [-w] path", Op::GetData, "sw", 1, kAny),
     on_path("stat", "[-w] path", Op::Exists, "w", 1, kAny),
-    on_path("ls", "[-s] [-w] [-R] path", Op::GetChildren, "swR", 1, kAny, Does::List),
+    on_path("ls", "[-s] [-w] [-R] path", Op::GetChildren, "swR", 1, kAny),
     on_path("ls2", "path [watch]", Op::GetChildren, "", 1, kAny),
     on_path("addWatch", "[-m PERSISTENT|PERSISTENT_RECURSIVE] path", Op::AddWatch, "m:", 1, 1),
     on_path("removewatches", "path [-c|-d|-p|-r|-a] [-l]", Op::RemoveAllWatches, "cdpral", 1, kAny),
     on_path("sync", "path", Op::Sync, "", 1, kAny),
-    plain("close", "", Does::Close, 0, 0),
-    plain("connect", "[host:port]", Does::Connect, 0, 1),
-    plain("printwatches", "on|off", Does::PrintWatches, 0, 1),
-    plain("history", "", Does::History, 0, 0),
-    plain("redo", "[cmdno]", Does::Redo, 0, 1),
-    plain("quit", "", Does::Quit, 0, 0),
-    plain("help", "", Does::Help, 0, kAny),
-    plain("client", "name", Does::Client, 1, 1, Takes::Client),
-    plain("clients", "", Does::Clients, 0, 0),
-    plain("why", "[client] [path]", Does::Why, 0, 2, Takes::Client),
-    plain("wchs", "[server]", Does::WatchReport, 0, 1, Takes::Server),
-    plain("wchc", "[server]", Does::WatchReport, 0, 1, Takes::Server),
-    plain("wchp", "[server]", Does::WatchReport, 0, 1, Takes::Server),
+    plain("close", "", Handler::Close, 0, 0),
+    plain("connect", "[host:port]", Handler::Connect, 0, 1),
+    plain("printwatches", "on|off", Handler::PrintWatches, 0, 1),
+    plain("history", "", Handler::History, 0, 0),
+    plain("redo", "[cmdno]", Handler::Redo, 0, 1),
+    plain("quit", "", Handler::Quit, 0, 0),
+    plain("help", "", Handler::Help, 0, kAny),
+    plain("client", "name", Handler::Client, 1, 1, Operand::Client),
+    plain("clients", "", Handler::Clients, 0, 0),
+    plain("why", "[client] [path]", Handler::Why, 0, 2, Operand::Client),
+    plain("wchs", "[server]", Handler::WatchReport, 0, 1, Operand::Server),
+    plain("wchc", "[server]", Handler::WatchReport, 0, 1, Operand::Server),
+    plain("wchp", "[server]", Handler::WatchReport, 0, 1, Operand::Server),
     fault(Op::Disconnect),
     fault(Op::Partition),
     fault(Op::Reconnect),
@@ -65,13 +65,23 @@ constexpr std::array kVerbs{
     fault(Op::Kill),
     fault(Op::StopServer),
     fault(Op::StartServer),
-    Verb{"lag", "server duration", Does::Fault, Op::Lag, Takes::Server, "", 2, 2},
-    plain("wait", "duration", Does::Wait, 1, 1),
-    plain("undo", "", Does::Undo, 0, 0),
-    Verb{"save", "[-f] [-y] file", Does::Save, Op{}, Takes::Other, "fy", 1, 1},
+    Verb{"lag", "server duration", Handler::Fault, Op::Lag, Operand::Server, "", 2, 2},
+    plain("wait", "duration", Handler::Wait, 1, 1),
+    plain("undo", "", Handler::Undo, 0, 0),
+    Verb{"save", "[-f] [-y] file", Handler::Save, Op{}, Operand::Other, "fy", 1, 1},
 };
 
 }  // namespace
+
+bool Verb::is_in_zk_cli() const {
+  using enum Handler;
+  switch (handler) {  // clang-format off
+    case Call: case DeleteAll: case Close: case Connect:
+    case PrintWatches: case History: case Redo: case Quit: case Help: return true;
+    case Fault: case Wait: case WatchReport: case Client: case Clients: case Why: case Undo: case Save: break;
+  }  // clang-format on
+  return false;
+}
 
 std::string Verb::usage() const {
   return synopsis.empty() ? std::string{name} : std::string{name}.append(" ").append(synopsis);
@@ -89,7 +99,7 @@ std::vector<Text> help_lines(Language language) {
   std::vector<Text> lines{message(language, "console.helpZkCli")};
   bool ours = false;
   for (const Verb& verb : verbs()) {
-    if (!verb.is_zk_clis() && !std::exchange(ours, true))
+    if (!verb.is_in_zk_cli() && !std::exchange(ours, true))
       lines.push_back(message(language, "console.helpOurs"));
     Text& line = lines.emplace_back();
     line.append(ours ? fmt::format("  {:22}", verb.usage()) : "  " + verb.usage());

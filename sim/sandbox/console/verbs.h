@@ -11,26 +11,27 @@ namespace zksim {
 
 /// One of the console's commands.
 struct Verb {
+  /// Which code carries it out.
   // clang-format off
-  enum class Does : std::uint8_t {
-    Call, List, DeleteAll, Close, Connect,  // zkCli's, through a handle
-    PrintWatches, History, Redo, Quit, Help,  // zkCli's own
+  enum class Handler : std::uint8_t {
+    Call, DeleteAll, Close, Connect, PrintWatches, History, Redo, Quit, Help,
     Fault, Wait, WatchReport, Client, Clients, Why, Undo, Save,
   };
   // clang-format on
   /// What its first argument is, for completion.
-  enum class Takes : std::uint8_t { Other, Path, Client, Server };
+  enum class Operand : std::uint8_t { Other, Path, Client, Server };
 
   std::string_view name;
   std::string_view synopsis;
-  Does does{};
+  Handler handler{};
   Op op{};
-  Takes takes{};
+  Operand operand{};
   std::string_view flags;  // as for getopt
   std::size_t least = 0;   // arguments beside the flags
   std::size_t most = 0;
 
-  [[nodiscard]] bool is_zk_clis() const { return does < Does::Fault; }
+  /// Whether the real zkCli has it. The others are zksim's own.
+  [[nodiscard]] bool is_in_zk_cli() const;
   [[nodiscard]] std::string usage() const;
 };
 
