@@ -1,5 +1,6 @@
 #include "sim/cli/command.h"
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <ostream>
 #include "sim/platform/github_actions.h"
@@ -53,7 +54,8 @@ CommandLine::CommandLine()
   usage_.options = {
       {.name = "--lang",
        .target = &language_,
-       .help = "The language of stories and explanations: en or zh-Hant (default: the locale's)",
+       .help = fmt::format("The language of stories and explanations: {} (default: the locale's)",
+                           fmt::join(kWords<Language>, " or ")),
        .value = "TAG"},
       {.name = "--color",
        .target = &colour_,

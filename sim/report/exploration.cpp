@@ -187,7 +187,7 @@ std::string outcomes_text(const RaceOutcomes& race, bool complete, std::size_t m
   std::string text = phrase(language, complete && !race.more ? "explore.outcomes" : "explore.outcomes_some",
                             {{"step", race.step + 1}, {"count", grouped(count)}});
   if (count < 2 || most == 0) return text + '\n';
-  text += (language == Language::English ? " " : "") + phrase(language, "explore.outcomes_differ") + '\n';
+  text = phrase(language, "explore.outcomes_differ", {{"summary", text}}) + '\n';
   std::map<std::string, std::size_t> shared_by;
   for (const RaceOutcome& outcome : race.outcomes) {
     for (const std::string& fact : Facts{outcome}.lines) ++shared_by[fact];
