@@ -14,7 +14,7 @@
 namespace zksim::gui {
 namespace {
 
-struct Arguments {
+struct LaunchOptions {
   std::string file;
   std::string screenshot;
   std::string film;
@@ -30,7 +30,7 @@ struct Arguments {
 
   [[nodiscard]] bool is_interactive() const { return screenshot.empty() && film.empty(); }
   [[nodiscard]] bool takes_course() const { return file.empty() || is_folder(file); }
-  /// Otherwise a lesson is one whole run, like any scenario.
+  /// With --event or --film, a lesson plays as one whole run, like any scenario.
   [[nodiscard]] bool stops_for_questions() const { return !event && film.empty(); }
 };
 
@@ -42,7 +42,7 @@ std::vector<std::string> tab_names() {
   return names;
 }
 
-Usage usage(Arguments& to) {
+Usage usage(LaunchOptions& to) {
   return {"zksim-gui",
           "Watch ZooKeeper's watchers at work",
           {{"FILE", &to.file,
@@ -72,7 +72,7 @@ std::optional<Size> parse_size(const std::string& text) {
 }
 
 /// A picture depends on its command line alone, not on what the user last chose in the window.
-Settings settings_for(const Arguments& arguments, const Scenario& scenario) {
+Settings settings_for(const LaunchOptions& arguments, const Scenario& scenario) {
   Settings settings = arguments.is_interactive() ? load_settings() : Settings{};
   if (scenario.lesson) settings.detail = detail_for(*scenario.lesson);
   settings.theme = from_word<Theme>(arguments.theme).value_or(settings.theme);
@@ -82,7 +82,7 @@ Settings settings_for(const Arguments& arguments, const Scenario& scenario) {
   return settings;
 }
 
-Classroom classroom_for(const Arguments& arguments) {
+Classroom classroom_for(const LaunchOptions& arguments) {
   Classroom classroom{
       .course = is_folder(arguments.file) ? Course::in_folder(arguments.file) : Course::bundled(),
       .is_bundled = !is_folder(arguments.file),
@@ -99,7 +99,7 @@ void go_to_event(App& app, std::int64_t event) {
   app.seek(std::max<std::size_t>(wanted, 1) - 1);
 }
 
-void check_outputs(const Arguments& arguments, const Course& course) {
+void check_outputs(const LaunchOptions& arguments, const Course& course) {
   std::vector<std::string> inputs{arguments.file};
   for (const Unit* unit : course.units()) inputs.push_back(unit->name());
   check_output(arguments.screenshot, {"\x89PNG", ".png"}, arguments.force, inputs);
@@ -107,7 +107,7 @@ void check_outputs(const Arguments& arguments, const Course& course) {
   check_output(arguments.inspect, {R"({"frame": )"}, arguments.force, inputs);
 }
 
-void run(const Arguments& arguments) {
+void run(const LaunchOptions& arguments) {
   const std::optional<Size> size = parse_size(arguments.size);
   Classroom classroom = classroom_for(arguments);
   check_outputs(arguments, classroom.course);
@@ -133,7 +133,7 @@ void run(const Arguments& arguments) {
 int main(int argc, char** argv) {
   using namespace zksim;
   try {
-    gui::Arguments arguments;
+    gui::LaunchOptions arguments;
     if (parse_arguments(gui::usage(arguments), argc, argv)) gui::run(arguments);
     return static_cast<int>(Exit::Holds);
   } catch (const std::runtime_error& error) {

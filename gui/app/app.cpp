@@ -12,14 +12,15 @@ namespace zksim::gui {
 namespace {
 
 constexpr double kBeatSeconds = 2;  // time to read a caption
-constexpr double kHurriedBeatSeconds = 0.25;
+constexpr double kFastBeatSeconds = 0.25;
 constexpr double kLongestStepSeconds = 36;  // a step with many events plays faster
-constexpr int kMostHurriedBeats = 16;
+constexpr int kMostFastBeats = 16;
 constexpr double kFirstSliceSeconds = 0.1;  // most runs end within it, and so are never seen half played
 constexpr std::size_t kMostLit = 2000;
 
-/// "The event is queued" is told before its callbacks are, but is shown with them in the queue.
-std::size_t completed(std::span<const Record> records, std::size_t record) {
+/// The record whose state is drawn for `record`. EventQueued comes before its CallbackQueued records, but is
+/// drawn with those callbacks already in the queue.
+std::size_t record_to_draw(std::span<const Record> records, std::size_t record) {
   if (records[record].event.kind != EventKind::EventQueued) return record;
   while (record + 1 < records.size() && records[record + 1].event.kind == EventKind::CallbackQueued) ++record;
   return record;
@@ -27,9 +28,9 @@ std::size_t completed(std::span<const Record> records, std::size_t record) {
 
 }  // namespace
 
-App::App(std::unique_ptr<OpenScenario> document, Settings settings, Classroom classroom, bool remembers)
-    : settings_{std::move(settings)}, classroom_{std::move(classroom)}, remembers_{remembers} {
-  adopt(std::move(document), &App::go_to_opening);
+App::App(std::unique_ptr<OpenScenario> document, Settings settings, Classroom classroom, bool saves_settings)
+    : settings_{std::move(settings)}, classroom_{std::move(classroom)}, saves_settings_{saves_settings} {
+  set_document(std::move(document), &App::go_to_opening);
 }
 
 App::~App() = default;
@@ -62,12 +63,12 @@ void App::carry_out(const Intent& intent) {
   }
 }
 
-void App::start_run(const Intent& arrival) {
+void App::start_run(const Intent& when_played) {
   run_ = document_->new_run();
   state_.reset();
   playhead_ = {};
   light_up({});
-  arrival_ = arrival;
+  when_played_ = when_played;
   work(kFirstSliceSeconds);
   if (!state_) go_to(0);
 }
@@ -78,13 +79,14 @@ void App::work(double seconds) {
   ++revision_;
   if (!run_->is_over()) return;
   if (!state_) go_to(0);
-  std::exchange(arrival_, {}).carry_out(*this);
+  std::exchange(when_played_, {}).carry_out(*this);
 }
 
 void App::go_to(std::size_t record) {
   record = std::min(record, run_->history().records().size() - 1);
   if (!state_ || record != playhead_.now)
-    state_ = std::make_unique<State>(run_->history().state_at(completed(run_->history().records(), record)));
+    state_ =
+        std::make_unique<State>(run_->history().state_at(record_to_draw(run_->history().records(), record)));
   playhead_.now = record;
   playhead_.stepped = false;
   playhead_.arrived = ui().now;
@@ -110,7 +112,7 @@ Intent App::same_place() const {
 
 void App::seek(std::size_t record) {
   const bool unplayed = !run_->is_over() && record >= run_->history().records().size();
-  arrival_ = unplayed ? Intent{&App::seek, record} : Intent{};
+  when_played_ = unplayed ? Intent{&App::seek, record} : Intent{};
   set_playing(false);
   go_to(record);
 }
@@ -131,7 +133,7 @@ void App::set_playing(bool playing) {
       document_->study() != nullptr && document_->study()->guess(static_cast<std::size_t>(step));
   if (const std::size_t end = step_last(view().records, step); playing && guessed && playhead_.now < end)
     playhead_.until = end;
-  playhead_.arrived = -kNotSoon;  // the caption on show has been read
+  playhead_.arrived = -kNotSoon;  // move on at once, since the caption on show has been read
 }
 
 void App::tick() {
@@ -151,15 +153,15 @@ void App::tick() {
   wake_in(playhead_.arrived + beat - ui().now);
 }
 
-void App::hurry_from(std::size_t record) {
+void App::fast_forward_from(std::size_t record) {
   go_to(record);
   const std::size_t end = step_last(view().records, view().record().step);
   std::size_t reached = playhead_.now;
-  for (int beat = 0; beat < kMostHurriedBeats; ++beat) reached = view().stops().next_event(reached);
+  for (int beat = 0; beat < kMostFastBeats; ++beat) reached = view().stops().next_event(reached);
   if (reached < end) return go_to(end);
   playhead_.playing = true;
   playhead_.until = end;
-  playhead_.longest_beat = kHurriedBeatSeconds;
+  playhead_.longest_beat = kFastBeatSeconds;
 }
 
 void App::play_step(std::size_t step) {
@@ -198,7 +200,7 @@ void App::toggle_group(std::uint32_t group) {
 }
 
 void App::act(const Step& step) {
-  start_run({&App::hurry_from, document_->sandbox().act(playhead_.now, step)});
+  start_run({&App::fast_forward_from, document_->sandbox().act(playhead_.now, step)});
 }
 
 void App::edit(const std::function<void(Sandbox&)>& change) {
@@ -211,9 +213,10 @@ void App::edit(const std::function<void(Sandbox&)>& change) {
 
 void App::set(const std::function<void(Settings&)>& change) {
   change(settings_);
-  if (!remembers_) return;
-  Settings stored =
-      load_settings();  // neither the command line's choices nor another window's are written over
+  if (!saves_settings_) return;
+  // Only this change is stored, so the command line's choices are not saved and another window's are not
+  // lost.
+  Settings stored = load_settings();
   change(stored);
   save_settings(stored);
 }
@@ -223,16 +226,16 @@ void App::notify(Notice notice) {
   notice_ = std::move(notice);
 }
 
-void App::adopt(std::unique_ptr<OpenScenario> document, const Intent& arrival) {
-  std::swap(document_, document);  // the old one must outlive its run
+void App::set_document(std::unique_ptr<OpenScenario> document, const Intent& when_played) {
+  std::swap(document_, document);  // the old document must outlive its run, which start_run replaces
   notice_.reset();
-  close_dialog();  // it was about the old one
+  close_dialog();  // it was about the old document
   selection_.unfolded.clear();
-  start_run(arrival);
-  if (document_->is_file()) remember(document_->name());
+  start_run(when_played);
+  if (document_->is_file()) add_to_recent(document_->name());
 }
 
-void App::remember(const std::string& path) {
+void App::add_to_recent(const std::string& path) {
   const std::string full = absolute_path(path);
   try {
     set([&](Settings& settings) {
@@ -252,12 +255,13 @@ void App::when_saved(const Intent& intent) {
 
 void App::open(const std::string& name) {
   if (is_folder(name)) return open_course(name);
-  when_saved({&App::arrive_at, name});
+  when_saved({&App::load, name});
 }
 
 void App::open_scenario(const Scenario& scenario, const std::string& name) {
-  when_saved(
-      [=](App& app) { app.adopt(std::make_unique<OpenScenario>(scenario, name), &App::go_to_opening); });
+  when_saved([=](App& app) {
+    app.set_document(std::make_unique<OpenScenario>(scenario, name), &App::go_to_opening);
+  });
 }
 
 void App::reload() {
@@ -266,7 +270,7 @@ void App::reload() {
     const Study* study = app.document_->study();
     const std::optional revealed = study != nullptr ? std::optional{study->revealed()} : std::nullopt;
     const Intent place = app.same_place();
-    app.adopt(OpenScenario::open(app.document_->name()), place);
+    app.set_document(OpenScenario::open(app.document_->name()), place);
     if (!revealed) return;
     app.begin_study(*revealed);
     place.carry_out(app);
@@ -277,12 +281,12 @@ void App::save(const std::string& path) {
   document_->sandbox().save(path);
   // If this was the open file, the window already shows what it holds.
   if (is_same_file(path, document_->name())) document_->files_changed();
-  remember(path);
+  add_to_recent(path);
   notify({.text = tr("saved", {{"file", path}})});
 }
 
 void App::quit() {
-  when_saved([](App& app) { app.errands_.quit = true; });
+  when_saved([](App& app) { app.window_requests_.quit = true; });
 }
 
 bool App::watches_files() const { return document_->is_file(); }
@@ -304,19 +308,19 @@ void App::begin_study(std::size_t revealed) {
   if (!scenario.lesson && !asks && classroom_.course.find(document_->name()) == nullptr) return;
   document_->begin_study();
   show_tab("lesson");
-  steer([=](Study& study) { study.reveal(revealed); }, &App::go_to_opening);
-  tell_trouble();
+  change_study([=](Study& study) { study.reveal(revealed); }, &App::go_to_opening);
+  report_gradebook_error();
 }
 
-void App::arrive_at(const std::string& name) {
-  adopt(OpenScenario::open(name, &classroom_), &App::go_to_opening);
+void App::load(const std::string& name) {
+  set_document(OpenScenario::open(name, &classroom_), &App::go_to_opening);
   begin_study();
   if (const Study* study = document_->study()) settings_.detail = detail_for(study->lesson());
 }
 
-void App::steer(const std::function<void(Study&)>& change, const Intent& arrival) {
-  document_->steer(change);
-  start_run(arrival);
+void App::change_study(const std::function<void(Study&)>& change, const Intent& when_played) {
+  document_->change_study(change);
+  start_run(when_played);
 }
 
 void App::open_course(const std::string& folder) {
@@ -324,13 +328,13 @@ void App::open_course(const std::string& folder) {
     Classroom& classroom = app.classroom_;
     classroom.course = folder.empty() ? Course::bundled() : Course::in_folder(folder);
     classroom.is_bundled = folder.empty();
-    app.arrive_at(classroom.gradebook.next_in(classroom.course).name());
+    app.load(classroom.gradebook.next_in(classroom.course).name());
   });
 }
 
 void App::finish_unit(Score score) {
   classroom_.gradebook.finish(document_->name(), score);
-  tell_trouble();
+  report_gradebook_error();
 }
 
 void App::set_touring(bool touring) {
@@ -338,7 +342,7 @@ void App::set_touring(bool touring) {
   if (!touring) classroom_.gradebook.finish_tour();
 }
 
-void App::tell_trouble() {
+void App::report_gradebook_error() {
   const std::string& error = classroom_.gradebook.error();
   if (error.empty()) return;
   notify({.text = phrase(view().language, "course.trouble", {{"trouble", error}}), .error = true});

@@ -14,7 +14,7 @@ namespace zksim::gui {
 
 class OpenScenario;
 
-/// A message over the chart. An error stays until it is dismissed or mended.
+/// A message over the chart. An error stays until it is dismissed or a file is opened.
 struct Notice {
   std::string text;
   bool error = false;
@@ -23,8 +23,8 @@ struct Notice {
   Intent intent;
 };
 
-/// What only the desktop window can do.
-struct Errands {
+/// What the app asks of the desktop window. The frame loop carries these out after each frame.
+struct WindowRequests {
   bool quit = false;
   bool toggle_full_screen = false;
   std::string picture;  // where to write a PNG
@@ -33,8 +33,8 @@ struct Errands {
 /// The window's state, and all that an Intent can do to it.
 class App {
  public:
-  /// Settings are kept between sessions only if `remembers`.
-  App(std::unique_ptr<OpenScenario> document, Settings settings, Classroom classroom, bool remembers);
+  /// Settings are kept between sessions only if `saves_settings`.
+  App(std::unique_ptr<OpenScenario> document, Settings settings, Classroom classroom, bool saves_settings);
   ~App();
 
   // Moving about. A place past the end is the end.
@@ -58,7 +58,7 @@ class App {
   /// Any other change. The playhead keeps its place, or stays at the end if it was there.
   void edit(const std::function<void(Sandbox&)>& change);
 
-  // Files. Those that would lose unsaved work ask first.
+  // Files. Whatever would lose unsaved work asks first.
   /// A folder is opened as a course.
   void open(const std::string& name);
   void open_scenario(const Scenario& scenario, const std::string& name);
@@ -72,7 +72,7 @@ class App {
   /// If the open scenario is a lesson, shows it only up to its first question from step `revealed` on.
   void begin_study(std::size_t revealed = 0);
   /// Changes the study, and shows its run afresh. Whatever the user did to the old run is dropped.
-  void steer(const std::function<void(Study&)>& change, const Intent& arrival);
+  void change_study(const std::function<void(Study&)>& change, const Intent& when_played);
   /// Goes on with the lessons in that folder, or with none named the bundled ones.
   void open_course(const std::string& folder);
   void finish_unit(Score score);
@@ -84,7 +84,7 @@ class App {
   void close_dialog() { dialog_.reset(); }
   void notify(Notice notice);
   void dismiss_notice() { notice_.reset(); }
-  [[nodiscard]] Errands& errands() { return errands_; }
+  [[nodiscard]] WindowRequests& window_requests() { return window_requests_; }
 
   // For the frame loop.
   [[nodiscard]] View view() const;
@@ -100,29 +100,29 @@ class App {
   bool check_files();
 
  private:
-  void adopt(std::unique_ptr<OpenScenario> document, const Intent& arrival);
-  void arrive_at(const std::string& name);
-  void tell_trouble();
-  void start_run(const Intent& arrival);
+  void set_document(std::unique_ptr<OpenScenario> document, const Intent& when_played);
+  void load(const std::string& name);
+  void report_gradebook_error();
+  void start_run(const Intent& when_played);
   void go_to(std::size_t record);
   void go_to_opening();
-  void hurry_from(std::size_t record);
+  void fast_forward_from(std::size_t record);
   [[nodiscard]] Intent same_place() const;
-  void remember(const std::string& path);
+  void add_to_recent(const std::string& path);
 
   Settings settings_;
   Classroom classroom_;
-  bool remembers_;
+  bool saves_settings_;
   std::unique_ptr<OpenScenario> document_;
   std::unique_ptr<ShownRun> run_;
   std::unique_ptr<State> state_;
   std::uint64_t revision_ = 0;
-  Intent arrival_;  // where to go once the run is over
+  Intent when_played_;  // carried out once the run is over, usually to move the playhead
   Playhead playhead_;
   Selection selection_;
   std::shared_ptr<Panel> dialog_;
   std::optional<Notice> notice_;
-  Errands errands_;
+  WindowRequests window_requests_;
 };
 
 }  // namespace zksim::gui

@@ -32,7 +32,7 @@ Intent speed_by(const View& view, float factor) {
   return setting(&Settings::speed, Settings::kSpeed.clamp(view.settings.speed * factor));
 }
 
-/// The value after this one, round and round.
+/// The next value, or the first after the last.
 template <class Enum>
 Enum following(Enum value) {
   return static_cast<Enum>((static_cast<std::size_t>(value) + 1) % kWords<Enum>.size());
@@ -41,7 +41,7 @@ Enum following(Enum value) {
 using V = const View&;
 
 // clang-format off
-const std::vector<Command> kCommands{
+const std::vector<WindowCommand> kCommands{
     {"play", "Space", [](V view) { return Intent{&App::set_playing, !view.playhead.playing}; }},
     {"nextEvent", "Right", [](V view) { return view.now < view.stops().last() ? &App::step_forward : Intent{}; }},
     {"previousEvent", "Left", [](V view) { return seek(view, view.stops().previous_event(view.now)); }},
@@ -66,12 +66,12 @@ const std::vector<Command> kCommands{
     {"zoomReset", "Ctrl+0", [](V) { return setting(&Settings::zoom, 1.F); }},
     {"theme", "T", [](V view) { return setting(&Settings::theme, following(view.settings.theme)); }},
     {"language", "L", [](V view) { return setting(&Settings::language, following(view.language)); }},
-    {"fullScreen", "F11", [](V) { return Intent{[](App& app) { app.errands().toggle_full_screen = true; }}; }},
+    {"fullScreen", "F11", [](V) { return Intent{[](App& app) { app.window_requests().toggle_full_screen = true; }}; }},
     {"shortcuts", "F1", [](V) { return show(shortcuts_dialog()); }},
 };
 // clang-format on
 
-/// What a presenter's remote control sends, and other habits.
+/// Maps the keys of a presenter's remote control, and Ctrl+Y, to the chords that the commands list.
 std::string_view usual_chord(std::string_view chord) {
   if (chord == "PageDown") return "Right";
   if (chord == "PageUp") return "Left";
@@ -85,12 +85,12 @@ bool works_while_typing(std::string_view chord) {
 
 }  // namespace
 
-std::string Command::label() const { return tr("command." + std::string{name}); }
+std::string WindowCommand::label() const { return tr("command." + std::string{name}); }
 
-std::span<const Command> commands() { return kCommands; }
+std::span<const WindowCommand> commands() { return kCommands; }
 
-const Command& command(std::string_view name) {
-  const auto found = std::ranges::find(kCommands, name, &Command::name);
+const WindowCommand& command(std::string_view name) {
+  const auto found = std::ranges::find(kCommands, name, &WindowCommand::name);
   if (found == kCommands.end()) throw std::logic_error{"no command " + std::string{name}};
   return *found;
 }
@@ -99,12 +99,12 @@ Intent pressed_command(const View& view) {
   const std::string_view chord = usual_chord(ui().chord);
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return {};
   if (ImGui::GetIO().WantTextInput && !works_while_typing(chord)) return {};
-  const auto found = std::ranges::find(kCommands, chord, &Command::chord);
+  const auto found = std::ranges::find(kCommands, chord, &WindowCommand::chord);
   return found != kCommands.end() ? found->intent(view) : Intent{};
 }
 
 Intent command_item(std::string_view name, const View& view) {
-  const Command& item = command(name);
+  const WindowCommand& item = command(name);
   const Intent intent = item.intent(view);
   return menu_item(item.label(), {.note = item.chord, .enabled = !intent.empty()}) ? intent : Intent{};
 }

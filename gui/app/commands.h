@@ -10,7 +10,7 @@
 namespace zksim::gui {
 
 /// Something that a key, a menu item or a button does.
-struct Command {
+struct WindowCommand {
   std::string_view name;  // its label is the message "window.command.NAME"
   std::string_view chord;
   Intent (*intent)(const View& view);  // empty if there is nothing to do
@@ -18,8 +18,8 @@ struct Command {
   [[nodiscard]] std::string label() const;
 };
 
-[[nodiscard]] std::span<const Command> commands();
-[[nodiscard]] const Command& command(std::string_view name);
+[[nodiscard]] std::span<const WindowCommand> commands();
+[[nodiscard]] const WindowCommand& command(std::string_view name);
 
 /// What this frame's key asks for.
 [[nodiscard]] Intent pressed_command(const View& view);

@@ -88,18 +88,18 @@ void FrameLoop::settled_frame() {
   constexpr int kLateFrames = 2;
   constexpr int kMostFrames = 200;  // a flood of input must not keep the picture from showing
   for (int owed = 1, drawn = 0; owed > 0 && (drawn < kMostFrames || window_.fonts().stale()); ++drawn) {
-    const bool stirred = window_.has_input() || window_.fonts().stale();
-    owed = frame() || stirred ? kLateFrames : owed - 1;
+    const bool had_input = window_.has_input() || window_.fonts().stale();
+    owed = frame() || had_input ? kLateFrames : owed - 1;
     if (window_.fonts().stale() || window_.has_input()) owed = kLateFrames;
   }
 }
 
 void FrameLoop::run() {
-  while (!app_.errands().quit) {
+  while (!app_.window_requests().quit) {
     ui().now = monotonic_seconds();
     settled_frame();
     timing_.answer_seconds = monotonic_seconds() - ui().now;
-    run_errands();
+    serve_window_requests();
     window_.set_title(printable(scenario_title(app_.view())) + " – zksim");
     window_.present();
     inspect();
@@ -107,9 +107,9 @@ void FrameLoop::run() {
   }
 }
 
-void FrameLoop::run_errands() {
-  if (std::exchange(app_.errands().toggle_full_screen, false)) window_.toggle_full_screen();
-  const std::string picture = std::exchange(app_.errands().picture, {});
+void FrameLoop::serve_window_requests() {
+  if (std::exchange(app_.window_requests().toggle_full_screen, false)) window_.toggle_full_screen();
+  const std::string picture = std::exchange(app_.window_requests().picture, {});
   if (picture.empty()) return;
   app_.carry_out([&](App& app) {
     replace_file(picture, to_png(window_.picture()));
@@ -123,7 +123,7 @@ void FrameLoop::sleep() {
     app_.work(kSliceSeconds);
     wake_in(0);
   }
-  while (!app_.errands().quit) {
+  while (!app_.window_requests().quit) {
     const double limit = app_.watches_files() ? kFileCheckSeconds : kNotSoon;
     window_.wait(std::min(ui().wake - monotonic_seconds(), limit));
     ui().now = monotonic_seconds();

@@ -29,7 +29,7 @@ class FrameLoop {
   /// True if an intent was carried out.
   bool frame();
   void settled_frame();
-  void run_errands();
+  void serve_window_requests();
   void sleep();
   void inspect() const;
 

@@ -17,24 +17,25 @@ class Intent {
  public:
   Intent() = default;
 
-  template <class Deed, class... Arguments>
-  requires std::invocable<const Deed&, App&, const Arguments&...> Intent(Deed deed, Arguments... arguments) {
-    deeds_.emplace_back([=](App& app) { std::invoke(deed, app, arguments...); });
+  template <class Function, class... Bound>
+  requires std::invocable<const Function&, App&, const Bound&...> Intent(Function function,
+                                                                         Bound... arguments) {
+    functions_.emplace_back([=](App& app) { std::invoke(function, app, arguments...); });
   }
 
   /// This, then the other.
   Intent& operator|=(const Intent& other) {
-    deeds_.insert(deeds_.end(), other.deeds_.begin(), other.deeds_.end());
+    functions_.insert(functions_.end(), other.functions_.begin(), other.functions_.end());
     return *this;
   }
 
-  [[nodiscard]] bool empty() const { return deeds_.empty(); }
+  [[nodiscard]] bool empty() const { return functions_.empty(); }
   void carry_out(App& app) const {
-    for (const auto& deed : deeds_) deed(app);
+    for (const auto& function : functions_) function(app);
   }
 
  private:
-  std::vector<std::function<void(App&)>> deeds_;
+  std::vector<std::function<void(App&)>> functions_;
 };
 
 }  // namespace zksim::gui

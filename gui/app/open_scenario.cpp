@@ -18,7 +18,7 @@ std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name, const 
   const Source source =
       classroom != nullptr && is_bundled_lesson(name, *classroom) ? open_bundled(name) : open_source(name);
   auto document = std::make_unique<OpenScenario>(read_scenario(source), source.name);
-  document->original_ = std::make_shared<Original>(source, document->sandbox_.scenario());
+  document->original_ = std::make_shared<OriginalText>(source, document->sandbox_.scenario());
   document->sandbox_.set_original(document->original_);
   if (source.origin != Origin::File || !is_plain_file(name)) return document;
   document->files_.push_back({name, stamp});
@@ -45,7 +45,7 @@ Sandbox OpenScenario::sandbox_for(Scenario scenario) {
 
 void OpenScenario::begin_study() { study_ = std::make_unique<Study>(sandbox_.scenario()); }
 
-void OpenScenario::steer(const std::function<void(Study&)>& change) {
+void OpenScenario::change_study(const std::function<void(Study&)>& change) {
   change(*study_);
   sandbox_ = sandbox_for(study_->on_show());
   if (original_)

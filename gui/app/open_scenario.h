@@ -32,9 +32,9 @@ class OpenScenario {
   [[nodiscard]] const Study* study() const { return study_.get(); }
   void begin_study();
   /// Changes the study, and starts the sandbox again with what that has on show.
-  void steer(const std::function<void(Study&)>& change);
+  void change_study(const std::function<void(Study&)>& change);
 
-  /// That of the sandbox's history as it now is.
+  /// A run to show, of the sandbox's current history.
   [[nodiscard]] std::unique_ptr<ShownRun> new_run();
 
   /// Whether the scenario's file or its script has changed on disk since this was last asked.
@@ -51,7 +51,7 @@ class OpenScenario {
   std::string name_;
   std::vector<WatchedFile> files_;
   std::map<const History*, std::shared_ptr<Judge>> judges_;
-  std::shared_ptr<Original> original_;
+  std::shared_ptr<OriginalText> original_;
   Sandbox sandbox_;
   std::unique_ptr<Study> study_;
 };

@@ -15,21 +15,21 @@ namespace zksim::gui {
 ///
 ///     const Registered<WhyTab> registered_why_tab{Slot::Tab, "why", 20};
 ///
-/// One object lives as long as the window. What it keeps about a run is good while View::revision stays.
+/// One object lives as long as the window. What it caches about a run is valid until View::revision changes.
 class Panel {
  public:
   virtual ~Panel() = default;
 
-  /// Of its tab, menu or dialog.
+  /// The title of its tab, menu or dialog.
   [[nodiscard]] virtual std::string title(const View& /*view*/) const { return ""; }
   [[nodiscard]] virtual bool is_shown(const View& /*view*/) const { return true; }
   /// For a dialog.
   [[nodiscard]] virtual float height(const View& /*view*/, float /*width*/) const { return 0; }
   /// For a dialog.
   [[nodiscard]] virtual float width(const View& /*view*/) const { return 640; }
-  /// Every frame, shown or not. It draws nothing.
+  /// Called in every frame, whether or not the panel is shown. It draws nothing.
   [[nodiscard]] virtual Intent update(const View& /*view*/) { return {}; }
-  /// Down the current pane: see gui/draw/widgets.h.
+  /// Draws the panel from the top of the current pane down (see gui/draw/widgets.h).
   [[nodiscard]] virtual Intent draw(const View& view) = 0;
 };
 
@@ -48,7 +48,7 @@ struct PanelEntry {
   std::unique_ptr<Panel> panel;
 };
 
-/// By order.
+/// All registered panels, sorted by `order`.
 [[nodiscard]] const std::vector<PanelEntry>& panels();
 [[nodiscard]] std::vector<const PanelEntry*> shown_panels(Slot slot, const View& view);
 void add_panel(PanelEntry entry);

@@ -12,11 +12,11 @@ namespace zksim::gui {
 /// Which event is on show, and whether the window is moving on by itself.
 struct Playhead {
   std::size_t now = 0;
-  bool stepped = false;  // it came here by one step forward, so things may be seen to move
+  bool stepped = false;  // it got here by one step forward, so the change may be animated
   bool playing = false;
   double arrived = 0;                // when, in Ui::now's seconds
   std::optional<std::size_t> until;  // it is playing one step or what the user did, and stops here
-  double longest_beat = 0;           // in seconds, while it plays
+  double longest_beat = 0;           // the most seconds that one event stays on show while it plays
 };
 
 /// The places in a run where the playhead stops.

@@ -15,14 +15,13 @@ namespace {
 
 constexpr float kGap = 10;
 constexpr float kLeastStage = 190;
-constexpr float kEasyStage = 310;  // until the user sizes them, neither gets less
-constexpr float kEasyChart = 152;
+constexpr float kPreferredStage = 310;  // the least heights until the user drags the divider
+constexpr float kPreferredChart = 152;
 
 struct Divider {
   const char* name;
   Box box;
   ImGuiMouseCursor cursor;
-
   float share_at_mouse;
 };
 
@@ -52,9 +51,9 @@ Regions Screen::lay_out(const View& view) {
   regions.transport = rest.take_bottom(44);
   rest = rest.inset(0, kGap);
   const float whole = regions.window.height();
-  const float most = std::min(rest.height() * 0.41F, rest.height() - kEasyStage);
+  const float most = std::min(rest.height() * 0.41F, rest.height() - kPreferredStage);
   const float fitted =
-      std::min(std::max(chart_.wanted_height(view), whole * 0.22F), std::max(most, kEasyChart));
+      std::min(std::max(chart_.wanted_height(view), whole * 0.22F), std::max(most, kPreferredChart));
   const float chart = chart_share_.value_or(view.settings.chart_share.value_or(fitted / whole)) * whole;
   regions.chart = rest.take_bottom(std::round(std::max(60.F, std::min(chart, rest.height() - kLeastStage))));
   rest.take_bottom(kGap);
@@ -71,14 +70,12 @@ Intent Screen::draw_dividers(const View& view) {
       drag({"side divider",
             {at.stage.right, at.stage.top, at.side.left, at.stage.bottom},
             ImGuiMouseCursor_ResizeEW,
-
             Settings::kSideShare.clamp((at.side.right - mouse().x - kGap / 2) / at.window.width())},
            &Settings::side_share, side_share_);
   return intent |=
          drag({"chart divider",
                {at.chart.left, at.stage.bottom, at.chart.right, at.chart.top},
                ImGuiMouseCursor_ResizeNS,
-
                Settings::kChartShare.clamp((at.chart.bottom - mouse().y - kGap / 2) / at.window.height())},
               &Settings::chart_share, chart_share_);
 }

@@ -56,7 +56,6 @@ void save_settings(const Settings& settings) {
   json stored{{"theme", word(settings.theme)}, {"detail", word(settings.detail)},
               {"startUp", settings.start_up},  {"zoom", settings.zoom},
               {"speed", settings.speed},       {"sideShare", settings.side_share},
-
               {"recent", settings.recent}};
   if (settings.chart_share) stored["chartShare"] = *settings.chart_share;
   if (settings.language) stored["language"] = word(*settings.language);

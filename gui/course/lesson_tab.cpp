@@ -35,12 +35,14 @@ bool option_button(std::size_t place, const std::string& text) {
 Intent give_answer(std::size_t step, std::size_t option) {
   return [=](App& app) {
     if (app.dialog() || app.view().classroom.touring) return;
-    app.steer([=](Study& study) { study.answer(option); }, {&App::play_step, step});
+    app.change_study([=](Study& study) { study.answer(option); }, {&App::play_step, step});
   };
 }
 
 Intent detour(const Witness& run, std::size_t step) {
-  return [=](App& app) { app.steer([&](Study& study) { study.make_detour(run); }, {&App::play_step, step}); };
+  return [=](App& app) {
+    app.change_study([&](Study& study) { study.make_detour(run); }, {&App::play_step, step});
+  };
 }
 
 Intent draw_why_not(const Quiz& quiz, std::size_t guess, std::size_t step) {
@@ -111,7 +113,7 @@ void draw_goal(const Goal& goal, bool met) {
 Intent make_move(const Step& move) { return Intent{&App::seek, SIZE_MAX} |= {&App::act, move}; }
 
 Intent restart() {
-  return [](App& app) { app.steer([](Study&) {}, {&App::seek, SIZE_MAX}); };
+  return [](App& app) { app.change_study([](Study&) {}, {&App::seek, SIZE_MAX}); };
 }
 
 /// A challenge's goals, hint and buttons. It judges each run once.
@@ -207,8 +209,9 @@ std::size_t step_on_show(const View& view) {
 Intent back_to_lesson(const View& view) {
   const std::size_t step = std::min(step_on_show(view), view.study->revealed());
   return [step](App& app) {
-    app.steer([](Study& study) { study.make_detour(nullptr); },
-              [step](App& back) { back.seek(step_last(back.view().records, static_cast<int>(step))); });
+    app.change_study(
+        [](Study& study) { study.make_detour(nullptr); },
+        [step](App& back) { back.seek(step_last(back.view().records, static_cast<int>(step))); });
   };
 }
 
@@ -285,7 +288,9 @@ class LessonTab : public Panel {
             {Face::Title});
     narrate(narration_line(scenario.say, view.language), line_height(Face::Body) + kParagraphGap);
     if (view.study->is_revealed() || !link(course_words("skipQuestions"))) return {};
-    return [](App& app) { app.steer([](Study& study) { study.reveal(SIZE_MAX); }, {&App::play_step, 0}); };
+    return [](App& app) {
+      app.change_study([](Study& study) { study.reveal(SIZE_MAX); }, {&App::play_step, 0});
+    };
   }
 
   [[nodiscard]] Intent draw_step(const View& view) const {

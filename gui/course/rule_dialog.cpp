@@ -112,7 +112,7 @@ class RuleDialog : public Dialog {
     if (!go_on) return {};
     if (next == nullptr) return {&App::show_dialog, course_dialog(0)};
     // Drops a challenge's moves, so that opening the next lesson does not ask about saving them.
-    const Intent tidy = [](App& app) { app.steer([](Study&) {}, {}); };
+    const Intent tidy = [](App& app) { app.change_study([](Study&) {}, {}); };
     return closing(Intent{lesson(view).challenge ? tidy : Intent{}} |= {&App::open, next->name()});
   }
 

@@ -10,13 +10,13 @@ namespace zksim::gui {
 namespace {
 
 /// A heading across both columns, or a line of each.
-struct Line {
+struct ComparisonRow {
   std::string heading;
   std::string left;
   std::string right;
 };
 
-std::string heading_of(const Contrast& item) {
+std::string heading_of(const Difference& item) {
   return tr(fmt::format("compare.{}", word(item.kind)), {{"client", item.client}, {"path", item.path}});
 }
 
@@ -25,9 +25,9 @@ std::string cell(const Names& side, std::size_t place) {
   return place == 0 ? "–" : "";
 }
 
-std::vector<Line> lines_of(const Comparison& comparison) {
-  std::vector<Line> lines;
-  for (const Contrast& item : comparison.contrasts) {
+std::vector<ComparisonRow> lines_of(const Comparison& comparison) {
+  std::vector<ComparisonRow> lines;
+  for (const Difference& item : comparison.differences) {
     lines.push_back({.heading = heading_of(item)});
     for (std::size_t i = 0; i < std::max(item.left.size(), item.right.size()); ++i) {
       lines.push_back({.left = cell(item.left, i), .right = cell(item.right, i)});
@@ -36,7 +36,7 @@ std::vector<Line> lines_of(const Comparison& comparison) {
   return lines;
 }
 
-/// Two futures side by side: the branch on show, and another.
+/// Shows how the branch on show and another one differ.
 class CompareDialog : public Dialog {
  public:
   CompareDialog(const View& view, std::size_t other) : other_{other} {
@@ -80,18 +80,18 @@ class CompareDialog : public Dialog {
 
   std::size_t other_;
   std::size_t shared_ = 0;
-  std::vector<Line> lines_;
+  std::vector<ComparisonRow> lines_;
 };
 
 }  // namespace
 
 std::string branch_name(const View& view, std::size_t branch) {
-  const Branch& future = view.sandbox.branch(branch);
-  if (!future.parent) return tr("branch.first");
-  if (!future.cause) return phrase(view.language, "code.explore.branch", {{"n", branch + 1}});
+  const BranchPoint& origin = view.sandbox.branch(branch);
+  if (!origin.parent) return tr("branch.first");
+  if (!origin.cause) return phrase(view.language, "code.explore.branch", {{"n", branch + 1}});
   return tr("branch.name", {{"n", branch + 1},
-                            {"step", step_label(*future.cause, view.language)},
-                            {"time", time_label(future.forked_at)}});
+                            {"step", step_label(*origin.cause, view.language)},
+                            {"time", time_label(origin.forked_at)}});
 }
 
 std::shared_ptr<Panel> compare_dialog(const View& view, std::size_t other_branch) {

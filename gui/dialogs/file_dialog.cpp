@@ -134,8 +134,8 @@ class FileDialog : public Dialog {
   std::string name_;
   fs::path folder_;
   std::vector<std::string> names_;
-  fs::path to_replace_;       // the user has been warned of it
-  std::vector<Loss> losses_;  // and of these
+  fs::path to_replace_;       // the existing file that the user has been warned of
+  std::vector<Loss> losses_;  // what the user has been told that it would lose
   bool focus_ = true;
 };
 

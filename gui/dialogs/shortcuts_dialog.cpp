@@ -30,7 +30,7 @@ class ShortcutsDialog : public Dialog {
 
   static std::size_t rows() { return (commands().size() + 1) / 2; }
 
-  static void draw_command(const Command& command, Box box) {
+  static void draw_command(const WindowCommand& command, Box box) {
     label(box.take_left(106), command.chord, {Face::MonoSmall, Ink::Register});
     label(box, command.label());
   }

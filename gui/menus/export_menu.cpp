@@ -26,7 +26,7 @@ struct Format {
 };
 
 constexpr std::array kFormats{
-    Format{".png", [](App& app, const std::string& path) { app.errands().picture = path; }},
+    Format{".png", [](App& app, const std::string& path) { app.window_requests().picture = path; }},
     Format{".svg", write_export<to_svg>},
     Format{".mmd", write_export<to_mermaid>},
     Format{".dot", write_export<to_dot>},

@@ -31,7 +31,7 @@ class FileMenu : public Panel {
   }
 };
 
-/// Those that are built into the program, folder by folder. The course has a menu of its own.
+/// Lists the bundled scenarios, folder by folder. The course has a menu of its own.
 class ScenariosMenu : public Panel {
  public:
   [[nodiscard]] std::string title(const View& /*view*/) const override { return tr("scenarios"); }

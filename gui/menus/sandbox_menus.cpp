@@ -21,7 +21,7 @@ Intent add_client_item() {
           [](Sandbox& sandbox) { sandbox.add_client({.name = unused_client_name(sandbox.scenario())}); }};
 }
 
-/// Plays the same steps in another world.
+/// Changes the release, the number of servers or the clients, and plays the same steps again.
 class WorldMenu : public Panel {
  public:
   [[nodiscard]] std::string title(const View& view) const override { return name(view.scenario().release); }

@@ -70,7 +70,7 @@ class ChecksTab : public Panel {
     }
     draw_line(judgement->holds(), headline(*judgement), {Face::Bold});
     prose(tr("checks.counts", {{"n", judgement->expectations}, {"m", judgement->properties}}), kMuted);
-    for (const std::string& line : open_ends(*judgement, view.language)) prose(line, kMuted);
+    for (const std::string& line : verdict_caveats(*judgement, view.language)) prose(line, kMuted);
     if (judgement->ending.kind == Ending::Kind::Limit || judgement->ending.kind == Ending::Kind::BadInput) {
       next_row(10);
       prose(judgement->ending.message);

@@ -160,7 +160,7 @@ class ConsoleTab : public Panel {
     const std::string_view typed{field.Buf, static_cast<std::size_t>(field.CursorPos)};
     const Completions found = complete(typed, view_->program, view_->world(), console_->client());
     if (found.words.empty()) return;
-    const std::string more = found.shared_start().substr(typed.size() - found.start);
+    const std::string more = found.common_prefix().substr(typed.size() - found.start);
     field.InsertChars(field.CursorPos, more.c_str());
     if (found.words.size() == 1 && !found.words.front().starts_with('/'))
       field.InsertChars(field.CursorPos, " ");

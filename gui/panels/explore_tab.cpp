@@ -21,9 +21,9 @@ constexpr std::size_t kListedOutcomes = 8;
 constexpr double kPollSeconds = 0.1;
 
 /// One search of one branch, on a thread of its own.
-class Search {
+class BackgroundSearch {
  public:
-  Search(const View& view, ExploreOptions options)
+  BackgroundSearch(const View& view, ExploreOptions options)
       : branch_{view.sandbox.current()}, options_{std::move(options)} {
     const auto scenario = std::make_shared<const Scenario>(view.sandbox.scenario_of(branch_));
     text_ = scenario_json(*scenario);
@@ -34,9 +34,9 @@ class Search {
     };
     running_ = std::async(std::launch::async, [this, scenario] { return explore(scenario, options_); });
   }
-  ~Search() { cancel(); }
-  Search(const Search&) = delete;
-  Search& operator=(const Search&) = delete;
+  ~BackgroundSearch() { cancel(); }
+  BackgroundSearch(const BackgroundSearch&) = delete;
+  BackgroundSearch& operator=(const BackgroundSearch&) = delete;
 
   void cancel() { cancelled_ = true; }
 
@@ -74,8 +74,9 @@ class Search {
   std::future<Exploration> running_;  // last, so that the thread has ended before the rest goes
 };
 
-// Panels are static, but this must end before the statics that a search uses, as thread-local objects do.
-thread_local std::unique_ptr<Search> search;
+// At exit, a search must stop before the static objects that it uses are destroyed. Thread-local objects are
+// destroyed first, whereas a member of the panel would be static itself.
+thread_local std::unique_ptr<BackgroundSearch> search;
 
 bool has_race(const std::vector<Step>& steps) {
   return std::ranges::any_of(steps,
@@ -143,10 +144,10 @@ class ExploreTab : public Panel {
     row.take_left(8);
     const bool some = button(row, say("random"));
     if (!all && !some) return;
-    search = std::make_unique<Search>(view, ExploreOptions{.faults = faults_,
-                                                           .random_runs = some ? kRandomRuns : 0,
-                                                           .seed = view.scenario().seed,
-                                                           .max_witnesses = kListedOutcomes});
+    search = std::make_unique<BackgroundSearch>(view, ExploreOptions{.faults = faults_,
+                                                                     .random_runs = some ? kRandomRuns : 0,
+                                                                     .seed = view.scenario().seed,
+                                                                     .max_witnesses = kListedOutcomes});
     wake_in(0);
   }
 

@@ -14,7 +14,7 @@
 namespace zksim::gui {
 namespace {
 
-Intent press(const Command& button, const View& view, const Box& box) {
+Intent press(const WindowCommand& button, const View& view, const Box& box) {
   const bool pressed = hot_spot(box, button.label());
   tooltip(box, fmt::format("{} ({})", button.label(), button.chord));
   return pressed ? button.intent(view) : Intent{};
@@ -22,7 +22,7 @@ Intent press(const Command& button, const View& view, const Box& box) {
 
 Intent step_button(std::string_view name, Direction direction, bool whole_step, const View& view, Box& row) {
   const Box box = row.take_left(36).with_height(32);
-  const Command& button = command(name);
+  const WindowCommand& button = command(name);
   const Colour colour{Ink::Text, button.intent(view).empty() ? 0.3F : 1};
   Intent intent = press(button, view, box);
   const float ahead = direction == Direction::Right ? 1 : -1;

@@ -36,7 +36,7 @@ Items in_folder(const std::string& folder, std::set<std::string>& visited) {
   return items;
 }
 
-/// Those that the name or folder stands for. An empty one stands for all.
+/// The bundled scenarios that a name or folder stands for. An empty name stands for all.
 Items among_bundled(const std::string& typed) {
   const std::string folder = typed.empty() || typed.ends_with('/') ? typed : typed + '/';
   Items items;
@@ -64,7 +64,7 @@ Items at_path(const std::string& path) {
                                   : "no such file or folder");
 }
 
-/// The same for all the names of one scenario.
+/// A key that is equal for all the names of one scenario, so that it is verified once.
 std::string identity(const BatchItem& item) {
   if (item.bundled) return "bundled " + item.open().name;
   const std::string real = real_path(item.name);

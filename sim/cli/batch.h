@@ -5,7 +5,7 @@
 #include <vector>
 #include "sim/scenario/source.h"
 
-// Working through many files.
+// Which scenarios the arguments of `zksim verify` stand for.
 namespace zksim {
 
 struct BatchItem {

@@ -105,7 +105,7 @@ Limits ActionLimit::limits() const {
 
 Exit report_ending(const Scenario& scenario, const Ending& ending) {
   if (ending.kind == Ending::Kind::Finished) return Exit::Holds;
-  complain({scenario.source, ending.place, ending.message});
+  print_mistake({scenario.source, ending.place, ending.message});
   if (ending.kind == Ending::Kind::BadInput) return Exit::BadInput;
   return ending.kind == Ending::Kind::Limit ? Exit::Limit : Exit::Failed;
 }

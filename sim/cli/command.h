@@ -15,18 +15,18 @@ namespace zksim {
 
 /// What every command is given.
 struct Context {
-  std::ostream& out;          // throws when it cannot be written, which the frame reports
+  std::ostream& out;          // throws when it cannot be written, which `main` reports
   std::ostream& annotations;  // the same place, for workflow commands that zksim means to give
   Language language{};        // --lang, or else the locale's
   bool colour = false;        // `out` is a terminal, and NO_COLOR is not set
 };
 
-/// A command is one file in this folder: a class, and a `const Registered<Class> registered_NAME{…}`.
+/// A command is one file in this folder: a class, and a `const RegisteredCommand<Class> registered_NAME{…}`.
 class Command {
  public:
   virtual ~Command() = default;
 
-  /// They point to the command's fields, whose first values are the defaults.
+  /// The options point to the command's fields, whose initial values are the defaults.
   [[nodiscard]] virtual std::vector<Option> options() { return {}; }
 
   /// May throw BadInput, which is printed and gives Exit::BadInput.
@@ -60,8 +60,8 @@ class CommandLine {
 };
 
 template <class Class>
-struct Registered {
-  Registered(std::string_view name, std::string_view summary) {
+struct RegisteredCommand {
+  RegisteredCommand(std::string_view name, std::string_view summary) {
     commands().push_back(
         {name, summary, []() -> std::unique_ptr<Command> { return std::make_unique<Class>(); }});
   }

@@ -63,7 +63,7 @@ class CompletionCommand : public Command {
   std::string shell_ = "bash";
 };
 
-const Registered<CompletionCommand> registered_completion{
+const RegisteredCommand<CompletionCommand> registered_completion{
     "completion", "Print shell completion; load it with source <(zksim completion)"};
 
 }  // namespace

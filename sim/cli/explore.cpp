@@ -218,7 +218,8 @@ class ExploreCommand : public Command {
   std::string detail_ = "normal";
 };
 
-const Registered<ExploreCommand> registered_explore{"explore", "Try every order of a scenario's races"};
+const RegisteredCommand<ExploreCommand> registered_explore{"explore",
+                                                           "Try every order of a scenario's races"};
 
 }  // namespace
 }  // namespace zksim

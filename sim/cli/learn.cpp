@@ -63,7 +63,7 @@ class LearnCommand : public Command {
   bool list_ = false;
 };
 
-const Registered<LearnCommand> registered_learn{
+const RegisteredCommand<LearnCommand> registered_learn{
     "learn", "Take the course on watchers, with its questions and challenges"};
 
 }  // namespace

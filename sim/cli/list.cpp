@@ -39,7 +39,8 @@ class ListCommand : public Command {
   bool only_names_ = false;
 };
 
-const Registered<ListCommand> registered_list{"list", "List the bundled scenarios, which open by name"};
+const RegisteredCommand<ListCommand> registered_list{"list",
+                                                     "List the bundled scenarios, which open by name"};
 
 }  // namespace
 }  // namespace zksim

@@ -14,14 +14,14 @@ Exit run_and_report(int argc, const char* const* argv) {
     std::cout.flush();
     return status;
   } catch (const BadInput& error) {
-    for (const Mistake& mistake : error.mistakes()) complain(mistake);
+    for (const Mistake& mistake : error.mistakes()) print_mistake(mistake);
   } catch (const std::bad_alloc&) {
-    complain({.message = std::string{kOutOfMemory}});
+    print_mistake({.message = std::string{kOutOfMemory}});
     return Exit::Limit;
   } catch (const std::ios_base::failure&) {
-    complain({.message = "cannot write the output: " + std::generic_category().message(errno)});
+    print_mistake({.message = "cannot write the output: " + std::generic_category().message(errno)});
   } catch (const std::exception& error) {
-    complain({.message = error.what()});
+    print_mistake({.message = error.what()});
   }
   return Exit::BadInput;
 }

@@ -47,7 +47,7 @@ void print_options(const Usage& usage, std::ostream& out) {
   for (const Option& option : usage.options) {
     const std::string value = option.value.empty() ? "" : fmt::format(" \\fI{}\\fR", roff(option.value));
     out << fmt::format(".TP\n\\f{}{}\\fR{}\n{}\n", option.positional() ? 'I' : 'B', roff(option.name), value,
-                       roff(described(option)));
+                       roff(help_text(option)));
   }
 }
 
@@ -71,7 +71,8 @@ class ManCommand : public Command {
   }
 };
 
-const Registered<ManCommand> registered_man{"man", "Print the man page; read it with zksim man | man -l -"};
+const RegisteredCommand<ManCommand> registered_man{"man",
+                                                   "Print the man page; read it with zksim man | man -l -"};
 
 }  // namespace
 }  // namespace zksim

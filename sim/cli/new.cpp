@@ -73,7 +73,7 @@ class NewCommand : public Command {
   bool force_ = false;
 };
 
-const Registered<NewCommand> registered_new{"new", "Write a scenario to start from"};
+const RegisteredCommand<NewCommand> registered_new{"new", "Write a scenario to start from"};
 
 }  // namespace
 }  // namespace zksim

@@ -51,7 +51,7 @@ void add(CLI::App& app, const Option& option) {
       std::visit([&](auto* target) { store(option, text, target); }, option.target);
     return true;
   };
-  CLI::Option* added = app.add_option(option.name, take, described(option));
+  CLI::Option* added = app.add_option(option.name, take, help_text(option));
   added->type_name(option.positional() ? "" : option.value)->required(option.required);
   if (list != nullptr) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (list != nullptr && option.positional())
@@ -97,7 +97,7 @@ Option scenario_argument(std::string& target) {
           .required = true};
 }
 
-std::string described(const Option& option) {
+std::string help_text(const Option& option) {
   std::string text = option.help;
   if (!option.choices.empty()) text += fmt::format(": {}", fmt::join(option.choices, ", "));
   const auto* word = std::get_if<std::string*>(&option.target);

@@ -31,8 +31,8 @@ template <class Enum>
   return {kWords<Enum>.begin(), kWords<Enum>.end()};
 }
 
-/// Its help, with the choices and the default.
-[[nodiscard]] std::string described(const Option& option);
+/// The option's help, with the choices and the default.
+[[nodiscard]] std::string help_text(const Option& option);
 
 /// The usual FILE, for `load_scenario`.
 [[nodiscard]] Option scenario_argument(std::string& target);

@@ -9,7 +9,8 @@
 namespace zksim {
 namespace {
 
-/// A file that is broken or has a long comment at its top counts too.
+/// Judges by a file's first bytes, and says yes in doubt: a scenario may be broken, or start with a long
+/// comment.
 bool may_be_json(std::string_view start) {
   const std::size_t first = skip_blank(start, 0);
   return first == start.size() || start.find_first_of("{/", first) == first ||

@@ -12,9 +12,9 @@ namespace zksim {
 namespace {
 
 /// Keeps a run for an export, which unlike a History never needs its states again.
-class Keeper : public Observer {
+class ExportRecorder : public Observer {
  public:
-  Keeper(const Player& player, const Program& program, std::string_view format)
+  ExportRecorder(const Player& player, const Program& program, std::string_view format)
       : player_{player}, program_{program}, format_{format} {}
 
   [[nodiscard]] bool narrates() const override { return true; }
@@ -32,10 +32,10 @@ class Keeper : public Observer {
   std::string_view format_;
 };
 
-/// Plays a run unheard, to learn how much of it is worth telling.
-class Rehearsal : public Observer {
+/// Plays a run once with no output, to learn how much of it is worth printing.
+class DryRun : public Observer {
  public:
-  Rehearsal(const Program& program, Limits limits) : player_{program, limits} {
+  DryRun(const Program& program, Limits limits) : player_{program, limits} {
     Sink sink{this};
     ending = player_.play(sink);
   }
@@ -43,13 +43,13 @@ class Rehearsal : public Observer {
   [[nodiscard]] EventKinds interests() const override { return event_kinds({EventKind::Settled}); }
   void on(const Event& /*event*/, const World& /*world*/) override { settled_at_ = player_.actions(); }
 
-  /// Of a step that never settles, only the beginning: enough to see what goes round.
+  /// A step that never settles is printed only far enough to show its loop.
   [[nodiscard]] bool cuts_short() const {
     return ending.kind == Ending::Kind::Limit && player_.actions() > settled_at_ + kEndlessActions;
   }
 
-  void perform(Player& player, Observer& audience) const {
-    Sink sink{&audience};
+  void replay(Player& player, Observer& observer) const {
+    Sink sink{&observer};
     const std::uint64_t last = cuts_short() ? settled_at_ + kEndlessActions : UINT64_MAX;
     while (player.actions() < last && player.advance(sink)) {
     }
@@ -114,21 +114,21 @@ class RunCommand : public Command {
   [[nodiscard]] Ending tell(const Program& program, const Context& context) const {
     const ExportOptions options{context.language, from_word<Detail>(detail_).value_or(Detail::Normal),
                                 from_word<Theme>(theme_).value_or(Theme::Light)};
-    const Rehearsal rehearsal{program, limit_.limits()};
+    const DryRun dry_run{program, limit_.limits()};
     Player player{program, limit_.limits()};
     if (format_ == "story") {
       Story story{
           program, context.out, {context.language, options.detail, {context.colour, terminal_width()}}};
-      rehearsal.perform(player, story);
+      dry_run.replay(player, story);
       story.flush();
-      if (rehearsal.cuts_short()) context.out << '\n' << phrase(context.language, "story.endless") << '\n';
+      if (dry_run.cuts_short()) context.out << '\n' << phrase(context.language, "story.endless") << '\n';
     } else {
-      Keeper keeper{player, program, format_};
-      rehearsal.perform(player, keeper);
+      ExportRecorder recorder{player, program, format_};
+      dry_run.replay(player, recorder);
       const auto draw = format_ == "svg" ? to_svg : format_ == "dot" ? to_dot : to_mermaid;
-      context.out << safe_for_ci_log(draw(program, keeper.records, options), Escapes::Xml);
+      context.out << safe_for_ci_log(draw(program, recorder.records, options), Escapes::Xml);
     }
-    return rehearsal.ending;
+    return dry_run.ending;
   }
 
   std::string file_;
@@ -138,7 +138,7 @@ class RunCommand : public Command {
   ActionLimit limit_;
 };
 
-const Registered<RunCommand> registered_run{"run", "Play a scenario and tell its story"};
+const RegisteredCommand<RunCommand> registered_run{"run", "Play a scenario and tell its story"};
 
 }  // namespace
 

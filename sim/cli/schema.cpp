@@ -15,7 +15,7 @@ class SchemaCommand : public Command {
   }
 };
 
-const Registered<SchemaCommand> registered_schema{
+const RegisteredCommand<SchemaCommand> registered_schema{
     "schema", "Print the JSON Schema with which editors complete and check scenarios"};
 
 }  // namespace

@@ -32,7 +32,7 @@ class Shell {
         console_{sandbox, context.language} {}
 
   /// If the final save fails, it goes on until the work is saved or the user leaves twice in a row.
-  Exit converse() {
+  Exit run_interactively() {
     note("console.welcome", {{"release", word(sandbox_.scenario().release)}});
     LineEditor editor{[&](std::string_view typed) {
       return complete(typed, sandbox_.history()->program(), world(), console_.client());
@@ -46,7 +46,7 @@ class Shell {
   }
 
   /// Goes on after a line that cannot be used, as zkCli does.
-  Exit follow(std::string_view input, bool echo) {
+  Exit run_piped(std::string_view input, bool echo) {
     Mistakes mistakes{"<stdin>", input};
     require_utf8(input, mistakes);
     console_.look_ahead(input);
@@ -72,7 +72,7 @@ class Shell {
     context_.out << '\n';
   }
 
-  /// False if it fails, which it tells.
+  /// Carries out --save. If that fails, prints why and returns false.
   bool save_finally() {
     const std::string& path = final_save_.path;
     if (path.empty()) return true;
@@ -83,7 +83,7 @@ class Shell {
       sandbox_.save(path);
       return true;
     } catch (const BadInput& error) {
-      for (const Mistake& mistake : error.mistakes()) complain(mistake);
+      for (const Mistake& mistake : error.mistakes()) print_mistake(mistake);
       return false;
     }
   }
@@ -108,22 +108,22 @@ class Shell {
   }
 
   /// With unsaved work, it takes a second Ctrl-C to leave.
-  const std::atomic<bool>& guard_work() {
+  const std::atomic<bool>& guard_unsaved_work() {
     return warn_on_interrupt(
         sandbox_.has_unsaved_work() ? '\n' + phrase(context_.language, "console.unsaved") + '\n' : "");
   }
 
   std::optional<std::string> ask(LineEditor& editor) {
-    const std::atomic<bool>& warned = guard_work();
+    const std::atomic<bool>& warned = guard_unsaved_work();
     context_.out.flush();
     const std::string prompt = console_.prompt(world());
     std::optional<std::string> line = editor.read(prompt);
     if (!line && warned) line = editor.read(prompt);
-    guard_work();
+    guard_unsaved_work();
     return line;
   }
 
-  /// False after `quit`. `line` is its number in piped input.
+  /// Prints the reply and saves if it asks to. False after `quit`. `line` is its number in piped input.
   bool take(const ConsoleReply& reply, std::uint32_t line) {
     for (const ConsoleLine& each : reply.lines) {
       if (each.kind == ConsoleLine::Kind::Refusal) {
@@ -208,7 +208,7 @@ class ShellCommand : public Command {
     const Exit start = report_ending(sandbox.scenario(), sandbox.history()->ending().value_or(Ending{}));
     if (start != Exit::Holds) return start;
     Shell shell{sandbox, save_, context};
-    return input_is_terminal() ? shell.converse() : shell.follow(read_standard_input(), echo_);
+    return input_is_terminal() ? shell.run_interactively() : shell.run_piped(read_standard_input(), echo_);
   }
 
  private:
@@ -216,7 +216,7 @@ class ShellCommand : public Command {
     if (file_.empty()) return Sandbox{with_settings(empty_world({"alice"}))};
     Source source = open_source(file_);
     Scenario scenario = read_scenario(source);
-    auto original = std::make_shared<Original>(std::move(source), scenario);
+    auto original = std::make_shared<OriginalText>(std::move(source), scenario);
     // In the shell time passes only by commands, so no script's sleep runs out after each.
     Sandbox sandbox{with_settings(std::move(scenario)), {}, &History::play, {.horizon = 0}};
     sandbox.set_original(std::move(original));
@@ -227,7 +227,7 @@ class ShellCommand : public Command {
     if (release_.empty() && !servers_) return scenario;
     scenario.release = from_word<Release>(release_).value_or(scenario.release);
     scenario.servers = static_cast<std::uint32_t>(servers_.value_or(scenario.servers));
-    refit(scenario);
+    make_playable(scenario);
     return scenario;
   }
 
@@ -238,8 +238,8 @@ class ShellCommand : public Command {
   bool echo_ = false;
 };
 
-const Registered<ShellCommand> registered_shell{"shell",
-                                                "Type or pipe zkCli's commands, for several clients at once"};
+const RegisteredCommand<ShellCommand> registered_shell{
+    "shell", "Type or pipe zkCli's commands, for several clients at once"};
 
 }  // namespace
 }  // namespace zksim

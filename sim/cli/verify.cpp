@@ -95,7 +95,7 @@ class VerifyCommand : public Command {
     };
     const auto jobs = static_cast<std::size_t>(jobs_.value_or(0));
     in_parallel(
-        items.size(), jobs, [&](std::size_t i) { examine(items[i], i); }, tell);
+        items.size(), jobs, [&](std::size_t i) { verify_item(items[i], i); }, tell);
     context.out << summary(files_) << '\n';
     context.out.flush();
     check_report(items);  // another file may have come there meanwhile
@@ -112,7 +112,7 @@ class VerifyCommand : public Command {
     check_output(junit_, kJunitReport, force_, inputs);
   }
 
-  void examine(const BatchItem& item, std::size_t i) {
+  void verify_item(const BatchItem& item, std::size_t i) {
     const double start = monotonic_seconds();
     try {
       files_[i] = play(item.open(), rewrites_[i]);
@@ -130,7 +130,7 @@ class VerifyCommand : public Command {
   FileReport play(Source source, Rewrite& rewrite) const {
     const std::size_t updated_steps = update_ ? update(source, rewrite) : 0;
     Scenario scenario = updated_steps > 0 ? read_back(source) : read_scenario(source);
-    std::string{}.swap(source.text);  // a large file's room is better spent on its run
+    std::string{}.swap(source.text);  // frees a large file's text before its run needs the memory
     const Program program{std::move(scenario)};
     FileReport report = report_on(program.scenario(), verify(program, limit_.limits()));
     report.updated_steps = updated_steps;
@@ -185,7 +185,7 @@ class VerifyCommand : public Command {
   std::vector<Rewrite> rewrites_;
 };
 
-const Registered<VerifyCommand> registered_verify{
+const RegisteredCommand<VerifyCommand> registered_verify{
     "verify", "Check scenarios' expectations and properties, and ZooKeeper's guarantees"};
 
 }  // namespace

@@ -82,7 +82,8 @@ class WhyCommand : public Command {
   std::int64_t max_events_ = History::kMaxEvents;
 };
 
-const Registered<WhyCommand> registered_why{"why", "Tell why each client was or was not told of a write"};
+const RegisteredCommand<WhyCommand> registered_why{"why",
+                                                   "Tell why each client was or was not told of a write"};
 
 }  // namespace
 }  // namespace zksim

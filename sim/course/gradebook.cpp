@@ -14,7 +14,7 @@ constexpr std::int64_t kVersion = 1;
 /// A file's key is its absolute path, so that it is the same wherever zksim is started.
 std::string key_of(const std::string& name) { return embedded_file(name) ? name : absolute_path(name); }
 
-Score read_score(const Values& values, Json json) {
+Score read_score(const ValueReader& values, Json json) {
   const auto count = [&](std::string_view key) {
     const auto value = json.find(key);
     return static_cast<std::size_t>(value ? values.natural(*value).value_or(0) : 0);
@@ -23,7 +23,7 @@ Score read_score(const Values& values, Json json) {
   return {.right = count("right"), .moves = count("moves")};
 }
 
-void check_version(const Values& values, Json root) {
+void check_version(const ValueReader& values, Json root) {
   const auto version = values.required(root, "a record of progress", "version");
   if (version && values.version(*version).value_or(kVersion) != kVersion) {
     values.give_up(*version, fmt::format("this zksim reads version {}, not {}", kVersion, version->raw()));
@@ -89,7 +89,7 @@ void Gradebook::merge_file() {
   const std::string text = read_file(file_);
   Mistakes mistakes{file_, text};
   const Document document{text, mistakes};
-  const Values values{mistakes};
+  const ValueReader values{mistakes};
   check_version(values, document.root());
   values.allow_keys(document.root(), words("version", "toured", "done"));
   if (const auto toured = document.root().find("toured")) toured_ |= values.boolean(*toured).value_or(false);

@@ -17,7 +17,7 @@ struct Place {
   friend auto operator<=>(const Place&, const Place&) = default;
 };
 
-/// Something that the user must mend. `source` names the file, if there is one.
+/// An error in the user's input. `source` names the file, if there is one.
 struct Mistake {
   std::string source;
   Place place;

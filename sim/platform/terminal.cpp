@@ -14,7 +14,7 @@ std::atomic<bool> stops_cleanly = false;
 std::atomic<bool> interrupted = false;
 std::string interrupt_warning;
 
-/// A signal handler may call this.
+/// Uses only `write`, so that a signal handler may call it.
 void write_error(std::string_view text) { std::ignore = write(STDERR_FILENO, text.data(), text.size()); }
 
 void on_interrupt(int signal) {
@@ -37,7 +37,7 @@ std::size_t terminal_width() {
 
 void to_standard_error(std::string_view text) { write_error(safe_for_ci_log(std::string{text})); }
 
-void complain(const Mistake& mistake) {
+void print_mistake(const Mistake& mistake) {
   to_standard_error((mistake.source.empty() ? "zksim: " : "") + describe(mistake) + "\n");
 }
 

@@ -16,7 +16,7 @@ namespace zksim {
 
 void to_standard_error(std::string_view text);
 /// Prints the mistake on standard error.
-void complain(const Mistake& mistake);
+void print_mistake(const Mistake& mistake);
 
 /// Makes Ctrl-C say so before it ends the program, and a closed pipe or a file size limit an error of
 /// writing.

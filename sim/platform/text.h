@@ -30,7 +30,7 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 /// Without their line feeds. One at the end of the text starts no further line.
 [[nodiscard]] std::vector<std::string_view> split_lines(std::string_view text);
 
-/// If all of the text is one, in decimal, and it fits.
+/// The text as a decimal number; nothing if any of it is not part of one, or if it does not fit.
 template <class Number>
 [[nodiscard]] std::optional<Number> whole_number(std::string_view text) {
   Number number = 0;

@@ -20,7 +20,9 @@ constexpr auto kVerdicts = words("holds", "fails", "undecided");
 constexpr auto kFailures = words("expectation", "property", "sometimes", "deadlock", "livelock", "badInput",
                                  "assertion", "guarantee");
 
-std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+std::string with_separators(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string comma_list(const Names& names) { return fmt::to_string(fmt::join(names, ", ")); }
 
 Names kinds_of(const ExploreOptions& options) {
   Names kinds;
@@ -38,9 +40,9 @@ std::string joined(const Range& items, std::string_view separator, Write write) 
 }
 
 /// An outcome as single facts: `lastRead alice /a = "v1"`.
-class Facts {
+class OutcomeFacts {
  public:
-  explicit Facts(const RaceOutcome& race) {
+  explicit OutcomeFacts(const RaceOutcome& race) {
     const Outcome& outcome = race.outcome;
     Outcome result{outcome.code, outcome.data, outcome.version, outcome.path, outcome.children};
     result.counters = outcome.counters;
@@ -61,12 +63,9 @@ class Facts {
  private:
   void add_text(const std::string& name, const std::string& value) { lines.push_back(name + " = " + value); }
   void add(const std::string& name, const std::string& data) { add_text(name, json_string(data)); }
-  void add(const std::string& name, const Names& names) {
-    add_text(name, fmt::format("{}", fmt::join(names, ", ")));
-  }
+  void add(const std::string& name, const Names& names) { add_text(name, comma_list(names)); }
   void add(const std::string& name, const Callbacks& callbacks) {
-    add_text(name, joined(callbacks, "; ",
-                          [](const Names& group) { return fmt::format("{}", fmt::join(group, ", ")); }));
+    add_text(name, joined(callbacks, "; ", comma_list));
   }
   template <class Value>
   void add(const std::string& name, const ByName<Value>& map) {
@@ -107,10 +106,11 @@ std::vector<std::string> waiting_lines(const std::vector<WaitingThread>& threads
     const std::size_t count = clients.size();
     clients.resize(std::min(count, kNamed));
     if (count > kNamed)
-      clients.push_back(phrase(language, "explore.thread_more", {{"count", grouped(count - kNamed)}}));
+      clients.push_back(
+          phrase(language, "explore.thread_more", {{"count", with_separators(count - kNamed)}}));
     lines.push_back(phrase(
         language, fmt::format("explore.thread_{}", word(why)),
-        {{"clients", fmt::format("{}", fmt::join(clients, ", "))},
+        {{"clients", comma_list(clients)},
          {"thread", phrase(language, event_thread ? "explore.event_thread" : "explore.application_thread")},
          {"place", place},
          {"horizon", kHorizon}}));
@@ -133,10 +133,10 @@ std::string race_json(const RaceOutcomes& race) {
 
 std::string progress_text(const ExploreProgress& progress, Language language) {
   if (progress.runs > 0)
-    return phrase(language, "explore.progress_random", {{"runs", grouped(progress.runs)}});
+    return phrase(language, "explore.progress_random", {{"runs", with_separators(progress.runs)}});
   return phrase(language, "explore.progress",
-                {{"states", grouped(progress.states)},
-                 {"waiting", grouped(progress.waiting)},
+                {{"states", with_separators(progress.states)},
+                 {"waiting", with_separators(progress.waiting)},
                  {"depth", progress.depth}});
 }
 
@@ -146,12 +146,12 @@ std::string verdict_text(const Exploration& found, Language language) {
     return phrase(language,
                   found.races.empty() && !found.open_orders ? "explore.holds_once" : "explore.holds");
   if (found.sampled) {
-    return phrase(language, "explore.undecided_random", {{"runs", grouped(found.counts.runs)}});
+    return phrase(language, "explore.undecided_random", {{"runs", with_separators(found.counts.runs)}});
   }
   return phrase(language, "explore.undecided", {{"limit", found.limit}});
 }
 
-std::vector<std::string> open_ends(const Judgement& judgement, Language language) {
+std::vector<std::string> verdict_caveats(const Judgement& judgement, Language language) {
   std::vector<std::string> lines = waiting_lines(judgement.waiting, language);
   if (judgement.unjudged > 0)
     lines.push_back(phrase(language, "explore.unjudged", {{"n", judgement.unjudged}}));
@@ -163,21 +163,20 @@ std::string bounds_text(const Exploration& found, const ExploreOptions& options,
   std::string text;
   for (const std::string& line : waiting_lines(found.waiting, language)) text += line + '\n';
   text += phrase(language, options.random_runs > 0 ? "explore.searched_random" : "explore.searched",
-                 {{"states", grouped(counts.states)},
-                  {"transitions", grouped(counts.transitions)},
-                  {"runs", grouped(counts.runs)},
+                 {{"states", with_separators(counts.states)},
+                  {"transitions", with_separators(counts.transitions)},
+                  {"runs", with_separators(counts.runs)},
                   {"seed", options.seed},
-                  {"depth", grouped(counts.depth)}});
+                  {"depth", with_separators(counts.depth)}});
   text += '\n' + phrase(language, options.faults > 0 ? "explore.bounds_faults" : "explore.bounds",
                         {{"faults", options.faults},
-                         {"kinds", fmt::format("{}", fmt::join(kinds_of(options), ", "))},
-                         {"depth", grouped(options.max_depth)}});
+                         {"kinds", comma_list(kinds_of(options))},
+                         {"depth", with_separators(options.max_depth)}});
   if (found.open_orders) text += '\n' + phrase(language, "explore.open_orders");
   if (found.early_timers) text += '\n' + phrase(language, "explore.early_timers");
   if (found.reads_times) text += '\n' + phrase(language, "explore.reads_times");
   if (found.symmetric.empty()) return text + '\n';
-  const std::string clients = joined(
-      found.symmetric, "; ", [](const Names& names) { return fmt::format("{}", fmt::join(names, ", ")); });
+  const std::string clients = joined(found.symmetric, "; ", comma_list);
   return text + '\n' + phrase(language, "explore.symmetric", {{"clients", clients}}) + '\n';
 }
 
@@ -185,15 +184,15 @@ std::string outcomes_text(const RaceOutcomes& race, bool complete, std::size_t m
   constexpr std::size_t kLongestFact = 160;
   const std::size_t count = race.outcomes.size();
   std::string text = phrase(language, complete && !race.more ? "explore.outcomes" : "explore.outcomes_some",
-                            {{"step", race.step + 1}, {"count", grouped(count)}});
+                            {{"step", race.step + 1}, {"count", with_separators(count)}});
   if (count < 2 || most == 0) return text + '\n';
   text = phrase(language, "explore.outcomes_differ", {{"summary", text}}) + '\n';
   std::map<std::string, std::size_t> shared_by;
   for (const RaceOutcome& outcome : race.outcomes) {
-    for (const std::string& fact : Facts{outcome}.lines) ++shared_by[fact];
+    for (const std::string& fact : OutcomeFacts{outcome}.lines) ++shared_by[fact];
   }
   for (std::size_t i = 0; i < std::min(count, most); ++i) {
-    Names own = Facts{race.outcomes[i]}.lines;
+    Names own = OutcomeFacts{race.outcomes[i]}.lines;
     std::erase_if(own, [&](const std::string& fact) { return shared_by[fact] >= count; });
     if (own.empty()) own.push_back(phrase(language, "explore.nothing"));
     text += fmt::format("{:>4}  {}\n", i + 1, joined(own, "\n      ", [](const std::string& fact) {
@@ -201,7 +200,8 @@ std::string outcomes_text(const RaceOutcomes& race, bool complete, std::size_t m
                         }));
   }
   if (count > most)
-    text += "      " + phrase(language, "explore.outcomes_rest", {{"count", grouped(count - most)}}) + '\n';
+    text += "      " + phrase(language, "explore.outcomes_rest", {{"count", with_separators(count - most)}}) +
+            '\n';
   return text;
 }
 

@@ -25,6 +25,6 @@ struct Judgement;
 
 /// What a verdict on one run leaves open: threads that still wait, and properties that only a search can
 /// judge.
-[[nodiscard]] std::vector<std::string> open_ends(const Judgement& judgement, Language language);
+[[nodiscard]] std::vector<std::string> verdict_caveats(const Judgement& judgement, Language language);
 
 }  // namespace zksim

@@ -72,7 +72,7 @@ FileReport report_on(const Scenario& scenario, const Judgement& judgement) {
   FileReport report{.file = scenario.source,
                     .title = printable(narration(scenario.title, Language::English)),
                     .checked = what_was_checked(judgement),
-                    .notes = open_ends(judgement, Language::English)};
+                    .notes = verdict_caveats(judgement, Language::English)};
   const auto add = [&](Place place, std::string message) {
     report.problems.push_back({scenario.source, {.line = place.line}, std::move(message)});
   };

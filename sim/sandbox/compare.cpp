@@ -9,11 +9,11 @@
 namespace zksim {
 namespace {
 
-using Kind = Contrast::Kind;
+using Kind = Difference::Kind;
 /// What can be said of a run, by kind, client and path.
-using Facts = std::map<std::tuple<Kind, std::string, std::string>, Names>;
+using RunFacts = std::map<std::tuple<Kind, std::string, std::string>, Names>;
 
-void add_state(const Outcome& end, Facts& facts) {
+void add_state(const Outcome& end, RunFacts& facts) {
   for (const auto& [path, data] : end.tree.value_or(ByName<std::string>{})) {
     facts[{Kind::Node, "", path}] = {data};
   }
@@ -31,9 +31,9 @@ void add_state(const Outcome& end, Facts& facts) {
   }
 }
 
-Facts facts_of(const History& history) {
+RunFacts facts_of(const History& history) {
   const Program& program = history.program();
-  Facts facts;
+  RunFacts facts;
   for (const Record& record : history.records()) {
     if (record.event.kind != EventKind::CallbackStarted || record.step < 0) continue;
     facts[{Kind::CallbacksRun, program.name(record.event.client), ""}].push_back(
@@ -44,7 +44,7 @@ Facts facts_of(const History& history) {
 }
 
 /// Takes off what both lists start and end with.
-void keep_the_middle(Names& left, Names& right) {
+void trim_common_ends(Names& left, Names& right) {
   const auto [left_from, right_from] = std::mismatch(left.begin(), left.end(), right.begin(), right.end());
   left.erase(left.begin(), left_from);
   right.erase(right.begin(), right_from);
@@ -80,15 +80,15 @@ std::size_t shared_records(std::span<const Record> left, std::span<const Record>
 
 Comparison compare(const History& left, const History& right) {
   Comparison comparison{.shared = shared_records(left.records(), right.records())};
-  Facts lefts = facts_of(left);
-  Facts rights = facts_of(right);
+  RunFacts lefts = facts_of(left);
+  RunFacts rights = facts_of(right);
   for (const auto& fact : rights) lefts.try_emplace(fact.first);
   for (auto& [key, here] : lefts) {
     const auto& [kind, client, path] = key;
     Names& there = rights[key];
     if (here == there) continue;
-    if (kind == Kind::CallbacksRun) keep_the_middle(here, there);
-    comparison.contrasts.push_back({kind, client, path, std::move(here), std::move(there)});
+    if (kind == Kind::CallbacksRun) trim_common_ends(here, there);
+    comparison.differences.push_back({kind, client, path, std::move(here), std::move(there)});
   }
   return comparison;
 }

@@ -20,9 +20,9 @@ std::string next_value(std::string_view data) {
   return std::string{data.substr(0, digits)} + std::to_string(std::uint64_t{*number} + 1);
 }
 
-class Menu {
+class OfferList {
  public:
-  Menu(const Program& program, const World& world, const Thing& thing)
+  OfferList(const Program& program, const World& world, const Thing& thing)
       : program_{program}, pool_{program.pool()}, world_{world}, thing_{thing} {}
 
   std::vector<Offer> items() && {
@@ -181,7 +181,7 @@ class Menu {
 }  // namespace
 
 std::vector<Offer> offers(const Program& program, const State& state, const Thing& thing) {
-  return Menu{program, state.world, thing}.items();
+  return OfferList{program, state.world, thing}.items();
 }
 
 }  // namespace zksim

@@ -8,7 +8,7 @@
 
 namespace zksim {
 
-/// Something in the picture that has a menu.
+/// A part of the window's picture that the user can click for a menu of actions.
 struct Thing {
   enum class Kind : std::uint8_t { Znode, Client, Link, Packet, Session, Server };
   Kind kind{};
@@ -22,7 +22,7 @@ struct Thing {
 struct Offer {
   std::string label;  // a key of the message catalogue; the message has no placeholders
   Step step;
-  std::string watcher;  // the one that it concerns, where items share a label
+  std::string watcher;  // the watcher's name, which tells apart items that share a label
   bool asks_path = false;
   bool asks_data = false;
   bool asks_duration = false;

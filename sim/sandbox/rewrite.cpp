@@ -11,11 +11,11 @@
 namespace zksim {
 namespace {
 
-Scenario as_read(const Scenario& scenario) {
+Scenario round_tripped(const Scenario& scenario) {
   try {
     return parse_scenario(scenario_json(scenario));
   } catch (const BadInput& error) {
-    // Its place is in a text that nobody has seen.
+    // The mistake's line and column are left out, since the user has never seen this JSON.
     throw BadInput{error.mistakes().front().message};
   }
 }
@@ -36,9 +36,9 @@ void drop_expectations(Step& step) {
   change_all(step, [](Step& each) { each.expect.reset(); });
 }
 
-/// What was said, asked and expected of a step may be untrue after another past. Saving brings back what is
-/// not.
-Step unsaid(Step step) {
+/// A step's `say`, `ask` and `expect` may be untrue once an earlier step changes. Saving restores the true
+/// ones.
+Step without_annotations(Step step) {
   drop_expectations(step);
   change_all(step, [](Step& each) { each.say.clear(); });
   step.ask.reset();
@@ -47,7 +47,7 @@ Step unsaid(Step step) {
 
 void add_inline_steps(std::span<const ScheduleEntry> schedule, std::vector<Step>& steps) {
   for (const ScheduleEntry& entry : schedule) {
-    if (entry.step) steps.push_back(unsaid(*entry.step));
+    if (entry.step) steps.push_back(without_annotations(*entry.step));
   }
 }
 
@@ -70,40 +70,40 @@ void interrupt(std::vector<Step>& steps, std::vector<ScheduleEntry> until, Step 
 }
 
 /// A step that cannot be played, such as a call by a client that has been killed.
-struct Obstacle {
+struct UnplayableStep {
   int step = 0;
   std::string message;
 };
 
-bool can_obstruct(const Step& step) {
+bool can_make_unplayable(const Step& step) {
   return step.op == Op::Kill || step.op == Op::Connect || !step.schedule.empty() ||
-         std::any_of(step.steps.begin(), step.steps.end(), can_obstruct);
+         std::any_of(step.steps.begin(), step.steps.end(), can_make_unplayable);
 }
 
-std::optional<Obstacle> find_obstacle(const Scenario& scenario) {
-  if (std::none_of(scenario.steps.begin(), scenario.steps.end(), can_obstruct)) return std::nullopt;
+std::optional<UnplayableStep> find_unplayable_step(const Scenario& scenario) {
+  if (std::none_of(scenario.steps.begin(), scenario.steps.end(), can_make_unplayable)) return std::nullopt;
   const Program program{scenario};
   Player player{program, {.actions = History::kMaxEvents}};
   Sink sink;
   Ending ending = player.play(sink);
   if (ending.kind != Ending::Kind::BadInput) return std::nullopt;
-  return Obstacle{player.state().top_level_step(), std::move(ending.message)};
+  return UnplayableStep{player.state().top_level_step(), std::move(ending.message)};
 }
 
-/// After another past, some of the steps after `kept` may no longer be possible. Finding each takes a run, so
-/// after a few the rest of the scenario goes too.
+/// Once an earlier step changes, some of the steps after `kept` may no longer be possible. Finding each takes
+/// a run, so after a few the rest of the scenario goes too.
 void drop_impossible_steps(Scenario& scenario, int kept) {
   constexpr int kMostRuns = 32;
-  for (int runs = 1; const auto obstacle = find_obstacle(scenario); ++runs) {
-    if (obstacle->step <= kept) throw BadInput{obstacle->message};
-    const auto step = scenario.steps.begin() + obstacle->step;
+  for (int runs = 1; const auto unplayable = find_unplayable_step(scenario); ++runs) {
+    if (unplayable->step <= kept) throw BadInput{unplayable->message};
+    const auto step = scenario.steps.begin() + unplayable->step;
     scenario.steps.erase(step, runs < kMostRuns ? step + 1 : scenario.steps.end());
   }
 }
 
 /// An expectation that only says which keys are wanted. Not `stat`, whose zxids would break with every step
 /// put in before.
-std::shared_ptr<const Expectation> blank(bool with_state) {
+std::shared_ptr<const Expectation> expectation_template(bool with_state) {
   Outcome keys;
   keys.callbacks.emplace();
   if (with_state) {
@@ -117,7 +117,7 @@ std::shared_ptr<const Expectation> blank(bool with_state) {
 
 }  // namespace
 
-Step checked(const Step& step, const Program& program) {
+Step validated_step(const Step& step, const Program& program) {
   const Scenario& whole = program.scenario();
   Scenario part{.release = whole.release, .servers = whole.servers, .steps = {step}};
   if (step.op == Op::Run) part.script = whole.script;
@@ -127,7 +127,7 @@ Step checked(const Step& step, const Program& program) {
   groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
   for (const std::uint32_t group : groups) part.clients.push_back(whole.clients[group]);
 
-  Step result = std::move(as_read(part).steps.front());
+  Step result = std::move(round_tripped(part).steps.front());
   change_all(result, [](Step& each) { each.place = {}; });
   return result;
 }
@@ -165,24 +165,24 @@ Scenario with_step_at(const History& history, std::size_t record, Step step) {
   } else {
     interrupt(scenario.steps, history.schedule_until(record), std::move(step));
   }
-  for (Step& next : later) add_unscheduled(unsaid(std::move(next)), scenario.steps);
+  for (Step& next : later) add_unscheduled(without_annotations(std::move(next)), scenario.steps);
   drop_impossible_steps(scenario, moment.step + (ends_top_level_step(moment) ? 1 : 0));
   return scenario;
 }
 
-void refit(Scenario& scenario) {
-  scenario.clients = as_read(scenario).clients;  // checked, and in name order
-  if (!find_obstacle(scenario)) return;
+void make_playable(Scenario& scenario) {
+  scenario.clients = round_tripped(scenario).clients;  // checked, and in name order
+  if (!find_unplayable_step(scenario)) return;
   for (Step& step : std::exchange(scenario.steps, {})) add_unscheduled(std::move(step), scenario.steps);
   drop_impossible_steps(scenario, -1);
 }
 
 void add_later_steps(Scenario& scenario, std::span<const Step> later) {
   const std::size_t kept = scenario.steps.size();
-  for (const Step& step : later) scenario.steps.push_back(unsaid(step));
-  if (!find_obstacle(scenario)) return;
+  for (const Step& step : later) scenario.steps.push_back(without_annotations(step));
+  if (!find_unplayable_step(scenario)) return;
   scenario.steps.resize(kept);
-  for (const Step& step : later) add_unscheduled(unsaid(step), scenario.steps);
+  for (const Step& step : later) add_unscheduled(without_annotations(step), scenario.steps);
   drop_impossible_steps(scenario, static_cast<int>(kept) - 1);
 }
 
@@ -193,7 +193,7 @@ Scenario without_expectations(Scenario scenario) {
 
 Scenario with_expectations(Scenario scenario) {
   auto asking = std::make_shared<Scenario>(without_expectations(scenario));
-  for (Step& step : asking->steps) step.expect = blank(&step == &asking->steps.back());
+  for (Step& step : asking->steps) step.expect = expectation_template(&step == &asking->steps.back());
   const Program program{asking};
   OutcomeRecorder recorder{
       program, OutcomeRecorder::Steps::Expecting, [&](const Step& asked, std::int32_t, Outcome outcome) {
@@ -201,7 +201,7 @@ Scenario with_expectations(Scenario scenario) {
         if (!step.expect) step.expect = std::make_shared<Expectation>(Expectation{std::move(outcome)});
       }};
   Sink sink{&recorder};
-  Player{program, {.actions = History::kMaxEvents}}.play(sink);  // about as far as the run on show goes
+  Player{program, {.actions = History::kMaxEvents}}.play(sink);  // a History stops at about the same point
   return scenario;
 }
 

@@ -6,11 +6,12 @@
 #include "sim/play/history.h"
 #include "sim/scenario/scenario.h"
 
-// From one scenario to the next, as pure functions.
+// The changes that a sandbox makes to a scenario, as pure functions.
 namespace zksim {
 
-/// The step as a file would give it back, so that nothing is played which cannot be saved. Throws BadInput.
-[[nodiscard]] Step checked(const Step& step, const Program& program);
+/// The step after being written as JSON and read again, so that nothing is played which cannot be saved.
+/// Throws BadInput.
+[[nodiscard]] Step validated_step(const Step& step, const Program& program);
 
 [[nodiscard]] bool ends_top_level_step(const Record& record);
 /// The last record of the action that `record` belongs to. No step can start during the start-up, so for a
@@ -24,9 +25,10 @@ namespace zksim {
 
 /// Makes a scenario playable after a change to its settings. Expectations stay, whether or not they hold.
 /// If a schedule no longer fits, all schedules give way to the clock and their steps follow in turn.
-void refit(Scenario& scenario);
+void make_playable(Scenario& scenario);
 
-/// Adds steps that were written to follow another past. Those that have become impossible are left out.
+/// Adds steps that were written to follow other steps than the scenario now has. Those that have become
+/// impossible are left out.
 void add_later_steps(Scenario& scenario, std::span<const Step> later);
 
 [[nodiscard]] Scenario without_expectations(Scenario scenario);

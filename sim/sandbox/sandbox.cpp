@@ -10,7 +10,7 @@ namespace zksim {
 namespace {
 
 constexpr std::size_t kSpareSteps = 64;
-constexpr std::size_t kManySteps = 100'000;  // so many get more room only once a step is added
+constexpr std::size_t kManySteps = 100'000;  // a scenario this long gets spare room only once a step is added
 
 bool declares(const Scenario& scenario, std::string_view name) {
   const auto place = std::partition_point(scenario.clients.begin(), scenario.clients.end(),
@@ -27,7 +27,7 @@ void declare(Scenario& scenario, const Names& names) {
 Scenario empty_world(const Names& clients) {
   Scenario scenario;
   declare(scenario, clients);
-  refit(scenario);
+  make_playable(scenario);
   return scenario;
 }
 
@@ -40,51 +40,44 @@ std::string unused_client_name(const Scenario& scenario) {
   return "client" + std::to_string(number);
 }
 
-Sandbox::Sandbox(Scenario scenario, Opener opener, Driver driver, Limits limits)
-    : opener_{std::move(opener)}, driver_{std::move(driver)}, limits_{limits} {
-  lines_.push_back({.version = version_of(std::move(scenario))});
-  saved_.push_back(lines_.front().version.id);
-  open();
+Sandbox::Sandbox(Scenario scenario, HistoryHook on_new_history, Driver driver, Limits limits)
+    : on_new_history_{std::move(on_new_history)}, driver_{std::move(driver)}, limits_{limits} {
+  branches_.push_back({.version = version_of(std::move(scenario))});
+  saved_.push_back(branches_.front().version.id);
+  start_history();
 }
 
-const Scenario& Sandbox::scenario() const { return *lines_[current_].version.scenario; }
+const Scenario& Sandbox::scenario() const { return *branches_[current_].version.scenario; }
 
 Scenario Sandbox::scenario_of(std::size_t place) const {
-  Scenario scenario = *lines_[place].version.scenario;
-  scenario.steps.resize(lines_[place].version.steps);
+  Scenario scenario = *branches_[place].version.scenario;
+  scenario.steps.resize(branches_[place].version.steps);
   return scenario;
 }
 
-std::size_t Sandbox::act(std::size_t record, Step step, OldFuture old_future) {
-  // One record more tells whether the run ends here.
+std::size_t Sandbox::act(std::size_t record, Step step, PastEdit past_edit) {
+  // Playing one record further shows whether the run ends at this one.
   record = std::min(record, SIZE_MAX - 1);
   while ((history_->records().size() <= record + 1 || history_->records().back().step < 0) && play(1)) {
   }
   record = end_of_action(*history_, std::min(record, history_->records().size() - 1));
   if (has_finished() && record + 1 == history_->records().size()) return append(std::move(step));
 
-  step = checked(step, history_->program());
-  const Branch branch{.parent = current_,
-                      .cause = std::make_shared<const Step>(step),
-                      .forked_at = history_->records()[record].time};
+  step = validated_step(step, history_->program());
+  std::optional<BranchPoint> fork;
+  if (past_edit == PastEdit::Forks)
+    fork = {current_, std::make_shared<const Step>(step), history_->records()[record].time};
   if (const std::optional<Millis> time = time_past_last_step(record))
-    return act_past_last_step(*time, std::move(step),
-                              old_future == OldFuture::Stays ? std::optional{branch} : std::nullopt);
+    return act_past_last_step(*time, std::move(step), fork);
   const Record& moment = history_->records()[record];
   const bool gains_schedule = moment.step >= 0 && !ends_top_level_step(moment) &&
                               scenario().steps[static_cast<std::size_t>(moment.step)].schedule.empty();
-  Version version = version_of(with_step_at(*history_, record, std::move(step)));
-  if (old_future == OldFuture::Stays) {
-    commit({.line = lines_.size(), .after = {branch, std::move(version)}});
-  } else {
-    amend(std::move(version));
-  }
-  open();
+  replay_as(with_step_at(*history_, record, std::move(step)), fork);
   return record + (gains_schedule ? 2 : 1);
 }
 
 std::size_t Sandbox::append(Step step) {
-  step = checked(step, history_->program());
+  step = validated_step(step, history_->program());
   play();
   if (const auto& ending = history_->ending(); ending && !has_finished()) throw BadInput{ending->message};
   const std::size_t first = history_->records().size();
@@ -93,17 +86,17 @@ std::size_t Sandbox::append(Step step) {
 
   // The history points into the steps, so they may grow only where they are. Doubling the room each time
   // that they have to move keeps a long session linear.
-  const std::shared_ptr<Scenario> shared = lines_[current_].version.scenario;
+  const std::shared_ptr<Scenario> shared = branches_[current_].version.scenario;
   const bool has_room = shared->steps.size() < shared->steps.capacity();
   Version version = has_room ? Version{shared, shared->steps.size(), ++versions_} : version_of(*shared);
   version.scenario->steps.push_back(std::move(step));
   ++version.steps;
-  amend(std::move(version));
+  replace_version(std::move(version));
   if (has_room) {
     history_->extend();
     ++revision_;
   } else {
-    open();
+    start_history();
   }
   return first;
 }
@@ -117,17 +110,12 @@ std::optional<Millis> Sandbox::time_past_last_step(std::size_t record) const {
 
 // A new step would come before the scripts' sleeps have run out, so a wait stands for the time that they
 // took.
-std::size_t Sandbox::act_past_last_step(Millis time, Step step, std::optional<Branch> branch) {
+std::size_t Sandbox::act_past_last_step(Millis time, Step step, const std::optional<BranchPoint>& fork) {
   Scenario longer = scenario_of(current_);
   longer.steps.push_back({.op = Op::Wait, .duration = time});
   longer.steps.push_back(std::move(step));
   const auto last = static_cast<std::int32_t>(longer.steps.size()) - 1;
-  if (branch) {
-    commit({.line = lines_.size(), .after = {std::move(*branch), version_of(std::move(longer))}});
-  } else {
-    amend(version_of(std::move(longer)));
-  }
-  open();
+  replay_as(std::move(longer), fork);
   while (history_->state().top_level_step() < last && play(1)) {
   }
   return step_begin(history_->records(), last);
@@ -144,48 +132,44 @@ void Sandbox::add_clients(const Names& names) {
   change([&](Scenario& scenario) { declare(scenario, names); });
 }
 
-void Sandbox::fork(Scenario run) {
-  commit({.line = lines_.size(), .after = {{.parent = current_}, version_of(std::move(run))}});
-  open();
-}
+void Sandbox::fork(Scenario run) { replay_as(std::move(run), BranchPoint{.parent = current_}); }
 
 void Sandbox::change(const std::function<void(Scenario&)>& edit) {
   Scenario scenario = scenario_of(current_);
   edit(scenario);
-  refit(scenario);
-  amend(version_of(std::move(scenario)));
-  open();
+  make_playable(scenario);
+  replay_as(std::move(scenario), std::nullopt);
 }
 
 void Sandbox::switch_to(std::size_t place) {
-  if (std::exchange(current_, place) != place) open();
+  if (std::exchange(current_, place) != place) start_history();
 }
 
 void Sandbox::undo() {
   if (!can_undo()) return;
   const Edit& edit = edits_[--done_];
   if (edit.before) {
-    current_ = edit.line;
-    lines_[current_].version = *edit.before;
+    current_ = edit.branch;
+    branches_[current_].version = *edit.before;
   } else {
-    current_ = edit.after.branch.parent.value_or(0);
-    lines_.pop_back();
+    current_ = edit.after.origin.parent.value_or(0);
+    branches_.pop_back();
   }
-  open();
+  start_history();
 }
 
 void Sandbox::redo() {
   if (!can_redo()) return;
   carry_out(edits_[done_++]);
-  open();
+  start_history();
 }
 
 bool Sandbox::is_unsaved(std::size_t place) const {
-  return std::find(saved_.begin(), saved_.end(), lines_[place].version.id) == saved_.end();
+  return std::find(saved_.begin(), saved_.end(), branches_[place].version.id) == saved_.end();
 }
 
 bool Sandbox::has_unsaved_work() const {
-  for (std::size_t place = 0; place < lines_.size(); ++place) {
+  for (std::size_t place = 0; place < branches_.size(); ++place) {
     if (is_unsaved(place)) return true;
   }
   return false;
@@ -201,7 +185,7 @@ void Sandbox::save(const std::string& path) {
   } else {
     write_scenario({path, scenario_json(with_expectations(scenario_of(current_))), Origin::File});
   }
-  saved_.push_back(lines_[current_].version.id);
+  saved_.push_back(branches_[current_].version.id);
 }
 
 bool Sandbox::has_finished() const {
@@ -215,9 +199,18 @@ Sandbox::Version Sandbox::version_of(Scenario scenario) {
   return {std::make_shared<Scenario>(std::move(scenario)), steps, ++versions_};
 }
 
-void Sandbox::amend(Version version) {
-  const Line& line = lines_[current_];
-  commit({.line = current_, .before = line.version, .after = {line.branch, std::move(version)}});
+void Sandbox::replay_as(Scenario scenario, const std::optional<BranchPoint>& fork) {
+  if (fork) {
+    commit({.branch = branches_.size(), .after = {*fork, version_of(std::move(scenario))}});
+  } else {
+    replace_version(version_of(std::move(scenario)));
+  }
+  start_history();
+}
+
+void Sandbox::replace_version(Version version) {
+  const BranchState& branch = branches_[current_];
+  commit({.branch = current_, .before = branch.version, .after = {branch.origin, std::move(version)}});
 }
 
 void Sandbox::commit(Edit edit) {
@@ -226,19 +219,19 @@ void Sandbox::commit(Edit edit) {
 }
 
 void Sandbox::carry_out(const Edit& edit) {
-  if (!edit.before) lines_.emplace_back();
-  current_ = edit.line;
-  lines_[current_] = edit.after;
+  if (!edit.before) branches_.emplace_back();
+  current_ = edit.branch;
+  branches_[current_] = edit.after;
 }
 
-void Sandbox::open() {
-  Version& version = lines_[current_].version;
+void Sandbox::start_history() {
+  Version& version = branches_[current_].version;
   if (version.steps != version.scenario->steps.size()) {
     version.scenario = version_of(scenario_of(current_)).scenario;
   }
   history_ =
       std::make_shared<History>(version.scenario, History::kMaxEvents, History::kSnapshotBytes, limits_);
-  if (opener_) opener_(*history_);
+  if (on_new_history_) on_new_history_(*history_);
   ++revision_;
 }
 

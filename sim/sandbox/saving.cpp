@@ -75,14 +75,14 @@ bool keeps_schedule(const Step& written, const Step& step) {
 /// Acting in the past strips the later steps of their `expect`, `say` and `ask`. This gives them back where
 /// they still apply, and lists the rest in the file's order. An expectation comes back key by key, unless it
 /// held in the file and fails in the branch. A `say` or `ask` comes back if its step turns out the same.
-class Carrier {
+class AnnotationRestorer {
  public:
-  Carrier(const Scenario& written, Scenario& branch) : written_{written}, branch_{branch} {}
+  AnnotationRestorer(const Scenario& written, Scenario& branch) : written_{written}, branch_{branch} {}
 
-  std::vector<Loss> carry() && {
+  std::vector<Loss> restore() && {
     note_lost_steps();
     restore_expectations();
-    if (in_doubt_) keep_what_applies();
+    if (has_stripped_) keep_what_applies();
     std::sort(losses_.begin(), losses_.end());
     return std::move(losses_);
   }
@@ -108,9 +108,9 @@ class Carrier {
 
   void restore_expectations() {
     const auto restore = [&](const Step& old, Step& step) {
-      if (old.expect && !step.expect) on_trial_.insert(old.place);
+      if (old.expect && !step.expect) restored_.insert(old.place);
       if (!step.expect) step.expect = old.expect;
-      in_doubt_ = in_doubt_ || !on_trial_.empty() || old.say != step.say || (old.ask && !step.ask);
+      has_stripped_ = has_stripped_ || !restored_.empty() || old.say != step.say || (old.ask && !step.ask);
     };
     for_top_level([&](const Step& old, Step& step) { for_each_pair(old, step, restore); });
   }
@@ -123,12 +123,13 @@ class Carrier {
       const std::size_t lost = losses_.size();
       for_each_pair(top, top_step, [&](const Step& /*old*/, Step& step) { drop_broken_keys(step); });
       const bool is_same = losses_.size() == lost && !changed.contains(top.place);
-      for_each_pair(top, top_step, [&](const Step& old, Step& step) { restore_words(old, step, is_same); });
+      for_each_pair(top, top_step,
+                    [&](const Step& old, Step& step) { restore_narration(old, step, is_same); });
     });
   }
 
   void drop_broken_keys(Step& step) {
-    if (!on_trial_.contains(step.place)) return;
+    if (!restored_.contains(step.place)) return;
     Expectation kept = *step.expect;
     const auto drop_if_broken = [&](OutcomeKey key, auto& field) {
       if (!broken_.contains({step.place, key})) return;
@@ -140,7 +141,7 @@ class Carrier {
     step.expect = kept.outcome == Outcome{} ? nullptr : std::make_shared<const Expectation>(std::move(kept));
   }
 
-  void restore_words(const Step& old, Step& step, bool apply) {
+  void restore_narration(const Step& old, Step& step, bool apply) {
     if (apply) {
       step.say = old.say;
       step.ask = old.ask;
@@ -151,48 +152,48 @@ class Carrier {
 
   const Scenario& written_;
   Scenario& branch_;
-  std::set<Place> on_trial_;  // the steps whose expectation the branch had dropped
-  bool in_doubt_ = false;     // whether it had dropped anything
-  FailingKeys broken_;        // those that fail only in the branch
+  std::set<Place> restored_;   // the steps whose expectation the branch had dropped
+  bool has_stripped_ = false;  // whether it had dropped any expect, say or ask
+  FailingKeys broken_;         // the keys that fail in the branch but not in the file
   std::vector<Loss> losses_;
 };
 
 }  // namespace
 
-Original::Original(Source source, const Scenario& scenario) : source_{std::move(source)} {
+OriginalText::OriginalText(Source source, const Scenario& scenario) : source_{std::move(source)} {
   if (scenario.script) source_.script_text = scenario.script->text;
 }
 
-bool Original::is_at(const std::string& path) const {
+bool OriginalText::is_at(const std::string& path) const {
   return source_.origin == Origin::File && is_plain_file(path) && is_same_file(source_.name, path);
 }
 
-bool Original::finds_script_from(const Source& copy, const std::string& file) const {
+bool OriginalText::finds_script_from(const Source& copy, const std::string& file) const {
   const std::string script = path_beside(source_, file);
   return source_.origin != Origin::Bundled && is_plain_file(script) && !is_same_file(script, copy.name) &&
          is_same_file(path_beside(source_, "."), path_beside(copy, "."));
 }
 
-std::vector<Loss> Original::complete(Scenario& branch, const Scenario& written) const {
+std::vector<Loss> OriginalText::restore_hidden_parts(Scenario& branch, const Scenario& written) const {
   if (hidden_steps_ > 0) {
     branch.properties = written.properties;
     add_later_steps(branch, std::span{written.steps}.last(hidden_steps_));
   }
-  return Carrier{written, branch}.carry();
+  return AnnotationRestorer{written, branch}.restore();
 }
 
-std::vector<Loss> Original::losses(Scenario branch, const std::string& path) const {
+std::vector<Loss> OriginalText::losses(Scenario branch, const std::string& path) const {
   if (!is_at(path)) return {};
-  std::vector<Loss> losses = complete(branch, read_scenario(source_));
+  std::vector<Loss> losses = restore_hidden_parts(branch, read_scenario(source_));
   std::erase_if(losses, [&](const Loss& loss) { return lost_.contains(loss); });
   if (read_file(path) != last_saved_.value_or(source_.text))
     losses.insert(losses.begin(), {.kind = Loss::Kind::Edits});
   return losses;
 }
 
-void Original::save(Scenario branch, const std::string& path) {
+void OriginalText::save(Scenario branch, const std::string& path) {
   Scenario written = read_scenario(source_);
-  const std::vector<Loss> losses = complete(branch, written);
+  const std::vector<Loss> losses = restore_hidden_parts(branch, written);
   Source copy{.name = path, .origin = Origin::File};
   const bool has_script_file = written.script && !written.script->file.empty();
   const bool inlines = has_script_file && !finds_script_from(copy, written.script->file);

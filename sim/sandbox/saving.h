@@ -18,7 +18,7 @@ struct Loss {
   enum class Kind : std::uint8_t { Step, Schedule, Expect, Say, Ask, Edits };
   Place place;
   Kind kind{};
-  OutcomeKey key{};  // of an Expect
+  OutcomeKey key{};  // only for Kind::Expect
 
   friend auto operator<=>(const Loss&, const Loss&) = default;
 };
@@ -28,28 +28,29 @@ inline constexpr auto kWords<Loss::Kind> = words("step", "schedule", "expect", "
 
 [[nodiscard]] std::string describe(const Loss& loss, Language language);
 
-/// The text that a sandbox began from. A branch is saved as a change to it, so that its author's words stay.
-class Original {
+/// The text that a sandbox's scenario was read from. Saving edits it, so that its comments and layout stay.
+class OriginalText {
  public:
   /// `scenario` is what the source was read as.
-  Original(Source source, const Scenario& scenario);
+  OriginalText(Source source, const Scenario& scenario);
 
-  /// The sandbox began without so many of the last steps, as a lesson does until its questions are answered.
+  /// Says that the sandbox lacks the text's last `count` steps, as in a lesson whose questions are still
+  /// open.
   void hide_last_steps(std::size_t count) { hidden_steps_ = count; }
 
-  /// What saving the branch at that path would take out of this file, and no earlier save has.
+  /// What saving the branch at `path` would remove from the original file, less what the last save removed.
   [[nodiscard]] std::vector<Loss> losses(Scenario branch, const std::string& path) const;
   void save(Scenario branch, const std::string& path);
 
  private:
   [[nodiscard]] bool is_at(const std::string& path) const;
   [[nodiscard]] bool finds_script_from(const Source& copy, const std::string& file) const;
-  [[nodiscard]] std::vector<Loss> complete(Scenario& branch, const Scenario& written) const;
+  [[nodiscard]] std::vector<Loss> restore_hidden_parts(Scenario& branch, const Scenario& written) const;
 
   Source source_;
   std::size_t hidden_steps_ = 0;
-  std::optional<std::string> last_saved_;  // over the source's own file
-  std::set<Loss> lost_;                    // in that save
+  std::optional<std::string> last_saved_;  // the text that was last saved over the original file
+  std::set<Loss> lost_;                    // what that save removed
 };
 
 /// Writes the text at its name, unless it could not be read back from there.

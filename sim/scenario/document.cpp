@@ -14,7 +14,7 @@ namespace zksim {
 namespace {
 
 /// An iterator that shows how far the parser has read, which its SAX interface does not tell.
-struct Tracker {
+struct PositionIterator {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
   using difference_type = std::ptrdiff_t;
@@ -24,8 +24,8 @@ struct Tracker {
   const char** at;
 
   reference operator*() const { return **at; }
-  Tracker& operator++() { return ++*at, *this; }
-  bool operator==(Tracker other) const { return *at == *other.at; }
+  PositionIterator& operator++() { return ++*at, *this; }
+  bool operator==(PositionIterator other) const { return *at == *other.at; }
 };
 
 constexpr std::uint32_t kLargestLink = 0xFF'FFFF;
@@ -45,7 +45,8 @@ class Document::Builder {
     document_.unescaped_.clear();
     document_.escapes_ = {0};
     const char* end = text_.data() + text_.size();
-    nlohmann::json::sax_parse(Tracker{&read_}, Tracker{&end}, this, nlohmann::json::input_format_t::json,
+    nlohmann::json::sax_parse(PositionIterator{&read_}, PositionIterator{&end}, this,
+                              nlohmann::json::input_format_t::json,
                               /*strict=*/true, /*ignore_comments=*/true);
     return std::move(error_);
   }
@@ -139,9 +140,9 @@ class Document::Builder {
 
 namespace {
 
-using Keys = std::vector<std::pair<std::string_view, std::size_t>>;
+using KeyOffsets = std::vector<std::pair<std::string_view, std::size_t>>;
 
-void refuse_repeated_keys(Json object, Keys& keys, Mistakes& mistakes) {
+void refuse_repeated_keys(Json object, KeyOffsets& keys, Mistakes& mistakes) {
   keys.clear();
   for (const auto [key, value] : object.members()) keys.emplace_back(key.string(), key.offset());
   std::sort(keys.begin(), keys.end());
@@ -155,19 +156,19 @@ void refuse_repeated_keys(Json object, Keys& keys, Mistakes& mistakes) {
 }  // namespace
 
 Document::Document(std::string_view text, Mistakes& mistakes) : text_{text} {
-  constexpr std::size_t kBytesPerNode = 4;  // few files have less, so the nodes seldom have to move
+  constexpr std::size_t kBytesPerNode = 4;  // few files are denser, so `nodes_` seldom has to grow
   require_utf8(text, mistakes);
   nodes_.reserve(std::min(text.size() / kBytesPerNode, limits::kJsonValues));
-  // Each mended mistake costs another pass, so a huge file gets fewer of them.
+  // Each repaired mistake costs another pass, so a huge file gets fewer of them.
   constexpr std::size_t kBytesToReadAgain = std::size_t{32} << 20U;
   std::size_t read_again = 0;
   while (const auto error = Builder{*this, mistakes}.parse()) {
-    if (mended_.empty()) text_ = mended_ = text;
-    mend_syntax(mended_, *error, mistakes);
+    if (repaired_.empty()) text_ = repaired_ = text;
+    repair_syntax(repaired_, *error, mistakes);
     read_again += error->stopped;
     if (read_again > kBytesToReadAgain) mistakes.stop("the rest of this large file is not checked yet");
   }
-  Keys keys;
+  KeyOffsets keys;
   for (std::uint32_t index = 0; index < nodes_.size(); ++index) {
     if (nodes_[index].kind == JsonKind::Object) refuse_repeated_keys({*this, index}, keys, mistakes);
   }

@@ -44,7 +44,7 @@ class Document {
   }
 
   std::string_view text_;
-  std::string mended_;  // what `text_` shows once there has been a mistake
+  std::string repaired_;  // a copy with its syntax errors repaired, which `text_` then points to
   std::vector<Node> nodes_;
   std::string unescaped_;               // the strings that have escapes, one after another
   std::vector<std::uint32_t> escapes_;  // where each of them begins there, and where the last ends

@@ -59,7 +59,7 @@ std::string callback_problem(std::string_view text) {
 
 class ExpectReader {
  public:
-  ExpectReader(const Values& values, const Cast& cast) : values_{values}, cast_{cast} {}
+  ExpectReader(const ValueReader& values, const NameChecker& names) : values_{values}, names_{names} {}
 
   void read(OutcomeKey key, Json json, Outcome& into) const {
     switch (key) {  // clang-format off
@@ -92,7 +92,7 @@ class ExpectReader {
     ByName<Value> map;
     for (const auto [key, value] : values_.members(json)) {
       Value read = (this->*read_value)(value);
-      if (cast_.client(key)) keep_unless_empty(map, key, std::move(read));
+      if (names_.client(key)) keep_unless_empty(map, key, std::move(read));
     }
     return map;
   }
@@ -124,7 +124,7 @@ class ExpectReader {
 
   [[nodiscard]] Names clients(Json json) const {
     for (const Json item : json.items()) {
-      if (item.is(JsonKind::String)) std::ignore = cast_.client(item);
+      if (item.is(JsonKind::String)) std::ignore = names_.client(item);
     }
     return names(json);
   }
@@ -168,19 +168,19 @@ class ExpectReader {
       if (key.string() != "ephemeralOwner") {
         stat.numbers.emplace(key.string(), values_.version(value).value_or(0));
       } else {
-        stat.ephemeral_owner = value.raw() == "\"\"" ? "" : cast_.client(value).value_or("");
+        stat.ephemeral_owner = value.raw() == "\"\"" ? "" : names_.client(value).value_or("");
       }
     }
     return stat;
   }
 
-  const Values& values_;
-  const Cast& cast_;
+  const ValueReader& values_;
+  const NameChecker& names_;
 };
 
 }  // namespace
 
-std::string read_callback(const Values& values, Json json) {
+std::string read_callback(const ValueReader& values, Json json) {
   const auto text = values.string(json);
   if (!text) return "";
   if (std::string problem = callback_problem(*text); !problem.empty())
@@ -188,7 +188,8 @@ std::string read_callback(const Values& values, Json json) {
   return std::string{*text};
 }
 
-Expectation read_expectation(const Values& values, const Cast& cast, Json json, const Step& step) {
+Expectation read_expectation(const ValueReader& values, const NameChecker& names, Json json,
+                             const Step& step) {
   Expectation expectation;
   expectation.places.reserve(json.members().count());
   for (const auto [name, value] : values.members(json)) {
@@ -196,11 +197,11 @@ Expectation read_expectation(const Values& values, const Cast& cast, Json json, 
     if (!key) continue;
     if (!yields(step.op, *key)) {
       values.refuse(name, fmt::format("{} has no \"{}\" to expect", word(step.op), word(*key)));
-    } else if (is_call_result(*key) && cast.is_group(step.client)) {
+    } else if (is_call_result(*key) && names.is_group(step.client)) {
       values.refuse(name, fmt::format("a call by the group {} has no one \"{}\" to expect",
                                       cited(step.client), word(*key)));
     } else {
-      ExpectReader{values, cast}.read(*key, value, expectation.outcome);
+      ExpectReader{values, names}.read(*key, value, expectation.outcome);
       expectation.places.emplace_back(*key, values.place(name));
     }
   }

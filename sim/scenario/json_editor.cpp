@@ -43,7 +43,8 @@ std::string comments_in(std::string_view json) {
   return comments;
 }
 
-/// Other lists, such as those of names, may be written in another order than they are read in.
+/// Whether two lists can be compared item by item. Only lists of objects can, since the reader sorts lists of
+/// names.
 bool can_pair_items(Json written, Json before, Json after) {
   const std::size_t count = after.items().count();
   for (const Json item : after.items()) {

@@ -18,7 +18,8 @@ class JsonEditor {
   /// Adds `"key": value` after an object's last member, on a new line if the object has several.
   void add(Json object, std::string_view members);
 
-  /// `value` means `before`, though it may be spelt otherwise. Rewrites the parts in which `after` differs.
+  /// Rewrites the parts of `value` in which `after` differs from `before`, which is `value` as the writer
+  /// spells it.
   void change(Json value, std::string_view before, std::string_view after);
 
   /// A list's item or an object's member as it stands in the text, and what is to become of it.

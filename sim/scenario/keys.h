@@ -8,7 +8,7 @@
 namespace zksim {
 
 // clang-format off
-/// In the order in which they are written.
+/// The keys of a step, in the order in which the writer puts them.
 enum class StepKey : std::uint8_t {
   Client, Op, Server, Function, Path, Data, PadTo, Version, Watch, Mode, Type, Local, Async, Lose, OwnEvents,
   For, By, Times, At, Say, Ops, Steps, Schedule, Expect, Ask,

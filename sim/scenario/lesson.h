@@ -62,7 +62,7 @@ struct Goal {
 /// The scenario's steps set the scene, and the learner adds moves until every goal is met.
 struct Challenge {
   std::vector<Goal> goals;
-  ByName<std::vector<Op>> allowed;  // by client or server; if empty, any move is
+  ByName<std::vector<Op>> allowed;  // by client or server; if empty, any move is allowed
   Narration hint;
   std::size_t par = 0;
   std::vector<Step> solution;
@@ -71,7 +71,7 @@ struct Challenge {
 /// Java, line by line. A line with a comment can be translated.
 using Listing = std::vector<Narration>;
 
-/// One way to write a thing.
+/// A right or a wrong way to write the lesson's client code.
 struct Approach {
   Listing java;
   std::string recipe;  // a bundled scenario that scripts it, or empty
@@ -80,12 +80,12 @@ struct Approach {
 /// The scenario's "lesson".
 struct Lesson {
   std::int64_t order = 0;
-  Narration chapter;   // the one that it opens; if empty, it is in that of the lesson before
+  Narration chapter;   // the chapter that it opens; if empty, it continues the one before
   std::string detail;  // how much of the run to tell: "brief", "normal" or "full"
   Narration rule;
   Approach right;
   Approach wrong;               // may be empty
-  std::vector<Release> agreed;  // on which real ZooKeeper has played it with the same outcome
+  std::vector<Release> agreed;  // the releases of real ZooKeeper that gave the same outcome
   std::optional<Challenge> challenge;
 };
 

@@ -9,7 +9,7 @@
 namespace zksim {
 namespace {
 
-/// One is kept free for the true answer, so that each option has a key from 1 to 9.
+/// Options are picked with the keys 1 to 9, and the true answer may have to be added as one more.
 constexpr std::size_t kMostOptions = 8;
 
 std::vector<std::string_view> required_keys(Topic topic) {
@@ -35,8 +35,8 @@ std::vector<std::string_view> known_keys(Topic topic) {
 
 class QuestionReader {
  public:
-  QuestionReader(const Values& values, const Cast& cast, const Step& step)
-      : values_{values}, cast_{cast}, step_{step} {}
+  QuestionReader(const ValueReader& values, const NameChecker& names, const Step& step)
+      : values_{values}, names_{names}, step_{step} {}
 
   Question read(Json json) && {
     if (!values_.require(json, JsonKind::Object)) return {};
@@ -54,7 +54,7 @@ class QuestionReader {
   void check_step(Json about) const {
     if (question_.about == Topic::Often && step_.op != Op::Race) {
       values_.refuse(about, "only a race has more than one order to ask about");
-    } else if (question_.about == Topic::Result && (!is_call(step_.op) || cast_.is_group(step_.client))) {
+    } else if (question_.about == Topic::Result && (!is_call(step_.op) || names_.is_group(step_.client))) {
       values_.refuse(about, "only a call by one client has a result to ask about");
     }
   }
@@ -70,11 +70,11 @@ class QuestionReader {
   void read_keys(Json json) {
     if (const auto say = json.find("say")) question_.say = values_.narration(*say);
     if (const auto then = json.find("then")) question_.then = values_.narration(*then);
-    if (const auto client = json.find("client")) question_.client = cast_.client(*client).value_or("");
+    if (const auto client = json.find("client")) question_.client = names_.client(*client).value_or("");
     if (const auto watcher = json.find("watcher")) question_.watcher = values_.name(*watcher).value_or("");
     if (const auto path = json.find("path")) question_.path = values_.path(*path).value_or("");
     if (const auto claim = json.find("claim")) {
-      question_.claim = read_expectation(values_, cast_, *claim, step_).outcome;
+      question_.claim = read_expectation(values_, names_, *claim, step_).outcome;
     }
     if (const auto options = json.find("options")) read_options(*options);
   }
@@ -118,14 +118,14 @@ class QuestionReader {
   [[nodiscard]] Names names(Json json) const {
     Names names;
     for (const Json item : values_.items(json)) {
-      names.emplace_back((question_.client.empty() ? cast_.client(item) : values_.name(item)).value_or(""));
+      names.emplace_back((question_.client.empty() ? names_.client(item) : values_.name(item)).value_or(""));
     }
     std::sort(names.begin(), names.end());
     return names;
   }
 
-  const Values& values_;
-  const Cast& cast_;
+  const ValueReader& values_;
+  const NameChecker& names_;
   const Step& step_;
   Question question_;
 };
@@ -137,8 +137,8 @@ constexpr std::int64_t kLargestNumber = 1'000'000;
 
 class LessonReader {
  public:
-  LessonReader(const Values& values, const Cast& cast, StepReader& steps)
-      : values_{values}, cast_{cast}, steps_{steps} {}
+  LessonReader(const ValueReader& values, const NameChecker& names, StepReader& steps)
+      : values_{values}, names_{names}, steps_{steps} {}
 
   [[nodiscard]] Lesson lesson(Json json) const {
     Lesson lesson;
@@ -218,7 +218,7 @@ class LessonReader {
         }
       }
       const bool to_server = std::any_of(allowed.begin(), allowed.end(), names_server);
-      std::ignore = to_server ? cast_.server(name) : cast_.client(name);
+      std::ignore = to_server ? names_.server(name) : names_.client(name);
     }
     return moves;
   }
@@ -240,7 +240,7 @@ class LessonReader {
 
   void read_state(Json json, Json state, Goal& goal) const {
     values_.allow_keys(json, words("say", "state"));
-    goal.state = read_expectation(values_, cast_, state, {.op = Op::Wait}).outcome;
+    goal.state = read_expectation(values_, names_, state, {.op = Op::Wait}).outcome;
     if (goal.state.callbacks || goal.state.counters) {
       values_.refuse(state, "a goal's state has only serverWatches, clientWatches, lastRead and tree");
     }
@@ -252,24 +252,24 @@ class LessonReader {
     values_.allow_keys(json, Words{keys}.first(hears ? 4 : 3));
     goal.subject = hears ? read_callback(values_, subject) : std::string{values_.path(subject).value_or("")};
     if (const auto client = values_.required(json, "this goal", "client")) {
-      goal.client = cast_.client(*client).value_or("");
+      goal.client = names_.client(*client).value_or("");
     }
     if (const auto times = json.find("times")) goal.times = number(*times, 0);
   }
 
-  const Values& values_;
-  const Cast& cast_;
+  const ValueReader& values_;
+  const NameChecker& names_;
   StepReader& steps_;
 };
 
 }  // namespace
 
-Question read_question(const Values& values, const Cast& cast, Json json, const Step& step) {
-  return QuestionReader{values, cast, step}.read(json);
+Question read_question(const ValueReader& values, const NameChecker& names, Json json, const Step& step) {
+  return QuestionReader{values, names, step}.read(json);
 }
 
-Lesson read_lesson(const Values& values, const Cast& cast, StepReader& steps, Json json) {
-  return LessonReader{values, cast, steps}.lesson(json);
+Lesson read_lesson(const ValueReader& values, const NameChecker& names, StepReader& steps, Json json) {
+  return LessonReader{values, names, steps}.lesson(json);
 }
 
 }  // namespace zksim

@@ -6,8 +6,10 @@
 namespace zksim {
 
 /// Reads the "ask" of a step whose op and client have been read.
-[[nodiscard]] Question read_question(const Values& values, const Cast& cast, Json json, const Step& step);
+[[nodiscard]] Question read_question(const ValueReader& values, const NameChecker& names, Json json,
+                                     const Step& step);
 
-[[nodiscard]] Lesson read_lesson(const Values& values, const Cast& cast, StepReader& steps, Json json);
+[[nodiscard]] Lesson read_lesson(const ValueReader& values, const NameChecker& names, StepReader& steps,
+                                 Json json);
 
 }  // namespace zksim

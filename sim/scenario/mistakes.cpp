@@ -12,15 +12,15 @@
 namespace zksim {
 namespace {
 
-constexpr std::size_t kMilestoneBytes = 64;
+constexpr std::size_t kCheckpointBytes = 64;
 
 }  // namespace
 
 Mistakes::Mistakes(std::string source, std::string_view text) : source_{std::move(source)}, text_{text} {
-  milestones_.reserve(text.size() / kMilestoneBytes + 1);
-  milestones_.push_back({.line = 1, .column = 1});
-  for (std::size_t end = kMilestoneBytes; end <= text.size(); end += kMilestoneBytes) {
-    milestones_.push_back(advanced(milestones_.back(), end - kMilestoneBytes, end));
+  checkpoints_.reserve(text.size() / kCheckpointBytes + 1);
+  checkpoints_.push_back({.line = 1, .column = 1});
+  for (std::size_t end = kCheckpointBytes; end <= text.size(); end += kCheckpointBytes) {
+    checkpoints_.push_back(advanced(checkpoints_.back(), end - kCheckpointBytes, end));
   }
 }
 
@@ -40,12 +40,12 @@ Place Mistakes::advanced(Place place, std::size_t from, std::size_t to) const {
 
 Place Mistakes::place(std::size_t offset) const {
   offset = std::min(offset, text_.size());
-  const std::size_t milestone = offset / kMilestoneBytes;
-  return advanced(milestones_[milestone], milestone * kMilestoneBytes, offset);
+  const std::size_t checkpoint = offset / kCheckpointBytes;
+  return advanced(checkpoints_[checkpoint], checkpoint * kCheckpointBytes, offset);
 }
 
 void Mistakes::add(std::size_t offset, std::string message) {
-  if (std::find(excused_.begin(), excused_.end(), offset) != excused_.end()) return;
+  if (std::find(suppressed_.begin(), suppressed_.end(), offset) != suppressed_.end()) return;
   if (found_.size() == limits::kMistakes)
     stop(fmt::format("there are more mistakes than these {}", found_.size()));
   found_.push_back({source_, place(offset), std::move(message)});
@@ -67,9 +67,8 @@ void Mistakes::throw_if_any() {
 }
 
 std::vector<Mistake> Mistakes::in_order() {
-  std::stable_sort(found_.begin(), found_.end(), [](const Mistake& a, const Mistake& b) {
-    return std::pair{a.place.line, a.place.column} < std::pair{b.place.line, b.place.column};
-  });
+  std::stable_sort(found_.begin(), found_.end(),
+                   [](const Mistake& a, const Mistake& b) { return a.place < b.place; });
   return std::move(found_);
 }
 

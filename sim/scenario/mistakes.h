@@ -19,9 +19,9 @@ class Mistakes {
 
   /// Throws once there are too many to read.
   void add(std::size_t offset, std::string message);
-  /// Drops the mistakes that are added at this offset from now on: what stood there has been left out.
-  void excuse(std::size_t offset) { excused_.push_back(offset); }
-  /// Throws those so far, and then `why` there are no more.
+  /// Ignores later mistakes at this offset, where a broken value has been blanked out.
+  void suppress(std::size_t offset) { suppressed_.push_back(offset); }
+  /// Throws the mistakes so far, followed by `why` the checking stops here.
   [[noreturn]] void stop(std::string why);
   /// For a mistake that leaves the rest of the text unreadable.
   [[noreturn]] void give_up(std::size_t offset, std::string message);
@@ -34,9 +34,9 @@ class Mistakes {
 
   std::string source_;
   std::string_view text_;
-  std::vector<Place> milestones_;  // at even distances, so that one long line costs no more than many
+  std::vector<Place> checkpoints_;  // the place of every 64th byte, so that `place` scans only a few
   std::vector<Mistake> found_;
-  std::vector<std::size_t> excused_;
+  std::vector<std::size_t> suppressed_;
 };
 
 /// The start of a user's text in quotes, for a message.

@@ -6,27 +6,27 @@
 namespace zksim {
 namespace {
 
-struct Feature {
+struct UnmodelledFeature {
   std::string_view name;
   std::string_view words;  // each between spaces
 };
 
 constexpr std::array kFeatures{
-    Feature{"ACLs", " acl acls getACL setACL getAcl setAcl aversion NOAUTH INVALIDACL "},
-    Feature{"authentication or SASL",
-            " auth addAuth addAuthInfo whoAmI sasl AuthFailed SaslAuthenticated AUTHFAILED "},
-    Feature{"container nodes", " CONTAINER createContainer "},
-    Feature{"TTL nodes", " ttl createTTL PERSISTENT_WITH_TTL PERSISTENT_SEQUENTIAL_WITH_TTL "},
-    Feature{"read-only mode", " readOnly canBeReadOnly ConnectedReadOnly NOTREADONLY "},
-    Feature{"reconfiguration", " reconfig reconfigure getConfig updateServerList "},
-    Feature{"quotas", " quota quotas setQuota QUOTAEXCEEDED "},
-    Feature{"throttling", " throttle maxClientCnxns globalOutstandingLimit THROTTLEDOP "},
-    Feature{"local sessions", " localSessions localSessionsEnabled "},
-    Feature{"the request timeout", " requestTimeout REQUESTTIMEOUT "},
-    Feature{"observers or the inside of Zab", " observer observers initLimit syncLimit "},
-    Feature{"TLS", " ssl tls secure "},
-    Feature{"the reads that cannot watch", " getEphemerals getAllChildrenNumber "},
-    Feature{"the clock times of a Stat", " ctime mtime "},
+    UnmodelledFeature{"ACLs", " acl acls getACL setACL getAcl setAcl aversion NOAUTH INVALIDACL "},
+    UnmodelledFeature{"authentication or SASL",
+                      " auth addAuth addAuthInfo whoAmI sasl AuthFailed SaslAuthenticated AUTHFAILED "},
+    UnmodelledFeature{"container nodes", " CONTAINER createContainer "},
+    UnmodelledFeature{"TTL nodes", " ttl createTTL PERSISTENT_WITH_TTL PERSISTENT_SEQUENTIAL_WITH_TTL "},
+    UnmodelledFeature{"read-only mode", " readOnly canBeReadOnly ConnectedReadOnly NOTREADONLY "},
+    UnmodelledFeature{"reconfiguration", " reconfig reconfigure getConfig updateServerList "},
+    UnmodelledFeature{"quotas", " quota quotas setQuota QUOTAEXCEEDED "},
+    UnmodelledFeature{"throttling", " throttle maxClientCnxns globalOutstandingLimit THROTTLEDOP "},
+    UnmodelledFeature{"local sessions", " localSessions localSessionsEnabled "},
+    UnmodelledFeature{"the request timeout", " requestTimeout REQUESTTIMEOUT "},
+    UnmodelledFeature{"observers or the inside of Zab", " observer observers initLimit syncLimit "},
+    UnmodelledFeature{"TLS", " ssl tls secure "},
+    UnmodelledFeature{"the reads that cannot watch", " getEphemerals getAllChildrenNumber "},
+    UnmodelledFeature{"the clock times of a Stat", " ctime mtime "},
 };
 
 }  // namespace

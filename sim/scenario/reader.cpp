@@ -22,7 +22,7 @@ std::string plain_lines(std::string_view text) {
   return plain.ends_with('\n') ? plain : plain + '\n';
 }
 
-std::string script_file(const Values& values, Json json, const Source& source) {
+std::string script_file(const ValueReader& values, Json json, const Source& source) {
   if (!json.string().ends_with(".lua") || json.string().find('\0') != std::string_view::npos) {
     values.refuse(json, "\"script\" is the name of a .lua file, or a list of lines");
     return "";
@@ -41,7 +41,7 @@ std::string script_file(const Values& values, Json json, const Source& source) {
   return plain_lines(text);
 }
 
-Property property(const Values& values, Json json) {
+Property property(const ValueReader& values, Json json) {
   Property property{.place = values.place(json)};
   if (!values.allow_keys(json, words("always", "finally", "sometimes", "check"))) return property;
   int quantifiers = 0;
@@ -60,7 +60,7 @@ Property property(const Values& values, Json json) {
   return property;
 }
 
-ScriptSource read_script(const Values& values, Json json, const Source& source) {
+ScriptSource read_script(const ValueReader& values, Json json, const Source& source) {
   ScriptSource script{.place = values.place(json)};
   if (json.is(JsonKind::String)) {
     script.file = json.string();
@@ -76,7 +76,7 @@ ScriptSource read_script(const Values& values, Json json, const Source& source) 
   return script;
 }
 
-std::vector<Property> read_properties(const Values& values, Json json) {
+std::vector<Property> read_properties(const ValueReader& values, Json json) {
   values.limit_size(json, limits::kProperties, "properties");
   std::vector<Property> properties;
   for (const Json item : values.items(json)) properties.push_back(property(values, item));
@@ -113,7 +113,7 @@ class ScenarioReader {
     if (const auto json = values_.required(root_, "a scenario", "steps"))
       scenario_.steps = steps_.steps(*json, {});
     if (const auto json = root_.find("lesson"))
-      scenario_.lesson = std::make_shared<Lesson>(read_lesson(values_, cast_, steps_, *json));
+      scenario_.lesson = std::make_shared<Lesson>(read_lesson(values_, names_, steps_, *json));
     return std::move(scenario_);
   }
 
@@ -174,7 +174,7 @@ class ScenarioReader {
     }
     sort_by_name(scenario_.clients);
     for (const auto [key, value] : json.members()) {
-      if (const ClientSpec* group = cast_.group_of(key.string())) {
+      if (const ClientSpec* group = names_.group_of(key.string())) {
         values_.refuse(
             key, fmt::format("{} is already one of the group {}", cited(key.string()), cited(group->name)));
       }
@@ -195,7 +195,7 @@ class ScenarioReader {
     if (const auto json = spec.find("latency")) client.latency = latency(*json);
     if (const auto json = spec.find("chroot")) client.chroot = values_.path(*json).value_or("");
     if (client.chroot == "/") client.chroot.clear();
-    if (const auto json = spec.find("server")) client.server = cast_.server(*json).value_or("");
+    if (const auto json = spec.find("server")) client.server = names_.server(*json).value_or("");
     if (const auto json = spec.find("disableAutoWatchReset")) {
       client.disable_auto_watch_reset = values_.boolean(*json).value_or(false);
     }
@@ -207,15 +207,15 @@ class ScenarioReader {
   void check_latency(const ClientSpec& client, Json spec) const {
     const Millis latency = client.latency.value_or(scenario_.latency);
     const Millis timeout = std::min(client.session_timeout, 20 * scenario_.tick_time);
-    const Millis patience = timeout / std::max<Millis>(2, scenario_.servers);
-    if (2 * latency < patience) return;
+    const Millis longest_round_trip = timeout / std::max<Millis>(2, scenario_.servers);
+    if (2 * latency < longest_round_trip) return;
     const Json blamed = spec.find("latency").value_or(
         spec.find("sessionTimeout").value_or(root_.find("latency").value_or(spec)));
     values_.refuse(blamed,
                    fmt::format("{} could never stay connected: a round trip takes {}, and with a session "
                                "timeout of {} it must take less than {}",
                                cited(client.name), duration_text(2 * latency), duration_text(timeout),
-                               duration_text(patience)));
+                               duration_text(longest_round_trip)));
   }
 
   void read_watchers(Json json) {
@@ -246,10 +246,10 @@ class ScenarioReader {
   }
 
   const Source& source_;
-  Values values_;
+  ValueReader values_;
   Json root_;
   Scenario scenario_{.source = source_.name};
-  Cast cast_{values_, scenario_};
+  NameChecker names_{values_, scenario_};
   StepReader steps_{values_, scenario_};
 };
 
@@ -268,7 +268,7 @@ Scenario read_back(const Source& unwritten) {
     require_within_file_limit(unwritten.name, unwritten.text.size());
     return read_scenario(unwritten);
   } catch (const BadInput& error) {
-    // Its place is in a text that nobody has seen.
+    // The mistake's line and column are left out, since the user has never seen this text.
     throw BadInput{
         unwritten.name, {}, "not written, as it could not be read back: " + error.mistakes().front().message};
   }

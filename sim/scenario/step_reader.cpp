@@ -25,7 +25,7 @@ std::string replaced(std::string_view text, std::string_view placeholder, std::s
   return filled.append(text);
 }
 
-Surroundings inside(const Step& step, Surroundings around) {
+StepContext inside(const Step& step, StepContext around) {
   around.within = within_inside(step.op, around.within);
   around.client = step.client;
   around.repeats *= std::max(step.times, 1);
@@ -36,7 +36,7 @@ Surroundings inside(const Step& step, Surroundings around) {
 }  // namespace
 
 /// A step's values by key.
-struct StepReader::Found : std::array<std::optional<Json>, kWords<StepKey>.size()> {};
+struct StepReader::ValuesByKey : std::array<std::optional<Json>, kWords<StepKey>.size()> {};
 
 void StepReader::count_steps(Json list, std::size_t count) {
   if ((written_ += count) <= limits::kWrittenSteps) return;
@@ -45,7 +45,7 @@ void StepReader::count_steps(Json list, std::size_t count) {
                               limits::kWrittenSteps));
 }
 
-std::vector<Step> StepReader::steps(Json list, const Surroundings& around) {
+std::vector<Step> StepReader::steps(Json list, const StepContext& around) {
   std::vector<Step> steps;
   const std::size_t count = values_.items(list).count();
   count_steps(list, count);
@@ -54,12 +54,12 @@ std::vector<Step> StepReader::steps(Json list, const Surroundings& around) {
   return steps;
 }
 
-Step StepReader::step(Json json, const Surroundings& around) {
+Step StepReader::step(Json json, const StepContext& around) {
   Step step{.place = values_.place(json)};
   const auto known = op(json, around.within);
   if (!known) return step;
   step.op = *known;
-  const Found found = keys(json, step.op, around.within);
+  const ValuesByKey found = keys(json, step.op, around.within);
   const auto read_key = [&](StepKey key) {
     if (const auto& value = found[static_cast<std::size_t>(key)]) read(key, *value, around, step);
   };
@@ -85,13 +85,13 @@ std::optional<Op> StepReader::op(Json step, Within within) const {
   }
   // Without an op, these mistakes can still be told.
   for (const auto [key, value] : step.members()) {
-    if (values_.choice<StepKey>(key, "key") == StepKey::Client) std::ignore = cast_.client_or_group(value);
+    if (values_.choice<StepKey>(key, "key") == StepKey::Client) std::ignore = names_.client_or_group(value);
   }
   return std::nullopt;
 }
 
-StepReader::Found StepReader::keys(Json json, Op op, Within within) const {
-  Found found{};
+StepReader::ValuesByKey StepReader::keys(Json json, Op op, Within within) const {
+  ValuesByKey found{};
   std::vector<std::string_view> misspelt;
   for (const auto [name, value] : json.members()) {
     const auto key = from_word<StepKey>(name.string());
@@ -114,13 +114,13 @@ StepReader::Found StepReader::keys(Json json, Op op, Within within) const {
   return found;
 }
 
-void StepReader::read(StepKey key, Json json, const Surroundings& around, Step& step) {
+void StepReader::read(StepKey key, Json json, const StepContext& around, Step& step) {
   const auto flag = [&] { return values_.boolean(json).value_or(false); };
   const auto duration = [&] { return values_.duration(json, 0, limits::kDuration).value_or(0); };
   switch (key) {  // clang-format off
     case StepKey::Op: break;
-    case StepKey::Client: step.client = cast_.client_or_group(json).value_or(""); break;
-    case StepKey::Server: step.server = cast_.server(json).value_or(""); break;
+    case StepKey::Client: step.client = names_.client_or_group(json).value_or(""); break;
+    case StepKey::Server: step.server = names_.server(json).value_or(""); break;
     case StepKey::Path: read_path(json, around, step); break;
     case StepKey::Data: step.data = with_placeholders(json, around).value_or(""); break;
     case StepKey::PadTo: step.pad_to = static_cast<std::uint32_t>(values_.integer(json, 0, limits::kPaddedBytes).value_or(0)); break;
@@ -140,8 +140,8 @@ void StepReader::read(StepKey key, Json json, const Surroundings& around, Step& 
     case StepKey::Ops:
     case StepKey::Steps: step.steps = steps(json, inside(step, around)); break;
     case StepKey::Schedule: read_schedule(json, step); break;
-    case StepKey::Expect: step.expect = std::make_shared<Expectation>(read_expectation(values_, cast_, json, step)); break;
-    case StepKey::Ask: step.ask = std::make_shared<Question>(read_question(values_, cast_, json, step)); break;
+    case StepKey::Expect: step.expect = std::make_shared<Expectation>(read_expectation(values_, names_, json, step)); break;
+    case StepKey::Ask: step.ask = std::make_shared<Question>(read_question(values_, names_, json, step)); break;
     case StepKey::Function:
       step.function = values_.name(json).value_or("");
       if (!scenario_.script) values_.refuse(json, "run calls a function of the \"script\", but this scenario has none");
@@ -149,7 +149,7 @@ void StepReader::read(StepKey key, Json json, const Surroundings& around, Step& 
   }  // clang-format on
 }
 
-std::optional<std::string_view> StepReader::with_placeholders(Json json, const Surroundings& around) const {
+std::optional<std::string_view> StepReader::with_placeholders(Json json, const StepContext& around) const {
   const auto text = values_.string(json);
   if (text && !around.has_i && text->find("{i}") != std::string_view::npos) {
     values_.refuse(json, "{i} has a value only inside a repeat");
@@ -161,19 +161,19 @@ std::optional<std::string_view> StepReader::with_placeholders(Json json, const S
   return std::nullopt;
 }
 
-void StepReader::read_path(Json json, const Surroundings& around, Step& step) const {
+void StepReader::read_path(Json json, const StepContext& around, Step& step) const {
   const auto path = with_placeholders(json, around);
   if (!path) return;
   step.path = *path;
   std::string example;
   if (path->find('{') != std::string_view::npos) {
     std::string client{step.client.empty() ? around.client : step.client};
-    if (client.empty() || cast_.is_group(client)) client += client.empty() ? "{client}" : "-1";
+    if (client.empty() || names_.is_group(client)) client += client.empty() ? "{client}" : "-1";
     example = replaced(*path, "{client}", client);
     if (around.has_path) example = replaced(example, "{path}", "/{path}");
   }
   values_.require_path(json, example.empty() ? *path : example, is_sequential(step.create_mode));
-  const std::string_view chroot = cast_.chroot(step.client.empty() ? around.client : step.client);
+  const std::string_view chroot = names_.chroot(step.client.empty() ? around.client : step.client);
   if (const auto feature = not_modelled(step.op, std::string{chroot}.append(*path), scenario_.servers > 1)) {
     values_.refuse_feature(json, *feature);
   }
@@ -208,7 +208,7 @@ void StepReader::read_type(Json json, Step& step) const {
   }
 }
 
-void StepReader::read_times(Json json, const Surroundings& around, Step& step) const {
+void StepReader::read_times(Json json, const StepContext& around, Step& step) const {
   const std::int64_t times = values_.integer(json, 0, limits::kRepeats).value_or(1);
   if (times * around.repeats <= limits::kRepeats) {
     step.times = static_cast<std::int32_t>(times);

@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/scenario/cast.h"
+#include "sim/scenario/name_checker.h"
 #include "sim/scenario/step_rules.h"
 
 namespace zksim {
 
-/// What is around a step.
-struct Surroundings {
+/// Where a step stands, which decides the ops, keys and placeholders that it may have.
+struct StepContext {
   Within within = Within::Scenario;
   std::string_view client;   // who makes a multi's parts
   std::int64_t repeats = 1;  // the product of the repeats' "times"
@@ -20,30 +20,29 @@ struct Surroundings {
 /// Reads the steps of a scenario whose release, clients, servers and script have been read.
 class StepReader {
  public:
-  StepReader(const Values& values, const Scenario& scenario) : values_{values}, scenario_{scenario} {}
+  StepReader(const ValueReader& values, const Scenario& scenario) : values_{values}, scenario_{scenario} {}
 
-  [[nodiscard]] std::vector<Step> steps(Json list, const Surroundings& around);
+  [[nodiscard]] std::vector<Step> steps(Json list, const StepContext& around);
 
  private:
-  struct Found;
+  struct ValuesByKey;
 
   void count_steps(Json list, std::size_t count);
-  [[nodiscard]] Step step(Json json, const Surroundings& around);
+  [[nodiscard]] Step step(Json json, const StepContext& around);
   [[nodiscard]] std::optional<Op> op(Json step, Within within) const;
-  [[nodiscard]] Found keys(Json json, Op op, Within within) const;
-  void read(StepKey key, Json json, const Surroundings& around, Step& step);
-  void read_path(Json json, const Surroundings& around, Step& step) const;
+  [[nodiscard]] ValuesByKey keys(Json json, Op op, Within within) const;
+  void read(StepKey key, Json json, const StepContext& around, Step& step);
+  void read_path(Json json, const StepContext& around, Step& step) const;
   void read_watch(Json json, Step& step) const;
   void read_mode(Json json, Step& step) const;
   void read_type(Json json, Step& step) const;
-  void read_times(Json json, const Surroundings& around, Step& step) const;
+  void read_times(Json json, const StepContext& around, Step& step) const;
   void read_schedule(Json json, Step& step);
-  [[nodiscard]] std::optional<std::string_view> with_placeholders(Json json,
-                                                                  const Surroundings& around) const;
+  [[nodiscard]] std::optional<std::string_view> with_placeholders(Json json, const StepContext& around) const;
 
-  const Values& values_;
+  const ValueReader& values_;
   const Scenario& scenario_;
-  Cast cast_{values_, scenario_};
+  NameChecker names_{values_, scenario_};
   std::size_t written_ = 0;
 };
 

@@ -6,12 +6,13 @@
 
 #include "sim/scenario/keys.h"
 
-// What may stand where, and why not.
+// Which ops and keys a step may have in each part of a scenario, and the messages that refuse the others.
 namespace zksim {
 
+/// The part of a scenario that a step is in.
 enum class Within : std::uint8_t {
   Scenario,
-  Repeat,  // and no race
+  Repeat,  // a repeat that is in no race
   Race,
   RepeatInRace,
   Schedule,

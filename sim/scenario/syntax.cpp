@@ -58,12 +58,12 @@ constexpr std::array kLookalikes{
 constexpr std::array<std::string_view, 8> kQuotes{"\"", "“", "”", "„", "＂", "'", "‘", "’"};
 constexpr std::string_view kCurlyQuote = "a curly quote; write straight double quotes (\")";
 
-class Mender {
+class SyntaxRepairer {
  public:
-  Mender(std::string& text, const SyntaxError& error, Mistakes& mistakes)
+  SyntaxRepairer(std::string& text, const SyntaxError& error, Mistakes& mistakes)
       : text_{text}, error_{error}, mistakes_{mistakes} {}
 
-  void mend() {
+  void repair() {
     if (at_ == text_.size()) mistakes_.give_up(error_.unclosed.value_or(0), ends_early());
     if (trailing_comma() || curly_end() || other_quotes() || lookalike() || hash_comment() ||
         missing_comma()) {
@@ -86,7 +86,7 @@ class Mender {
     text_.replace(offset, bytes, std::string{with} + std::string(bytes - with.size(), ' '));
   }
 
-  bool mended(std::size_t offset, std::size_t bytes, std::string_view with, std::string_view message) {
+  bool repaired(std::size_t offset, std::size_t bytes, std::string_view with, std::string_view message) {
     mistakes_.add(offset, std::string{message});
     overwrite(offset, bytes, with);
     return true;
@@ -97,7 +97,7 @@ class Mender {
     const std::size_t end = error_.item ? item_end(text_, *error_.item) : kNowhere;
     if (end == kNowhere || end < offset) mistakes_.give_up(offset, std::move(message));
     mistakes_.add(offset, std::move(message));
-    mistakes_.excuse(*error_.item);
+    mistakes_.suppress(*error_.item);
     overwrite(*error_.item + 1, end - *error_.item - 1, "");
     return true;
   }
@@ -110,7 +110,7 @@ class Mender {
 
   bool trailing_comma() {
     if (text_[separator_] != ',' || (text_[at_] != '}' && text_[at_] != ']')) return false;
-    return mended(separator_, 1, "", fmt::format("a trailing comma before {}; remove it", text_[at_]));
+    return repaired(separator_, 1, "", fmt::format("a trailing comma before {}; remove it", text_[at_]));
   }
 
   /// A string that opens straight and closes curly runs on, so the parser stops inside it or just after it.
@@ -120,7 +120,7 @@ class Mender {
     const std::string_view run = from(begin).substr(0, (inside ? error_.stopped : error_.last_end) - begin);
     const std::size_t curly = run.find("”");
     if (!run.starts_with('"') || curly == kNowhere || run.find("“") < curly) return false;
-    return mended(begin + curly, std::string_view{"”"}.size(), "\"", kCurlyQuote);
+    return repaired(begin + curly, std::string_view{"”"}.size(), "\"", kCurlyQuote);
   }
 
   [[nodiscard]] std::string_view quote_at(std::size_t offset) const {
@@ -142,21 +142,21 @@ class Mender {
       const std::string_view closing = quote_at(end);
       if (closing.empty() || is_single(closing) != is_single(opening)) continue;
       overwrite(end, closing.size(), "\"");
-      return mended(at_, opening.size(), std::string(opening.size() - 1, ' ') + '"', message);
+      return repaired(at_, opening.size(), std::string(opening.size() - 1, ' ') + '"', message);
     }
     return skipped(at_, message);
   }
 
   bool lookalike() {
     for (const auto& [typed, meant, message] : kLookalikes) {
-      if (from(at_).starts_with(typed)) return mended(at_, typed.size(), meant, message);
+      if (from(at_).starts_with(typed)) return repaired(at_, typed.size(), meant, message);
     }
     return false;
   }
 
   bool hash_comment() {
     return text_[at_] == '#' &&
-           mended(at_, line_end(text_, at_) - at_, "", "a comment starts with //, not #");
+           repaired(at_, line_end(text_, at_) - at_, "", "a comment starts with //, not #");
   }
 
   bool missing_comma() {
@@ -169,7 +169,7 @@ class Mender {
       mistakes_.give_up(error_.last_end, "a } or a comma is missing here");
     }
     if (!is_space(text_[error_.last_end])) return skipped(error_.last_end, std::string{kMessage});
-    return mended(error_.last_end, 1, ",", kMessage);
+    return repaired(error_.last_end, 1, ",", kMessage);
   }
 
   [[nodiscard]] std::string cause() const {
@@ -234,8 +234,8 @@ void require_utf8(std::string_view text, Mistakes& mistakes) {
   }
 }
 
-void mend_syntax(std::string& text, const SyntaxError& error, Mistakes& mistakes) {
-  Mender{text, error, mistakes}.mend();
+void repair_syntax(std::string& text, const SyntaxError& error, Mistakes& mistakes) {
+  SyntaxRepairer{text, error, mistakes}.repair();
 }
 
 }  // namespace zksim

@@ -7,13 +7,13 @@
 
 #include "sim/scenario/mistakes.h"
 
-// Why a text is not JSON, in the words of someone who typed it.
+// Scanning JSON with comments, and explaining its syntax errors in plain words.
 namespace zksim {
 
 /// The offset of the first thing from `offset` on that is neither white space nor a comment.
 [[nodiscard]] std::size_t skip_blank(std::string_view text, std::size_t offset);
 
-/// The same, and past one comma or colon.
+/// As `skip_blank`, but it also skips one comma or colon.
 [[nodiscard]] std::size_t next_token(std::string_view text, std::size_t offset);
 
 /// Gives up at the first byte that is not UTF-8 text.
@@ -30,6 +30,6 @@ struct SyntaxError {
 
 /// Adds the mistake and overwrites it with what was meant, keeping all offsets. Where that is not plain,
 /// it empties the list's item that holds the mistake; or else gives up.
-void mend_syntax(std::string& text, const SyntaxError& error, Mistakes& mistakes);
+void repair_syntax(std::string& text, const SyntaxError& error, Mistakes& mistakes);
 
 }  // namespace zksim

@@ -85,53 +85,53 @@ std::string bad_duration(Json json) {
 
 }  // namespace
 
-void Values::refuse_feature(Json json, std::string_view feature) const {
+void ValueReader::refuse_feature(Json json, std::string_view feature) const {
   refuse(json, fmt::format("{} cannot be played: zksim does not model {}", cited(json.string()), feature));
 }
 
-bool Values::require(Json json, JsonKind kind) const {
+bool ValueReader::require(Json json, JsonKind kind) const {
   if (json.is(kind)) return true;
   refuse(json, fmt::format("expected {}, not {}{}", kKindNames[static_cast<std::size_t>(kind)], found(json),
                            advice(json, kind)));
   return false;
 }
 
-Json::Children<Json> Values::items(Json list) const {
+Json::Children<Json> ValueReader::items(Json list) const {
   require(list, JsonKind::List);
   return list.items();
 }
 
-Json::Children<Json::Member> Values::members(Json object) const {
+Json::Children<Json::Member> ValueReader::members(Json object) const {
   require(object, JsonKind::Object);
   return object.members();
 }
 
-void Values::limit_size(Json json, std::size_t most, std::string_view what) const {
+void ValueReader::limit_size(Json json, std::size_t most, std::string_view what) const {
   if (json.items().count() + json.members().count() > most)
     give_up(json, fmt::format("more than the limit of {} {}", most, what));
 }
 
-bool Values::allow_keys(Json object, Words keys) const {
+bool ValueReader::allow_keys(Json object, Words keys) const {
   for (const auto [key, value] : members(object)) std::ignore = one_of(key, "key", keys);
   return object.is(JsonKind::Object);
 }
 
-std::optional<Json> Values::required(Json object, std::string_view owner, std::string_view key) const {
+std::optional<Json> ValueReader::required(Json object, std::string_view owner, std::string_view key) const {
   const auto value = object.find(key);
   if (!value) refuse(object, fmt::format("{} needs \"{}\"", owner, key));
   return value;
 }
 
-std::optional<std::string_view> Values::string(Json json) const {
+std::optional<std::string_view> ValueReader::string(Json json) const {
   return require(json, JsonKind::String) ? std::optional{json.string()} : std::nullopt;
 }
 
-std::optional<bool> Values::boolean(Json json) const {
+std::optional<bool> ValueReader::boolean(Json json) const {
   return require(json, JsonKind::Boolean) ? std::optional{json.raw() == "true"} : std::nullopt;
 }
 
 template <class Number>
-std::optional<Number> Values::whole(Json json, Number least, Number most) const {
+std::optional<Number> ValueReader::whole(Json json, Number least, Number most) const {
   if (!require(json, JsonKind::Number)) return std::nullopt;
   const std::string_view raw = json.raw();
   Number value = 0;
@@ -149,19 +149,19 @@ std::optional<Number> Values::whole(Json json, Number least, Number most) const 
   return std::nullopt;
 }
 
-std::optional<std::int64_t> Values::integer(Json json, std::int64_t least, std::int64_t most) const {
+std::optional<std::int64_t> ValueReader::integer(Json json, std::int64_t least, std::int64_t most) const {
   return whole(json, least, most);
 }
 
-std::optional<std::uint64_t> Values::natural(Json json) const {
+std::optional<std::uint64_t> ValueReader::natural(Json json) const {
   return whole<std::uint64_t>(json, 0, std::numeric_limits<std::uint64_t>::max());
 }
 
-std::optional<std::int32_t> Values::version(Json json) const {
+std::optional<std::int32_t> ValueReader::version(Json json) const {
   return whole(json, std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max());
 }
 
-std::optional<Millis> Values::duration(Json json, Millis least, Millis most) const {
+std::optional<Millis> ValueReader::duration(Json json, Millis least, Millis most) const {
   const auto value = json.is(JsonKind::String) ? parse_duration(json.string()) : scaled(json.raw(), 1);
   if (!value) {
     refuse(json, bad_duration(json));
@@ -174,7 +174,7 @@ std::optional<Millis> Values::duration(Json json, Millis least, Millis most) con
   return std::nullopt;
 }
 
-Narration Values::narration(Json json) const {
+Narration ValueReader::narration(Json json) const {
   if (!json.is(JsonKind::Object)) return {{"", text(json)}};
   Narration narration;
   for (const auto [key, value] : json.members()) {
@@ -183,7 +183,7 @@ Narration Values::narration(Json json) const {
   return narration;
 }
 
-std::optional<std::string_view> Values::name(Json json) const {
+std::optional<std::string_view> ValueReader::name(Json json) const {
   const auto name = string(json);
   if (!name) return std::nullopt;
   if (!name->empty() && name->size() <= limits::kNameBytes && printable(*name) == *name) return name;
@@ -192,13 +192,13 @@ std::optional<std::string_view> Values::name(Json json) const {
   return std::nullopt;
 }
 
-bool Values::require_path(Json json, std::string_view path, bool sequential) const {
-  const auto complaint = path_complaint(path, sequential);
+bool ValueReader::require_path(Json json, std::string_view path, bool sequential) const {
+  const auto complaint = path_error(path, sequential);
   if (complaint) refuse(json, *complaint);
   return !complaint;
 }
 
-std::optional<std::string> path_complaint(std::string_view path, bool sequential) {
+std::optional<std::string> path_error(std::string_view path, bool sequential) {
   if (path.size() > limits::kPathBytes ||
       static_cast<std::size_t>(std::count(path.begin(), path.end(), '/')) > limits::kPathLevels) {
     return fmt::format("this path is past the limit of {} bytes and {} levels", limits::kPathBytes,
@@ -209,12 +209,12 @@ std::optional<std::string> path_complaint(std::string_view path, bool sequential
   return fmt::format("bad path {}: {}", cited(path), kPathProblems[static_cast<std::size_t>(problem)]);
 }
 
-std::optional<std::string_view> Values::path(Json json) const {
+std::optional<std::string_view> ValueReader::path(Json json) const {
   const auto path = string(json);
   return path && require_path(json, *path) ? path : std::nullopt;
 }
 
-std::optional<std::size_t> Values::one_of(Json json, std::string_view what, Words words) const {
+std::optional<std::size_t> ValueReader::one_of(Json json, std::string_view what, Words words) const {
   const auto typed = string(json);
   if (!typed) return std::nullopt;
   const auto match = std::find(words.begin(), words.end(), *typed);

@@ -14,12 +14,12 @@ namespace zksim {
 using Words = std::span<const std::string_view>;
 
 /// What is wrong with a path, if anything.
-[[nodiscard]] std::optional<std::string> path_complaint(std::string_view path, bool sequential);
+[[nodiscard]] std::optional<std::string> path_error(std::string_view path, bool sequential);
 
 /// Reads the format's simple values. For a wrong one it adds a mistake and gives nothing.
-class Values {
+class ValueReader {
  public:
-  explicit Values(Mistakes& mistakes) : mistakes_{mistakes} {}
+  explicit ValueReader(Mistakes& mistakes) : mistakes_{mistakes} {}
 
   void refuse(Json json, std::string message) const { mistakes_.add(json.offset(), std::move(message)); }
   [[noreturn]] void give_up(Json json, std::string message) const {

@@ -105,7 +105,7 @@ std::string value(const Step& step, StepKey key, Depth depth) {
     case StepKey::Steps: return steps(step.steps, depth);
     case StepKey::Schedule: return schedule(step.schedule, depth);
     case StepKey::Expect: return step.expect ? outcome_json(step.expect->outcome) : "";
-    case StepKey::Ask: break;  // see lesson.h
+    case StepKey::Ask: break;  // lessons and their questions are not written
   }  // clang-format on
   return "";
 }

@@ -176,7 +176,7 @@ PathId path_argument(lua_State* thread, int index, bool sequential) {
   if (lua_type(thread, index) != LUA_TSTRING)
     raise(fmt::format("a path is a string, not {}", luaL_typename(thread, index)));
   const std::string_view path = text_argument(thread, index);
-  if (const auto complaint = path_complaint(path, sequential)) raise(*complaint);
+  if (const auto complaint = path_error(path, sequential)) raise(*complaint);
   Interpreter::of(thread).charge(thread, static_cast<double>(path.size()));
   return Machine::of(thread).script().pool.path(path);
 }

@@ -34,7 +34,7 @@ void try_session(std::string_view input) {
     sandbox.play();
     const History& history = *sandbox.history();
     static_cast<void>(
-        complete(line, history.program(), history.state().world, console.client()).shared_start());
+        complete(line, history.program(), history.state().world, console.client()).common_prefix());
     // Each leading space goes a few records back, as the window's playhead can.
     const std::size_t back =
         std::min(line.find_first_not_of(' '), line.size()) * 3 % history.records().size();

@@ -68,12 +68,12 @@ TEST_CASE("cutting a link under a notification makes a branch, and both futures 
 
   const Comparison comparison = compare(*original, *sandbox.history());
   CHECK(comparison.shared == start - 1);
-  REQUIRE(comparison.contrasts.size() == 3);
-  CHECK(comparison.contrasts[0].left == Names{"w NodeDataChanged /a"});
-  CHECK(comparison.contrasts[0].right == Names{"default None Disconnected", "w None Disconnected"});
-  CHECK(comparison.contrasts[1].left == Names{"v2"});
-  CHECK(comparison.contrasts[1].right == Names{"v1"});
-  CHECK(comparison.contrasts[2].right == Names{"data w"});
+  REQUIRE(comparison.differences.size() == 3);
+  CHECK(comparison.differences[0].left == Names{"w NodeDataChanged /a"});
+  CHECK(comparison.differences[0].right == Names{"default None Disconnected", "w None Disconnected"});
+  CHECK(comparison.differences[1].left == Names{"v2"});
+  CHECK(comparison.differences[1].right == Names{"v1"});
+  CHECK(comparison.differences[2].right == Names{"data w"});
 
   sandbox.switch_to(0);
   sandbox.play();

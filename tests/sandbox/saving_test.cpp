@@ -31,7 +31,7 @@ constexpr std::string_view kLesson = R"({"tree": {"/a": "v1"}, "clients": {"alic
 struct OpenLesson {
   explicit OpenLesson(std::size_t steps = 4) : sandbox{first(steps)} {
     replace_file(path, kLesson);
-    const auto original = std::make_shared<Original>(open_file(path), sandbox.scenario());
+    const auto original = std::make_shared<OriginalText>(open_file(path), sandbox.scenario());
     original->hide_last_steps(4 - steps);
     sandbox.set_original(original);
   }

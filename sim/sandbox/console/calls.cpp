@@ -14,14 +14,14 @@ namespace {
 
 constexpr std::int32_t kDeletesInABatch = 1'000;
 
-class ErrandMaker {
+class CallBuilder {
  public:
-  ErrandMaker(const Verb& verb, Arguments arguments, const Caller& caller)
+  CallBuilder(const Verb& verb, CommandArguments arguments, const Caller& caller)
       : verb_{verb}, arguments_{std::move(arguments)}, caller_{caller}, pool_{caller.program.pool()} {}
 
-  Errand make() && {
+  ZkCliCall make() && {
     step_ = {.op = verb_.op, .client = caller_.name, .path = arguments_.rest.front()};
-    errand_.with_stat = verb_.op == Op::Exists || verb_.name == "ls2" || (verb_.op != Op::Create && has("s"));
+    call_.with_stat = verb_.op == Op::Exists || verb_.name == "ls2" || (verb_.op != Op::Create && has("s"));
     if (verb_.op == Op::Create) fill_create();
     if (const auto problem = path_problem(step_.path, is_sequential(step_.create_mode));
         problem != PathProblem::None) {
@@ -33,7 +33,7 @@ class ErrandMaker {
     if (verb_.op == Op::RemoveAllWatches) fill_removal();
     if (verb_.handler == Verb::Handler::DeleteAll) delete_all();
     if (has("R")) list_recursively();
-    return std::move(errand_);
+    return std::move(call_);
   }
 
  private:
@@ -54,8 +54,8 @@ class ErrandMaker {
     }
     step_.create_mode = has("e") ? (has("s") ? CreateMode::EphemeralSequential : CreateMode::Ephemeral)
                                  : (has("s") ? CreateMode::PersistentSequential : CreateMode::Persistent);
-    errand_.without_data = rest.size() == 1;
-    if (!errand_.without_data) step_.data = rest[1];
+    call_.without_data = rest.size() == 1;
+    if (!call_.without_data) step_.data = rest[1];
   }
 
   void fill_change() {
@@ -70,7 +70,7 @@ class ErrandMaker {
     const bool old_form = arguments_.rest.size() > 1;
     if (old_form || has("w")) step_.watch = "default";
     if (!old_form || verb_.name == "ls2") return;
-    errand_.warning =
+    call_.warning =
         fmt::format("'{0} path [watch]' has been deprecated. Please use '{0} {1}[-w] path' instead.",
                     verb_.name, verb_.op == Op::GetData ? "[-s] " : "");
   }
@@ -117,19 +117,19 @@ class ErrandMaker {
   }
 
   void list_recursively() {
-    errand_.style = Errand::Style::Recursive;
-    errand_.listing = subtree();
+    call_.style = ZkCliCall::Style::Recursive;
+    call_.listing = subtree();
     std::vector<Step> calls{step_};
     calls.front().op = Op::GetData;
-    for (const std::string& path : errand_.listing) {
+    for (const std::string& path : call_.listing) {
       // A scenario cannot touch the configuration and the quotas, which are not simulated.
       if (!path.starts_with("/zookeeper/")) calls.emplace_back(step_).path = path;
     }
-    step_ = in_turn(std::move(calls));
+    step_ = as_one_step(std::move(calls));
   }
 
   void delete_all() {
-    errand_.style = Errand::Style::DeleteAll;
+    call_.style = ZkCliCall::Style::DeleteAll;
     const auto batch = static_cast<std::size_t>(std::max(number("b", kDeletesInABatch), 1));
     std::vector<Step> calls{{.op = Op::GetChildren, .client = caller_.name, .path = step_.path}};
     const Names paths = subtree();
@@ -137,24 +137,24 @@ class ErrandMaker {
       if (done % batch == 0) calls.push_back({.op = Op::Multi, .client = caller_.name});
       calls.back().steps.push_back({.op = Op::Delete, .path = paths[paths.size() - 1 - done]});
     }
-    step_ = in_turn(std::move(calls));
+    step_ = as_one_step(std::move(calls));
   }
 
   const Verb& verb_;
-  Arguments arguments_;
+  CommandArguments arguments_;
   const Caller& caller_;
   Pool& pool_;
-  Errand errand_;
-  Step& step_ = errand_.step;
+  ZkCliCall call_;
+  Step& step_ = call_.step;
 };
 
 }  // namespace
 
-Errand errand_for(const Verb& verb, Arguments arguments, const Caller& caller) {
-  return ErrandMaker{verb, std::move(arguments), caller}.make();
+ZkCliCall call_for(const Verb& verb, CommandArguments arguments, const Caller& caller) {
+  return CallBuilder{verb, std::move(arguments), caller}.make();
 }
 
-Step in_turn(std::vector<Step> steps) {
+Step as_one_step(std::vector<Step> steps) {
   if (steps.size() == 1) return std::move(steps.front());
   return {.op = Op::Repeat, .steps = std::move(steps)};
 }

@@ -10,12 +10,12 @@
 namespace zksim {
 
 /// A zkCli command as a step, and how to print its results.
-struct Errand {
+struct ZkCliCall {
   enum class Style : std::uint8_t { Plain, Recursive, DeleteAll };
-  Step step;  // one call, or a repeat that makes several once
+  Step step;  // one call, or several in a repeat that runs once
   Style style{};
   bool with_stat = false;
-  bool without_data = false;  // a create, whose node `get` shows as null (Z3)
+  bool without_data = false;  // a create with no data, for whose node `get` prints null (Z3)
   Names listing;              // what `ls -R` prints if all goes well
   std::string warning;        // printed first
 };
@@ -25,14 +25,14 @@ struct Caller {
   const Program& program;
   const World& world;
   std::string name;
-  WatcherMode& watch_mode;  // `addWatch -m` sticks (Z3)
+  WatcherMode& watch_mode;  // zkCli keeps the last `addWatch -m` for later calls (Z3)
   Language language{};
 };
 
 /// For a verb whose handler is Call or DeleteAll. Throws BadInput.
-[[nodiscard]] Errand errand_for(const Verb& verb, Arguments arguments, const Caller& caller);
+[[nodiscard]] ZkCliCall call_for(const Verb& verb, CommandArguments arguments, const Caller& caller);
 
 /// The steps as one, so that they are undone together.
-[[nodiscard]] Step in_turn(std::vector<Step> steps);
+[[nodiscard]] Step as_one_step(std::vector<Step> steps);
 
 }  // namespace zksim

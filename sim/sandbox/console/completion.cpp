@@ -50,7 +50,7 @@ Names candidates(const TypedLine& line, std::string_view typed, const Program& p
 
 }  // namespace
 
-std::string Completions::shared_start() const {
+std::string Completions::common_prefix() const {
   if (words.empty()) return "";
   const std::string& first = words.front();
   auto end = std::mismatch(first.begin(), first.end(), words.back().begin(), words.back().end()).first;

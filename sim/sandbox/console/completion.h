@@ -12,10 +12,10 @@ struct Completions {
   Names words;            // that it could become, in order
 
   /// What all of the words start with.
-  [[nodiscard]] std::string shared_start() const;
+  [[nodiscard]] std::string common_prefix() const;
 };
 
-/// For the text before the cursor. `client` makes a call that names nobody.
+/// For the text before the cursor. `client` is the console's current client.
 [[nodiscard]] Completions complete(std::string_view typed, const Program& program, const World& world,
                                    std::string_view client);
 

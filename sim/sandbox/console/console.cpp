@@ -13,7 +13,7 @@
 namespace zksim {
 namespace {
 
-constexpr std::size_t kCommandsRecalled = 10;
+constexpr std::size_t kHistoryLength = 10;
 constexpr std::size_t kMostClientsListed = 200;
 
 std::vector<std::string_view> verb_names() {
@@ -40,9 +40,9 @@ Text client_line(const Program& program, const World& world, ClientId id, Langua
 }  // namespace
 
 /// Carries out one typed command. What cannot be done throws BadInput.
-class Console::Turn {
+class Console::CommandRunner {
  public:
-  Turn(Console& console, std::optional<std::size_t> record, ConsoleReply& reply)
+  CommandRunner(Console& console, std::optional<std::size_t> record, ConsoleReply& reply)
       : console_{console}, sandbox_{console.sandbox_}, record_{record}, reply_{reply} {
     sandbox_.play();
     if (record_) record_ = end_of_action(history(), std::min(*record_, last_record()));
@@ -57,7 +57,7 @@ class Console::Turn {
       throw BadInput{verb->usage()};
     }
     client_ = line.client.empty() ? console_.client_ : line.client;
-    if (!line.client.empty()) admit(client_);
+    if (!line.client.empty()) add_client_if_new(client_);
     if (verb->handler == Handler::Quit && line.has_prompt)
       return reopen();  // the tutorial starts zkCli again
     dispatch(*verb, std::move(*arguments));
@@ -89,13 +89,13 @@ class Console::Turn {
   }
 
   [[noreturn]] void refuse_unknown(const std::string& name) const {
-    if (is_left_out(name)) refuse("console.leftOut", name);
+    if (is_unsupported(name)) refuse("console.leftOut", name);
     const std::string hint = phrase(console_.language, "console.didYouMean",
                                     {{"word", nearest_word(name, verb_names()).value_or("help")}});
     throw BadInput{fmt::format("Command not found {} {}", shortened(name, 40), hint)};
   }
 
-  void save(const Arguments& arguments) {
+  void save(const CommandArguments& arguments) {
     const std::string& file = arguments.rest.front();
     if (!arguments.has("f") && is_plain_file(file)) refuse("console.exists", file);
     const std::vector<Loss> losses = arguments.has("y") ? std::vector<Loss>{} : sandbox_.losses(file);
@@ -105,28 +105,28 @@ class Console::Turn {
     reply_.save_to = file;
   }
 
-  void dispatch(const Verb& verb, Arguments arguments) {
+  void dispatch(const Verb& verb, CommandArguments arguments) {
     const Names& rest = arguments.rest;
     const std::string first = rest.empty() ? "" : rest.front();
     switch (verb.handler) {  // clang-format off
       case Handler::Call: case Handler::DeleteAll: case Handler::Close: case Handler::Connect: return use_handle(verb, std::move(arguments));
       case Handler::Save: return save(arguments);
       case Handler::PrintWatches: return print_watches(first);
-      case Handler::History: return recall();
-      case Handler::Redo: return first.empty() ? step_through_edits(false) : repeat_command(first);
-      case Handler::Undo: return step_through_edits(true);
+      case Handler::History: return print_history();
+      case Handler::Redo: return first.empty() ? undo_or_redo(false) : repeat_command(first);
+      case Handler::Undo: return undo_or_redo(true);
       case Handler::Help: return note_all(help_lines(console_.language));
-      case Handler::Fault: return strike(verb.op, rest);
+      case Handler::Fault: return inject_fault(verb.op, rest);
       case Handler::Wait: return go_to_settled(), act({.op = Op::Wait, .duration = duration(first)});
       case Handler::WatchReport: return report_watches(verb.name, first);
       case Handler::Clients: return list_clients();
       case Handler::Why: return explain_last_write(rest);
-      case Handler::Client: admit(first); console_.client_ = first; return;
+      case Handler::Client: add_client_if_new(first); console_.client_ = first; return;
       case Handler::Quit: reply_.quits = true;
     }  // clang-format on
   }
 
-  void admit(const std::string& name) {
+  void add_client_if_new(const std::string& name) {
     if (program().clients(name).count > 0) return;
     const int step = history().records()[record()].step;
     sandbox_.add_client({.name = name});
@@ -146,7 +146,7 @@ class Console::Turn {
     return range.first;
   }
 
-  void use_handle(const Verb& verb, Arguments arguments) {
+  void use_handle(const Verb& verb, CommandArguments arguments) {
     if (verb.handler == Handler::DeleteAll || arguments.has("R")) go_to_settled();
     const Client& process = world().clients[caller()];
     if (process.paused) refuse("console.paused");
@@ -159,13 +159,13 @@ class Console::Turn {
 
     WatcherMode& mode =
         console_.watch_modes_.try_emplace(client_, WatcherMode::PersistentRecursive).first->second;
-    Errand errand =
-        errand_for(verb, std::move(arguments), {program(), world(), client_, mode, console_.language});
-    if (!errand.warning.empty()) say(Kind::Output, errand.warning);
-    const std::size_t first = start(errand.step);
+    ZkCliCall call =
+        call_for(verb, std::move(arguments), {program(), world(), client_, mode, console_.language});
+    if (!call.warning.empty()) say(Kind::Output, call.warning);
+    const std::size_t first = start(call.step);
     const ClientRange callers = program().clients(client_);
     for (std::size_t i = 0; i < callers.count; ++i) {
-      console_.transcript_.await(program().name(ClientId::at(callers.first.index + i)), errand);
+      console_.transcript_.await(program().name(ClientId::at(callers.first.index + i)), call);
     }
     finish(first);
     if (console_.transcript_.awaits(program().name(callers.first))) note("console.waiting");
@@ -173,10 +173,10 @@ class Console::Turn {
 
   void reopen() {
     go_to_settled();
-    act(in_turn({{.op = Op::Close, .client = client_}, {.op = Op::Connect, .client = client_}}));
+    act(as_one_step({{.op = Op::Close, .client = client_}, {.op = Op::Connect, .client = client_}}));
   }
 
-  void strike(Op op, const Names& rest) {
+  void inject_fault(Op op, const Names& rest) {
     Step step{.op = op};
     if (names_client(op)) step.client = rest.empty() ? client_ : rest.front();
     if (names_server(op)) step.server = server_name(server(rest.empty() ? "" : rest.front()));
@@ -210,10 +210,10 @@ class Console::Turn {
 
   /// Adds the step and plays it, and returns its first record. A step that does not settle is undone.
   std::size_t start(Step step) {
-    const bool goes_on = console_.left_at_ == std::pair{sandbox_.revision(), record()};
-    if (!goes_on && record_) console_.transcript_.forget_errands();
+    const bool continues = console_.last_stop_ == std::pair{sandbox_.revision(), record()};
+    if (!continues && record_) console_.transcript_.forget_calls();
     const std::size_t first =
-        sandbox_.act(record(), std::move(step), goes_on ? OldFuture::Goes : OldFuture::Stays);
+        sandbox_.act(record(), std::move(step), continues ? PastEdit::Overwrites : PastEdit::Forks);
     sandbox_.play();
     const auto& ending = history().ending();
     const bool settles =
@@ -232,15 +232,15 @@ class Console::Turn {
       reply_.lines.push_back(std::move(line));
     }
     reply_.settled = last;
-    console_.left_at_ = {sandbox_.revision(), last};
+    console_.last_stop_ = {sandbox_.revision(), last};
   }
 
-  void step_through_edits(bool back) {
+  void undo_or_redo(bool back) {
     if (back ? !sandbox_.can_undo() : !sandbox_.can_redo())
       refuse(back ? "console.noUndo" : "console.noRedo");
     back ? sandbox_.undo() : sandbox_.redo();
     sandbox_.play();
-    console_.transcript_.forget_errands();
+    console_.transcript_.forget_calls();
     reply_.settled = last_record();
   }
 
@@ -250,10 +250,10 @@ class Console::Turn {
     say(Kind::Output, transcript.prints_watches(client_) ? "printwatches is on" : "printwatches is off");
   }
 
-  void recall() {
+  void print_history() {
     const Names& commands = console_.commands_;
-    for (std::size_t i = commands.size() - std::min(commands.size(), kCommandsRecalled + 1);
-         i < commands.size(); ++i) {
+    for (std::size_t i = commands.size() - std::min(commands.size(), kHistoryLength + 1); i < commands.size();
+         ++i) {
       say(Kind::Output, fmt::format("{} - {}", i, commands[i]));
     }
   }
@@ -309,7 +309,7 @@ class Console::Turn {
 };
 
 Console::Console(Sandbox& sandbox, Language spoken) : language{spoken}, sandbox_{sandbox} {
-  settle_on_client();
+  ensure_current_client();
 }
 
 void Console::look_ahead(std::string_view input) {
@@ -340,14 +340,14 @@ ConsoleReply Console::execute(std::string_view text, std::optional<std::size_t> 
   ConsoleReply reply{.skipped = is_sample_output(line)};
   if (reply.skipped || line.words.empty()) return reply;
   commands_.push_back(line.client.empty() ? line.command : line.client + ": " + line.command);
-  settle_on_client();
+  ensure_current_client();
   try {
     if (first_bad_byte(text)) throw BadInput{phrase(language, "console.notUtf8")};
-    Turn{*this, record, reply}.run(line);
+    CommandRunner{*this, record, reply}.run(line);
   } catch (const BadInput& error) {
     reply.lines.push_back(console_line(ConsoleLine::Kind::Refusal, "", error.mistakes().front().message));
   }
-  settle_on_client();
+  ensure_current_client();
   return reply;
 }
 
@@ -362,7 +362,7 @@ std::string Console::prompt(const World& world) const {
                      zk_cli::state_text(world, client), commands_.size());
 }
 
-void Console::settle_on_client() {
+void Console::ensure_current_client() {
   const Program& program = sandbox_.history()->program();
   if (program.clients(client_).count > 0) return;
   client_ = program.setup().clients.size() > 0 ? program.name(ClientId::at(0)) : "";

@@ -11,7 +11,7 @@
 
 namespace zksim {
 
-/// What a line brought, and what it asks of the window or the terminal.
+/// What a line printed, and what it asks of the window or the terminal.
 struct ConsoleReply {
   std::vector<ConsoleLine> lines;
   std::optional<std::size_t> settled;  // if the run changed: the record to show now
@@ -25,15 +25,15 @@ class Console {
  public:
   Console(Sandbox& sandbox, Language spoken);
 
-  /// Tells it of all the lines to come, so that their clients connect first and a tutorial's banner is
+  /// Previews all of a piped input, so that its clients connect first and a tutorial's sample output is
   /// skipped.
   void look_ahead(std::string_view input);
-  /// Tells it of lines that were pasted together, so that a tutorial's banner is skipped.
+  /// Previews lines that were pasted together, so that a tutorial's sample output is skipped.
   void expect_paste(std::string_view lines);
   /// Does the line at a record of the run, or at its end.
   ConsoleReply execute(std::string_view text, std::optional<std::size_t> record = std::nullopt);
 
-  /// Who makes a call that names nobody.
+  /// The current client, which makes a call unless the line names another.
   [[nodiscard]] const std::string& client() const { return client_; }
   [[nodiscard]] std::string prompt(const World& world) const;
   /// The commands so far, oldest first.
@@ -42,9 +42,9 @@ class Console {
   Language language;
 
  private:
-  class Turn;
+  class CommandRunner;
 
-  void settle_on_client();
+  void ensure_current_client();
   [[nodiscard]] bool is_sample_output(const TypedLine& line);
 
   Sandbox& sandbox_;
@@ -52,14 +52,17 @@ class Console {
   std::string client_;
   Names commands_;
   ByName<WatcherMode> watch_modes_;
+  /// Whether the lines come from a tutorial: not, until a command without a prompt, or to the end of the
+  /// input.
   enum class Pasting : std::uint8_t { No, Now, Throughout } pasting_ = Pasting::No;
-  bool in_listing_ = false;  // of a pasted `help`, whose lines look like commands
-  /// Where the last command left off. One that goes on from there makes no further branch.
-  std::optional<std::pair<std::uint64_t, std::size_t>> left_at_;
+  bool in_listing_ = false;  // inside the pasted output of `help`, whose lines look like commands
+  /// The sandbox's revision and the record at which the last command ended. A command there makes no new
+  /// branch.
+  std::optional<std::pair<std::uint64_t, std::size_t>> last_stop_;
 };
 
-/// A line as one row of a terminal that all clients share, where those of other clients than `own` bear
-/// their name. Nothing for their blank lines.
+/// The line for a terminal that all clients share. If it is not from the client `own`, it starts with its
+/// client's name, and is dropped if it is a watcher's blank line.
 [[nodiscard]] std::optional<Text> shared_row(const ConsoleLine& line, std::string_view own);
 
 }  // namespace zksim

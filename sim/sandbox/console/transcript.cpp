@@ -24,7 +24,7 @@ ConsoleLine console_line(Kind kind, std::string_view client, std::string_view te
   return line;
 }
 
-/// The work of one `print`.
+/// Collects the lines for one call of `print`.
 class Transcript::Printer {
  public:
   Printer(Transcript& transcript, const History& history, Language language)
@@ -35,26 +35,26 @@ class Transcript::Printer {
     if (event.kind == EventKind::CallbackStarted && !event.async) print_event(event, zxid);
     if (event.kind == EventKind::CallReturned && !event.on_event_thread) print_return(record);
     if (event.kind == EventKind::ClientFault && event.op == Op::Kill) {
-      transcript_.errands_.erase(program_.name(event.client));
+      transcript_.awaited_.erase(program_.name(event.client));
     }
-    // zkCli shows neither, yet each explains what it shows next.
+    // zkCli prints neither of these events, but they explain its next lines, so each gets a note.
     if ((event.kind == EventKind::Ignored || event.kind == EventKind::SessionExpired) && has_room()) {
-      lines_.push_back({.kind = Kind::Note, .text = caption(event, program_, language_).sentence});
+      branches_.push_back({.kind = Kind::Note, .text = caption(event, program_, language_).sentence});
     }
   }
 
   std::vector<ConsoleLine> lines() && {
     if (events_ > kMostEvents) {
-      lines_.push_back({.kind = Kind::Note,
-                        .text = message(language_, "console.moreEvents", {{"n", events_ - kMostEvents}})});
+      branches_.push_back({.kind = Kind::Note,
+                           .text = message(language_, "console.moreEvents", {{"n", events_ - kMostEvents}})});
     }
-    return std::move(lines_);
+    return std::move(branches_);
   }
 
  private:
   bool has_room() { return ++events_ <= kMostEvents; }
   void add(Kind kind, const Event& event, std::string_view text) {
-    lines_.push_back(console_line(kind, program_.name(event.client), text));
+    branches_.push_back(console_line(kind, program_.name(event.client), text));
   }
 
   void print_event(const Event& event, Zxid zxid) {
@@ -69,19 +69,19 @@ class Transcript::Printer {
 
   void print_return(std::size_t record) {
     const Event& event = history_.records()[record].event;
-    const auto found = transcript_.errands_.find(program_.name(event.client));
-    if (found == transcript_.errands_.end()) return;
+    const auto found = transcript_.awaited_.find(program_.name(event.client));
+    if (found == transcript_.awaited_.end()) return;
     Awaited& awaited = found->second;
-    const Errand& errand = awaited.errand;
-    const bool is_last = errand.step.op != Op::Repeat || ++awaited.returned == errand.step.steps.size();
+    const ZkCliCall& call = awaited.call;
+    const bool is_last = call.step.op != Op::Repeat || ++awaited.returned == call.step.steps.size();
     if (event.code != Code::Ok && !std::exchange(awaited.failed, true)) print_failure(event);
     if (!is_last) return;
-    if (!awaited.failed && errand.style == Errand::Style::Plain)
-      print_result(event, errand, result_at(record));
+    if (!awaited.failed && call.style == ZkCliCall::Style::Plain)
+      print_result(event, call, result_at(record));
     if (!awaited.failed) {
-      for (const std::string& path : errand.listing) add(Kind::Output, event, path);
+      for (const std::string& path : call.listing) add(Kind::Output, event, path);
     }
-    transcript_.errands_.erase(found);
+    transcript_.awaited_.erase(found);
   }
 
   void print_failure(const Event& event) {
@@ -106,12 +106,12 @@ class Transcript::Printer {
     return history_.state().world.clients[client].application.result;
   }
 
-  void print_result(const Event& event, const Errand& errand, const Result& result) {
+  void print_result(const Event& event, const ZkCliCall& call, const Result& result) {
     Pool& pool = program_.pool();
     const PathId chroot = program_.setup().clients[event.client].chroot;
     if (event.op == Op::Create) {
       transcript_.without_data_.erase(pool[result.created]);
-      if (errand.without_data) transcript_.without_data_.insert(pool[result.created]);
+      if (call.without_data) transcript_.without_data_.insert(pool[result.created]);
       add(Kind::Output, event, "Created " + pool.created_path(chroot, result.created));
     } else if (event.op == Op::GetData) {
       const bool is_null = result.data == kEmptyText && result.stat.version == 0 &&
@@ -124,7 +124,7 @@ class Transcript::Printer {
     } else if (event.op == Op::Sync) {
       add(Kind::Output, event, "Sync is OK");
     }
-    if (errand.with_stat) print_stat(event, result);
+    if (call.with_stat) print_stat(event, result);
   }
 
   void print_stat(const Event& event, const Result& result) {
@@ -138,11 +138,11 @@ class Transcript::Printer {
   const History& history_;
   const Program& program_;
   Language language_;
-  std::vector<ConsoleLine> lines_;
+  std::vector<ConsoleLine> branches_;
   std::size_t events_ = 0;
 };
 
-void Transcript::await(const std::string& client, Errand errand) { errands_[client] = {std::move(errand)}; }
+void Transcript::await(const std::string& client, ZkCliCall call) { awaited_[client] = {std::move(call)}; }
 
 void Transcript::print_watches(const std::string& client, bool on) {
   if (on) {

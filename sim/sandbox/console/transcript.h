@@ -31,10 +31,10 @@ struct ConsoleLine {
 /// Turns a run's records into what each client's zkCli would print. It reads each record once.
 class Transcript {
  public:
-  /// The next results of the client's application thread are those of this errand.
-  void await(const std::string& client, Errand errand);
-  [[nodiscard]] bool awaits(std::string_view client) const { return errands_.contains(client); }
-  void forget_errands() { errands_.clear(); }
+  /// The next results of the client's application thread belong to this call.
+  void await(const std::string& client, ZkCliCall call);
+  [[nodiscard]] bool awaits(std::string_view client) const { return awaited_.contains(client); }
+  void forget_calls() { awaited_.clear(); }
   [[nodiscard]] bool prints_watches(std::string_view client) const { return !silenced_.contains(client); }
   void print_watches(const std::string& client, bool on);
 
@@ -44,7 +44,7 @@ class Transcript {
 
  private:
   struct Awaited {
-    Errand errand;
+    ZkCliCall call;
     std::size_t returned = 0;
     bool failed = false;
   };
@@ -58,13 +58,13 @@ class Transcript {
   };
   class Printer;
 
-  /// For a callback, the zxid of its notification.
+  /// Adds the record to `reading_`. If it starts a watcher's callback, returns the zxid of the notification.
   Zxid read(const Record& record);
 
   Reading reading_;
-  ByName<Awaited> errands_;
+  ByName<Awaited> awaited_;
   std::set<std::string, std::less<>> silenced_;
-  std::set<std::string> without_data_;  // server paths
+  std::set<std::string> without_data_;  // the server paths of nodes that were created with no data
 };
 
 }  // namespace zksim

@@ -89,8 +89,8 @@ TypedLine read_line(std::string_view text) {
   return line;
 }
 
-std::optional<Arguments> read_arguments(const Names& words, std::string_view letters) {
-  Arguments arguments;
+std::optional<CommandArguments> read_arguments(const Names& words, std::string_view letters) {
+  CommandArguments arguments;
   for (std::size_t i = 1; i < words.size(); ++i) {
     if (!is_flag(words[i])) {
       arguments.rest.push_back(words[i]);

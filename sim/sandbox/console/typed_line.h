@@ -21,7 +21,7 @@ struct TypedLine {
 [[nodiscard]] TypedLine read_line(std::string_view text);
 
 /// A command's words, sorted into flags and the rest.
-struct Arguments {
+struct CommandArguments {
   ByName<std::string> flags;  // by letter, with the value of one that takes one
   Names rest;
 
@@ -29,6 +29,6 @@ struct Arguments {
 };
 
 /// `letters` are as for getopt ("sv:"). Nothing if there is another flag, or one lacks its value.
-[[nodiscard]] std::optional<Arguments> read_arguments(const Names& words, std::string_view letters);
+[[nodiscard]] std::optional<CommandArguments> read_arguments(const Names& words, std::string_view letters);
 
 }  // namespace zksim

@@ -109,7 +109,7 @@ std::vector<Text> help_lines(Language language) {
   return lines;
 }
 
-bool is_left_out(std::string_view name) {
+bool is_unsupported(std::string_view name) {
   static constexpr auto kNames =
       words("addauth", "config", "delquota", "getAcl", "getAllChildrenNumber", "getEphemerals", "listquota",
             "reconfig", "setAcl", "setquota", "version", "whoami");

@@ -39,7 +39,7 @@ struct Verb {
 /// Null if there is none of that name.
 [[nodiscard]] const Verb* find_verb(std::string_view name);
 /// Whether zkCli has the command but zksim leaves its subject out.
-[[nodiscard]] bool is_left_out(std::string_view name);
+[[nodiscard]] bool is_unsupported(std::string_view name);
 /// What `help` prints.
 [[nodiscard]] std::vector<Text> help_lines(Language language);
 

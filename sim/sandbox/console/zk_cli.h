@@ -13,19 +13,21 @@ namespace zksim::zk_cli {
 
 /// ZooKeeper's ids have no meaning that a client could use, so these only look like them.
 [[nodiscard]] std::string session_text(SessionId session);
-/// CONNECTING, CONNECTED or CLOSED (Z1).
+/// The state in the prompt: CONNECTING, CONNECTED or CLOSED (Z1).
 [[nodiscard]] std::string_view state_text(const World& world, ClientId client);
-/// Z2. `zxid` is that of the notification, if there was one.
+/// A watcher's event prints as `WatchedEvent state:… type:… path:…` (Z2). `zxid` is that of the notification,
+/// if there was one.
 [[nodiscard]] std::string event_text(const Event& callback, Zxid zxid, const Setup& setup, const Pool& pool);
-/// Z6.
+/// A failed call prints a fixed text for its code, and then the path (Z6).
 [[nodiscard]] std::string error_text(Code code, std::string_view path);
 [[nodiscard]] std::string sync_failure_text(Code code);
 [[nodiscard]] std::string bad_path_text(PathProblem problem, std::string_view path);
 /// `[a, b]`
 [[nodiscard]] std::string list_text(Names names);
-/// Z5. The simulated clock starts at the epoch.
+/// A Stat prints as lines of `name = value` (Z5). The simulated clock starts at the epoch.
 [[nodiscard]] Names stat_lines(const Stat& stat, const std::function<Millis(Zxid)>& time_of);
-/// `word` is wchs, wchc or wchp (Z7, Z8).
+/// `word` is wchs, wchc or wchp. Each reports on one server's data watches, and not its child watches (Z7,
+/// Z8).
 [[nodiscard]] Names watch_report(std::string_view word, const World& world, ServerId server,
                                  const Pool& pool);
 

@@ -1,4 +1,4 @@
-#include "sim/scenario/cast.h"
+#include "sim/scenario/name_checker.h"
 
 #include <fmt/format.h>
 
@@ -16,31 +16,31 @@ std::string members(const ClientSpec& group) {
 
 }  // namespace
 
-const ClientSpec* Cast::entry(std::string_view name) const {
+const ClientSpec* NameChecker::entry(std::string_view name) const {
   const auto& clients = scenario_.clients;
   const auto found = std::partition_point(clients.begin(), clients.end(),
                                           [&](const ClientSpec& client) { return client.name < name; });
   return found != clients.end() && found->name == name ? &*found : nullptr;
 }
 
-const ClientSpec* Cast::group_of(std::string_view name) const {
+const ClientSpec* NameChecker::group_of(std::string_view name) const {
   const std::size_t dash = name.rfind('-');
   const ClientSpec* group = dash == std::string_view::npos ? nullptr : entry(name.substr(0, dash));
   return group != nullptr && ordinal(name.substr(dash + 1), group->count.value_or(0)) > 0 ? group : nullptr;
 }
 
-bool Cast::is_group(std::string_view name) const {
+bool NameChecker::is_group(std::string_view name) const {
   const ClientSpec* found = entry(name);
   return found != nullptr && found->count;
 }
 
-std::string_view Cast::chroot(std::string_view name) const {
+std::string_view NameChecker::chroot(std::string_view name) const {
   const ClientSpec* found = entry(name);
   if (found == nullptr) found = group_of(name);
   return found == nullptr ? std::string_view{} : found->chroot;
 }
 
-std::string Cast::hint(std::string_view name) const {
+std::string NameChecker::hint(std::string_view name) const {
   constexpr std::size_t kMostCompared = 2'000;
   const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789-_ ") + 1);
   if (is_group(stem)) return fmt::format("; the group has {}", members(*entry(stem)));
@@ -53,14 +53,14 @@ std::string Cast::hint(std::string_view name) const {
   return suggestion(name, names);
 }
 
-std::optional<std::string_view> Cast::client_or_group(Json json) const {
+std::optional<std::string_view> NameChecker::client_or_group(Json json) const {
   const auto name = values_.string(json);
   if (!name || entry(*name) != nullptr || group_of(*name) != nullptr) return name;
   values_.refuse(json, fmt::format("unknown client {}{}", cited(*name), hint(*name)));
   return std::nullopt;
 }
 
-std::optional<std::string_view> Cast::client(Json json) const {
+std::optional<std::string_view> NameChecker::client(Json json) const {
   const auto name = client_or_group(json);
   if (!name || !is_group(*name)) return name;
   values_.refuse(json, fmt::format("{} is a group; here each client goes by its own name, {}", cited(*name),
@@ -68,7 +68,7 @@ std::optional<std::string_view> Cast::client(Json json) const {
   return std::nullopt;
 }
 
-std::optional<std::string_view> Cast::server(Json json) const {
+std::optional<std::string_view> NameChecker::server(Json json) const {
   const auto name = values_.string(json);
   if (!name || (name->starts_with('s') && ordinal(name->substr(1), scenario_.servers) > 0)) return name;
   const std::string known = scenario_.servers == 1

@@ -9,9 +9,9 @@
 namespace zksim {
 
 /// Checks the names of clients and servers against a scenario whose clients and servers have been read.
-class Cast {
+class NameChecker {
  public:
-  Cast(const Values& values, const Scenario& scenario) : values_{values}, scenario_{scenario} {}
+  NameChecker(const ValueReader& values, const Scenario& scenario) : values_{values}, scenario_{scenario} {}
 
   /// The entry of "clients" with this name.
   [[nodiscard]] const ClientSpec* entry(std::string_view name) const;
@@ -28,7 +28,7 @@ class Cast {
  private:
   [[nodiscard]] std::string hint(std::string_view name) const;
 
-  const Values& values_;
+  const ValueReader& values_;
   const Scenario& scenario_;
 };
 
