@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <ostream>
 #include "sim/cli/command.h"
 #include "sim/cli/line_editor.h"
@@ -78,7 +77,7 @@ class Shell {
     if (path.empty()) return true;
     try {
       context_.out.flush();
-      check_output(path, kScenarioOutput, final_save_.force || has_saved_at(path));
+      check_output(path, kScenarioOutput, final_save_.force || sandbox_.has_saved_at(path));
       if (!final_save_.accepts_losses) refuse_losses(path);
       sandbox_.save(path);
       return true;
@@ -86,11 +85,6 @@ class Shell {
       for (const Mistake& mistake : error.mistakes()) print_mistake(mistake);
       return false;
     }
-  }
-
-  [[nodiscard]] bool has_saved_at(const std::string& path) const {
-    return std::any_of(saved_.begin(), saved_.end(),
-                       [&](const std::string& saved) { return is_same_file(saved, path); });
   }
 
   void refuse_losses(const std::string& path) const {
@@ -143,7 +137,6 @@ class Shell {
   void save(const std::string& path) {
     context_.out.flush();
     sandbox_.save(path);
-    saved_.push_back(path);
     note("console.saved", {{"file", path}});
   }
 
@@ -169,7 +162,6 @@ class Shell {
   FinalSave final_save_;
   const Context& context_;
   Console console_;
-  Names saved_;  // where the command `save` has written
   bool refused_ = false;
 };
 

@@ -1,8 +1,7 @@
 #include "sim/sandbox/sandbox.h"
-
 #include <algorithm>
 #include <utility>
-
+#include "sim/platform/file.h"
 #include "sim/sandbox/rewrite.h"
 #include "sim/scenario/writer.h"
 
@@ -43,7 +42,7 @@ std::string unused_client_name(const Scenario& scenario) {
 Sandbox::Sandbox(Scenario scenario, HistoryHook on_new_history, Driver driver, Limits limits)
     : on_new_history_{std::move(on_new_history)}, driver_{std::move(driver)}, limits_{limits} {
   branches_.push_back({.version = version_of(std::move(scenario))});
-  saved_.push_back(branches_.front().version.id);
+  saved_.push_back({.version = branches_.front().version.id});
   start_history();
 }
 
@@ -165,7 +164,7 @@ void Sandbox::redo() {
 }
 
 bool Sandbox::is_unsaved(std::size_t place) const {
-  return std::find(saved_.begin(), saved_.end(), branches_[place].version.id) == saved_.end();
+  return std::ranges::find(saved_, branches_[place].version.id, &SavedFile::version) == saved_.end();
 }
 
 bool Sandbox::has_unsaved_work() const {
@@ -185,7 +184,13 @@ void Sandbox::save(const std::string& path) {
   } else {
     write_scenario({path, scenario_json(with_expectations(scenario_of(current_))), Origin::File});
   }
-  saved_.push_back(branches_[current_].version.id);
+  // The version that the file held before is no longer saved there.
+  std::erase_if(saved_, [&](const SavedFile& file) { return is_same_file(file.path, path); });
+  saved_.push_back({path, branches_[current_].version.id});
+}
+
+bool Sandbox::has_saved_at(const std::string& path) const {
+  return std::ranges::any_of(saved_, [&](const SavedFile& file) { return is_same_file(file.path, path); });
 }
 
 bool Sandbox::has_finished() const {

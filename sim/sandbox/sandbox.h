@@ -84,6 +84,7 @@ class Sandbox {
   [[nodiscard]] std::vector<Loss> losses(const std::string& path) const;
   /// Writes the current branch, with what happened filled in for each step that has no `expect`.
   void save(const std::string& path);
+  [[nodiscard]] bool has_saved_at(const std::string& path) const;
 
  private:
   /// The first `steps` steps of a scenario that later versions may have made longer.
@@ -95,6 +96,10 @@ class Sandbox {
   struct BranchState {
     BranchPoint origin;
     Version version;
+  };
+  struct SavedFile {
+    std::string path;
+    std::uint64_t version = 0;  // the id of the one that it holds
   };
   /// One entry of the undo list.
   struct Edit {
@@ -123,8 +128,8 @@ class Sandbox {
   std::size_t current_ = 0;
   std::shared_ptr<History> history_;
   std::vector<Edit> edits_;
-  std::size_t done_ = 0;              // how many of the edits are in force; the rest can be redone
-  std::vector<std::uint64_t> saved_;  // ids of the versions that files hold
+  std::size_t done_ = 0;          // how many of the edits are in force; the rest can be redone
+  std::vector<SavedFile> saved_;  // the first stands for the scenario as it was opened, and has no path
   std::uint64_t versions_ = 0;
   std::uint64_t revision_ = 0;
 };

@@ -110,8 +110,22 @@ TEST_CASE("undo and redo go through every change, and unsaved work is known unti
   CHECK_FALSE(sandbox.is_unsaved(1));
   CHECK(sandbox.has_unsaved_work());
   sandbox.switch_to(0);
-  sandbox.save(file);
+  const std::string other = "sandbox_test_saved_too.json";
+  sandbox.save(other);
   CHECK_FALSE(sandbox.has_unsaved_work());
+  std::filesystem::remove(file);
+  std::filesystem::remove(other);
+}
+
+TEST_CASE("a branch is unsaved again once another is saved over its file") {
+  Sandbox sandbox{empty_world()};
+  sandbox.append({.op = Op::Create, .client = "alice", .path = "/a"});
+  const std::string file = "sandbox_test_replaced.json";
+  sandbox.save(file);
+  sandbox.act(0, {.op = Op::Pause, .client = "bob"});
+  sandbox.save("./" + file);
+  CHECK(sandbox.is_unsaved(0));
+  CHECK_FALSE(sandbox.is_unsaved(1));
   std::filesystem::remove(file);
 }
 
