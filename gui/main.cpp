@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+
 #include <cstdio>
+
 #include "gui/app/frame_loop.h"
 #include "gui/app/open_scenario.h"
 #include "gui/draw/ui.h"

@@ -1,6 +1,8 @@
 #include "gui/app/app.h"
+
 #include <algorithm>
 #include <utility>
+
 #include "gui/app/open_scenario.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/ui.h"

@@ -1,9 +1,12 @@
 #include "gui/app/frame_loop.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <imgui.h>
+
 #include <utility>
 #include <vector>
+
 #include "gui/draw/ui.h"
 #include "gui/draw/widgets.h"
 #include "gui/panels/panels.h"

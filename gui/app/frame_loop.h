@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "gui/app/app.h"
 #include "gui/app/screen.h"
 #include "gui/shell/window.h"

@@ -1,5 +1,7 @@
 #include "gui/app/open_scenario.h"
+
 #include <utility>
+
 #include "sim/platform/file.h"
 
 namespace zksim::gui {

@@ -1,5 +1,7 @@
 #include "gui/app/settings.h"
+
 #include <nlohmann/json.hpp>
+
 #include "sim/platform/file.h"
 #include "sim/platform/mistake.h"
 

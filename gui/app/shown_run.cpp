@@ -1,4 +1,5 @@
 #include "gui/app/shown_run.h"
+
 #include "sim/platform/process.h"
 
 namespace zksim::gui {

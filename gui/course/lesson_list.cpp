@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+
 #include <filesystem>
+
 #include "gui/course/classroom.h"
 #include "gui/course/parts.h"
 #include "gui/dialogs/dialogs.h"

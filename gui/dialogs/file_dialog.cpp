@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <utility>
 #include <vector>
+
 #include "gui/app/app.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/widgets.h"

@@ -1,9 +1,11 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
+
 #include <algorithm>
 #include <deque>
 #include <optional>
 #include <utility>
+
 #include "gui/app/app.h"
 #include "gui/draw/widgets.h"
 #include "sim/platform/text.h"

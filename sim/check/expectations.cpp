@@ -1,8 +1,10 @@
 #include "sim/check/expectations.h"
+
 #include <algorithm>
 #include <iterator>
 #include <tuple>
 #include <utility>
+
 #include "sim/platform/text.h"
 #include "sim/scenario/writer.h"
 

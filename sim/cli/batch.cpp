@@ -1,6 +1,8 @@
 #include "sim/cli/batch.h"
+
 #include <filesystem>
 #include <set>
+
 #include "sim/platform/file.h"
 
 namespace zksim {

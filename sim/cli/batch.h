@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "sim/scenario/source.h"
 
 // Which scenarios the arguments of `zksim verify` stand for.

@@ -1,8 +1,11 @@
 #include "sim/cli/command.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <ostream>
+
 #include "sim/platform/github_actions.h"
 #include "sim/platform/process.h"
 #include "sim/platform/terminal.h"

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
 #include "sim/platform/terminal.h"

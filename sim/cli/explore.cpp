@@ -1,7 +1,10 @@
 #include "sim/check/explore.h"
+
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <ostream>
+
 #include "sim/cli/command.h"
 #include "sim/cli/output.h"
 #include "sim/platform/file.h"

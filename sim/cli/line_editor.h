@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
 #include "sim/sandbox/console/completion.h"
 
 namespace zksim {

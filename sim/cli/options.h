@@ -7,6 +7,7 @@
 #include <string_view>
 #include <variant>
 #include <vector>
+
 #include "sim/model/vocabulary.h"
 
 // A command line as plain data. Parsing, --help, the man page and completion are all made from it.

@@ -1,6 +1,8 @@
 #include "sim/cli/output.h"
+
 #include <algorithm>
 #include <filesystem>
+
 #include "sim/platform/file.h"
 #include "sim/scenario/document.h"
 #include "sim/scenario/source.h"

@@ -1,4 +1,5 @@
 #include <ostream>
+
 #include "sim/check/expectations.h"
 #include "sim/cli/command.h"
 #include "sim/platform/github_actions.h"

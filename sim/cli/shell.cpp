@@ -1,4 +1,5 @@
 #include <ostream>
+
 #include "sim/cli/command.h"
 #include "sim/cli/line_editor.h"
 #include "sim/cli/output.h"

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <ostream>
 #include <utility>
+
 #include "sim/check/update.h"
 #include "sim/cli/batch.h"
 #include "sim/cli/command.h"

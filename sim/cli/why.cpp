@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <ostream>
+
 #include "sim/cli/command.h"
 #include "sim/model/path.h"
 #include "sim/platform/text.h"

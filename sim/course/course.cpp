@@ -1,6 +1,9 @@
 #include "sim/course/course.h"
+
 #include <fmt/format.h>
+
 #include <algorithm>
+
 #include "sim/platform/file.h"
 #include "sim/scenario/reader.h"
 

@@ -1,6 +1,9 @@
 #include "sim/course/gradebook.h"
+
 #include <fmt/format.h>
+
 #include <algorithm>
+
 #include "sim/platform/embedded.h"
 #include "sim/platform/file.h"
 #include "sim/scenario/values.h"

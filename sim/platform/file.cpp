@@ -1,8 +1,10 @@
 #include "sim/platform/file.h"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -11,6 +13,7 @@
 #include <fstream>
 #include <random>
 #include <system_error>
+
 #include "sim/platform/mistake.h"
 #include "sim/platform/process.h"
 

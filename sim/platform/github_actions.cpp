@@ -1,6 +1,9 @@
 #include "sim/platform/github_actions.h"
+
 #include <fmt/format.h>
+
 #include <utility>
+
 #include "sim/platform/process.h"
 
 namespace zksim {

@@ -1,10 +1,13 @@
 #include "sim/platform/terminal.h"
+
 #include <sys/ioctl.h>
 #include <unistd.h>
+
 #include <csignal>
 #include <string>
 #include <tuple>
 #include <utility>
+
 #include "sim/platform/github_actions.h"
 
 namespace zksim {

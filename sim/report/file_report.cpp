@@ -1,7 +1,10 @@
 #include "sim/report/file_report.h"
+
 #include <fmt/format.h>
+
 #include <pugixml.hpp>
 #include <sstream>
+
 #include "sim/check/guarantees.h"
 #include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"

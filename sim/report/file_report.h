@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <vector>
+
 #include "sim/check/judge.h"
 
 // What verifying one file came to, as the terminal, JUnit and GitHub are told it.

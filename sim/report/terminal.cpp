@@ -1,4 +1,5 @@
 #include "sim/report/terminal.h"
+
 #include "sim/text/wrap.h"
 
 namespace zksim {

@@ -1,6 +1,8 @@
 #include "sim/sandbox/sandbox.h"
+
 #include <algorithm>
 #include <utility>
+
 #include "sim/platform/file.h"
 #include "sim/sandbox/rewrite.h"
 #include "sim/scenario/writer.h"

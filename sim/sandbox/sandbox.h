@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "sim/play/history.h"
 #include "sim/sandbox/saving.h"
 #include "sim/scenario/scenario.h"

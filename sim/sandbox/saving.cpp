@@ -1,8 +1,10 @@
 #include "sim/sandbox/saving.h"
+
 #include <algorithm>
 #include <set>
 #include <tuple>
 #include <utility>
+
 #include "sim/check/expectations.h"
 #include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <vector>
+
 #include "sim/scenario/scenario.h"
 #include "sim/scenario/source.h"
 #include "sim/text/catalogue.h"

@@ -1,7 +1,10 @@
 #include "sim/scenario/lesson_reader.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
+
 #include "sim/scenario/expect_reader.h"
 #include "sim/scenario/limits.h"
 #include "sim/scenario/source.h"

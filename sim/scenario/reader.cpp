@@ -1,7 +1,10 @@
 #include "sim/scenario/reader.h"
+
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <tuple>
+
 #include "sim/platform/file.h"
 #include "sim/platform/text.h"
 #include "sim/scenario/lesson_reader.h"

@@ -1,6 +1,8 @@
 #include "sim/scenario/writer.h"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include "sim/platform/text.h"
 #include "sim/scenario/keys.h"
 #include "sim/scenario/values.h"

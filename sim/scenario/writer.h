@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "sim/scenario/outcome.h"
 #include "sim/scenario/scenario.h"
 

@@ -1,4 +1,5 @@
 #include "sim/text/language.h"
+
 #include "sim/platform/process.h"
 
 namespace zksim {

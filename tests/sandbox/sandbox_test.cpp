@@ -1,5 +1,3 @@
-#include "sim/sandbox/sandbox.h"
-
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -8,6 +6,7 @@
 #include "sim/sandbox/compare.h"
 #include "sim/sandbox/offers.h"
 #include "sim/sandbox/rewrite.h"
+#include "sim/sandbox/sandbox.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
 #include "sim/text/catalogue.h"

@@ -1,5 +1,7 @@
 #include "sim/sandbox/console/completion.h"
+
 #include <algorithm>
+
 #include "sim/model/path.h"
 #include "sim/platform/text.h"
 #include "sim/sandbox/console/typed_line.h"

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+
 #include "sim/program/state.h"
 
 // What the Tab key completes in the console: commands, clients, servers and paths.

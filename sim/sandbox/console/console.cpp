@@ -1,8 +1,11 @@
 #include "sim/sandbox/console/console.h"
+
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
+
 #include "sim/explain/why/text.h"
 #include "sim/platform/file.h"
 #include "sim/platform/text.h"

@@ -1,5 +1,7 @@
 #include "sim/sandbox/console/verbs.h"
+
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+
 #include "sim/model/vocabulary.h"
 #include "sim/text/catalogue.h"
 
