@@ -7,26 +7,18 @@
 namespace zksim::gui {
 namespace {
 
-std::vector<std::size_t> unsaved_branches(const Sandbox& sandbox) {
-  std::vector<std::size_t> branches;
-  for (std::size_t branch = 0; branch < sandbox.branches(); ++branch) {
-    if (sandbox.is_unsaved(branch)) branches.push_back(branch);
-  }
-  return branches;
-}
-
 class UnsavedDialog : public Dialog {
  public:
   explicit UnsavedDialog(Intent then) : then_{std::move(then)} {}
 
   [[nodiscard]] std::string title(const View& /*view*/) const override { return tr("unsaved"); }
   [[nodiscard]] float height(const View& view, float /*width*/) const override {
-    return kRow * static_cast<float>(std::min<std::size_t>(unsaved_branches(view.sandbox).size(), 8)) +
+    return kRow * static_cast<float>(std::min<std::size_t>(view.sandbox.unsaved_branches().size(), 8)) +
            kButtonRow;
   }
 
   Intent draw(const View& view) override {
-    const std::vector<std::size_t> branches = unsaved_branches(view.sandbox);
+    const std::vector<std::size_t> branches = view.sandbox.unsaved_branches();
     Box box = free_space();
     Box buttons = box.take_bottom(kButtonRow).take_bottom(kControlHeight);
     list("branches", box, branches.size(), kRow, std::nullopt,

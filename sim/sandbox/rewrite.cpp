@@ -1,6 +1,7 @@
 #include "sim/sandbox/rewrite.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -20,9 +21,9 @@ Scenario round_tripped(const Scenario& scenario) {
   }
 }
 
-void collect_groups(const Step& step, const Program& program, std::vector<std::uint32_t>& groups) {
+void collect_groups(const Step& step, const Program& program, std::set<std::uint32_t>& groups) {
   const ClientRange range = program.clients(step.client);
-  if (range.count > 0) groups.push_back(program.setup().clients[range.first].group);
+  if (range.count > 0) groups.insert(program.setup().clients[range.first].group);
   for (const Step& inner : step.steps) collect_groups(inner, program, groups);
 }
 
@@ -121,10 +122,8 @@ Step validated_step(const Step& step, const Program& program) {
   const Scenario& whole = program.scenario();
   Scenario part{.release = whole.release, .servers = whole.servers, .steps = {step}};
   if (step.op == Op::Run) part.script = whole.script;
-  std::vector<std::uint32_t> groups;
+  std::set<std::uint32_t> groups;
   collect_groups(step, program, groups);
-  std::sort(groups.begin(), groups.end());
-  groups.erase(std::unique(groups.begin(), groups.end()), groups.end());
   for (const std::uint32_t group : groups) part.clients.push_back(whole.clients[group]);
 
   Step result = std::move(round_tripped(part).steps.front());

@@ -14,9 +14,7 @@ constexpr std::size_t kSpareSteps = 64;
 constexpr std::size_t kManySteps = 100'000;  // a scenario this long gets spare room only once a step is added
 
 bool declares(const Scenario& scenario, std::string_view name) {
-  const auto place = std::partition_point(scenario.clients.begin(), scenario.clients.end(),
-                                          [&](const ClientSpec& client) { return client.name < name; });
-  return place != scenario.clients.end() && place->name == name;
+  return std::ranges::binary_search(scenario.clients, name, std::less{}, &ClientSpec::name);
 }
 
 void declare(Scenario& scenario, const Names& names) {
@@ -169,11 +167,12 @@ bool Sandbox::is_unsaved(std::size_t place) const {
   return std::ranges::find(saved_, branches_[place].version.id, &SavedFile::version) == saved_.end();
 }
 
-bool Sandbox::has_unsaved_work() const {
+std::vector<std::size_t> Sandbox::unsaved_branches() const {
+  std::vector<std::size_t> places;
   for (std::size_t place = 0; place < branches_.size(); ++place) {
-    if (is_unsaved(place)) return true;
+    if (is_unsaved(place)) places.push_back(place);
   }
-  return false;
+  return places;
 }
 
 std::vector<Loss> Sandbox::losses(const std::string& path) const {

@@ -78,7 +78,8 @@ class Sandbox {
 
   /// Whether closing would lose something: in one branch, or in any.
   [[nodiscard]] bool is_unsaved(std::size_t place) const;
-  [[nodiscard]] bool has_unsaved_work() const;
+  [[nodiscard]] std::vector<std::size_t> unsaved_branches() const;
+  [[nodiscard]] bool has_unsaved_work() const { return !unsaved_branches().empty(); }
   /// Gives the text that the scenario was read from, so that saving keeps its comments and layout.
   void set_original(std::shared_ptr<OriginalText> original) { original_ = std::move(original); }
   /// What saving the current branch over the original would not keep. Nothing for any other path.

@@ -176,7 +176,7 @@ bool OriginalText::finds_script_from(const Source& copy, const std::string& file
          is_same_file(path_beside(source_, "."), path_beside(copy, "."));
 }
 
-std::vector<Loss> OriginalText::restore_hidden_parts(Scenario& branch, const Scenario& written) const {
+std::vector<Loss> OriginalText::complete_branch(Scenario& branch, const Scenario& written) const {
   if (hidden_steps_ > 0) {
     branch.properties = written.properties;
     add_later_steps(branch, std::span{written.steps}.last(hidden_steps_));
@@ -186,7 +186,7 @@ std::vector<Loss> OriginalText::restore_hidden_parts(Scenario& branch, const Sce
 
 std::vector<Loss> OriginalText::losses(Scenario branch, const std::string& path) const {
   if (!is_at(path)) return {};
-  std::vector<Loss> losses = restore_hidden_parts(branch, read_scenario(source_));
+  std::vector<Loss> losses = complete_branch(branch, read_scenario(source_));
   std::erase_if(losses, [&](const Loss& loss) { return lost_.contains(loss); });
   if (read_file(path) != last_saved_.value_or(source_.text))
     losses.insert(losses.begin(), {.kind = Loss::Kind::Edits});
@@ -195,7 +195,7 @@ std::vector<Loss> OriginalText::losses(Scenario branch, const std::string& path)
 
 void OriginalText::save(Scenario branch, const std::string& path) {
   Scenario written = read_scenario(source_);
-  const std::vector<Loss> losses = restore_hidden_parts(branch, written);
+  const std::vector<Loss> losses = complete_branch(branch, written);
   Source copy{.name = path, .origin = Origin::File};
   const bool has_script_file = written.script && !written.script->file.empty();
   const bool inlines = has_script_file && !finds_script_from(copy, written.script->file);

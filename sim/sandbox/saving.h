@@ -35,8 +35,7 @@ class OriginalText {
   /// `scenario` is what the source was read as.
   OriginalText(Source source, const Scenario& scenario);
 
-  /// Says that the sandbox lacks the text's last `count` steps, as in a lesson whose questions are still
-  /// open.
+  /// The sandbox lacks the text's last `count` steps, as in a lesson whose questions are still open.
   void hide_last_steps(std::size_t count) { hidden_steps_ = count; }
 
   /// What saving the branch at `path` would remove from the original file, less what the last save removed.
@@ -46,7 +45,8 @@ class OriginalText {
  private:
   [[nodiscard]] bool is_at(const std::string& path) const;
   [[nodiscard]] bool finds_script_from(const Source& copy, const std::string& file) const;
-  [[nodiscard]] std::vector<Loss> restore_hidden_parts(Scenario& branch, const Scenario& written) const;
+  /// Gives the branch the hidden steps and all annotations that still apply, and returns what it cannot.
+  [[nodiscard]] std::vector<Loss> complete_branch(Scenario& branch, const Scenario& written) const;
 
   Source source_;
   std::size_t hidden_steps_ = 0;

@@ -31,6 +31,19 @@ struct PositionIterator {
 constexpr std::uint32_t kLargestLink = 0xFF'FFFF;
 static_assert(limits::kJsonValues <= kLargestLink);
 
+using KeyOffsets = std::vector<std::pair<std::string_view, std::size_t>>;
+
+void refuse_repeated_keys(Json object, KeyOffsets& keys, Mistakes& mistakes) {
+  keys.clear();
+  for (const auto [key, value] : object.members()) keys.emplace_back(key.string(), key.offset());
+  std::sort(keys.begin(), keys.end());
+  for (std::size_t i = 1; i < keys.size(); ++i) {
+    if (keys[i].first != keys[i - 1].first) continue;
+    mistakes.add(keys[i].second, fmt::format("repeated key {}; it is already on line {}",
+                                             cited(keys[i].first), mistakes.place(keys[i - 1].second).line));
+  }
+}
+
 }  // namespace
 
 /// Receives the parser's SAX events.
@@ -137,23 +150,6 @@ class Document::Builder {
   std::vector<std::size_t> open_;
   std::optional<SyntaxError> error_;
 };
-
-namespace {
-
-using KeyOffsets = std::vector<std::pair<std::string_view, std::size_t>>;
-
-void refuse_repeated_keys(Json object, KeyOffsets& keys, Mistakes& mistakes) {
-  keys.clear();
-  for (const auto [key, value] : object.members()) keys.emplace_back(key.string(), key.offset());
-  std::sort(keys.begin(), keys.end());
-  for (std::size_t i = 1; i < keys.size(); ++i) {
-    if (keys[i].first != keys[i - 1].first) continue;
-    mistakes.add(keys[i].second, fmt::format("repeated key {}; it is already on line {}",
-                                             cited(keys[i].first), mistakes.place(keys[i - 1].second).line));
-  }
-}
-
-}  // namespace
 
 Document::Document(std::string_view text, Mistakes& mistakes) : text_{text} {
   constexpr std::size_t kBytesPerNode = 4;  // few files are denser, so `nodes_` seldom has to grow

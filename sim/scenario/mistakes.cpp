@@ -67,8 +67,7 @@ void Mistakes::throw_if_any() {
 }
 
 std::vector<Mistake> Mistakes::in_order() {
-  std::stable_sort(found_.begin(), found_.end(),
-                   [](const Mistake& a, const Mistake& b) { return a.place < b.place; });
+  std::ranges::stable_sort(found_, {}, &Mistake::place);
   return std::move(found_);
 }
 

@@ -18,8 +18,7 @@ std::string members(const ClientSpec& group) {
 
 const ClientSpec* NameChecker::entry(std::string_view name) const {
   const auto& clients = scenario_.clients;
-  const auto found = std::partition_point(clients.begin(), clients.end(),
-                                          [&](const ClientSpec& client) { return client.name < name; });
+  const auto found = std::ranges::lower_bound(clients, name, std::less{}, &ClientSpec::name);
   return found != clients.end() && found->name == name ? &*found : nullptr;
 }
 

@@ -92,11 +92,6 @@ constexpr auto kScenarioKeys =
 constexpr auto kClientKeys =
     words("count", "sessionTimeout", "latency", "chroot", "server", "disableAutoWatchReset");
 
-template <class Spec>
-void sort_by_name(std::vector<Spec>& specs) {
-  std::sort(specs.begin(), specs.end(), [](const Spec& a, const Spec& b) { return a.name < b.name; });
-}
-
 class ScenarioReader {
  public:
   ScenarioReader(const Source& source, Mistakes& mistakes, Json root)
@@ -175,7 +170,7 @@ class ScenarioReader {
         values_.give_up(key, fmt::format("more than the limit of {} clients", limits::kClients));
       }
     }
-    sort_by_name(scenario_.clients);
+    std::ranges::sort(scenario_.clients, {}, &ClientSpec::name);
     for (const auto [key, value] : json.members()) {
       if (const ClientSpec* group = names_.group_of(key.string())) {
         values_.refuse(
@@ -231,7 +226,7 @@ class ScenarioReader {
       if (const auto on = spec.find("on")) read_reactions(*on, watcher);
       scenario_.watchers.push_back(std::move(watcher));
     }
-    sort_by_name(scenario_.watchers);
+    std::ranges::sort(scenario_.watchers, {}, &WatcherSpec::name);
   }
 
   void read_reactions(Json json, WatcherSpec& watcher) {

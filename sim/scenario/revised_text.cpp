@@ -40,8 +40,7 @@ void revise_steps(JsonEditor& editor, Json list, const std::vector<Step>& before
 }  // namespace
 
 const Step* step_at(const std::vector<Step>& steps, Place place) {
-  const auto found =
-      std::partition_point(steps.begin(), steps.end(), [&](const Step& step) { return step.place < place; });
+  const auto found = std::ranges::lower_bound(steps, place, {}, &Step::place);
   return found != steps.end() && found->place == place ? &*found : nullptr;
 }
 
