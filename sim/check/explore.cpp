@@ -19,6 +19,9 @@ void run_search(StateSpace& space, Symmetry& symmetry, const ExploreOptions& opt
   if (has_choice && space.program().setup().clients.size() > kMaxExploredClients) {
     return results.note_limit(limit_of(kMaxExploredClients, "clients"), true);
   }
+  if (space.survey().depends_on_timing)
+    results.note_limit("Lua code reads ctime or mtime, and each order was tried with only one of its timings",
+                       false);
   if (options.random_runs > 0) return search_at_random(space, options, on_failure, results);
   StateTable states{space.program(), space.survey(), symmetry, space.reduction()};
   if (options.symmetry && has_choice && !space.entry().player) {
@@ -113,7 +116,8 @@ std::optional<Ending> search::find_livelock(const Scenario& scenario, std::size_
   const Exploration found =
       search_until_done(unchecked, {.max_states = max_states}, OnFailure::Stop, step).exploration;
   const std::optional<Counterexample>& failure = found.counterexample;
-  if (!failure || failure->kind != Counterexample::Kind::Livelock || !found.races.empty())
+  if (!failure || failure->kind != Counterexample::Kind::Livelock || !found.races.empty() ||
+      !found.limit.empty())
     return std::nullopt;
   return Ending{Ending::Kind::Livelock, failure->place, failure->message};
 }

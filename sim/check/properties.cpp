@@ -34,11 +34,15 @@ struct Reading {
   std::string answer;
 };
 
-std::string english(const Narration& name) {
-  for (const char* tag : {"", "en"}) {
-    if (const auto text = name.find(tag); text != name.end()) return text->second;
-  }
-  return name.empty() ? "" : name.begin()->second;
+std::string_view english(const Narration& name) { return narration(name, Language::English); }
+
+std::optional<std::string> client_meant(const Program& program, std::string_view name) {
+  const ClientRange named = program.clients(name);
+  if (named.count > 0) return named.group ? std::optional{program.name(named.first)} : std::nullopt;
+  std::vector<std::string_view> names;
+  for (const ClientSetup& client : program.setup().clients) names.push_back(client.name);
+  const std::optional<std::string_view> near = nearest_word(name, names);
+  return near && !name.empty() ? std::optional{std::string{*near}} : std::nullopt;
 }
 
 }  // namespace
@@ -83,8 +87,9 @@ struct Properties::Parts {
     std::string text = answer(query, state);
     const bool empty = text == "{}";
     if (query.name) named[{index, query.kind, query.name}] |= !empty;
-    all_was_empty |= query.kind == Kind::All && empty;
-    return text;
+    const bool vacuous = query.kind == Kind::All && empty;
+    all_was_empty |= vacuous;
+    return vacuous && empty_all_fails ? "nil" : text;
   }
 
   bool run(std::size_t index, const State& state, std::vector<Reading>& readings) {
@@ -98,7 +103,7 @@ struct Properties::Parts {
     const bool result = checks.run(property(index), answerer, read);
     std::vector<std::string> unwatched;
     for (const std::string& name : read) {
-      if (readers.try_emplace(name, index).second) unwatched.push_back(name);
+      if (program.scripts() != nullptr && readers.try_emplace(name, index).second) unwatched.push_back(name);
     }
     if (!unwatched.empty()) program.scripts()->watch_globals(unwatched);
     return result;
@@ -138,12 +143,14 @@ struct Properties::Parts {
   }
 
   const Program& program;
-  Checks checks{program.scenario(), program.pool(), program.foreseen()};
-  std::map<std::tuple<std::size_t, Kind, TextId>, bool>
-      named;                                   // whether each name that a property asked for ever had a value
+  Checks checks{program.scenario(), program.pool(), program.foreseen(),
+                [this](std::string_view name) { return client_meant(program, name); }};
+  // Whether each name that a property has asked for ever had a value.
+  std::map<std::tuple<std::size_t, Kind, TextId>, bool> named;
   std::map<std::string, std::size_t> readers;  // the first property to read each global
   bool all_was_empty = false;                  // an `all` of the latest check had no value
-  std::vector<Decision> decisions;             // the root of property i's tree is at index i
+  bool empty_all_fails = false;
+  std::vector<Decision> decisions;  // the root of property i's tree is at index i
   std::size_t bytes = 0;
 };
 
@@ -168,7 +175,12 @@ bool Properties::holds(std::size_t index, const State& state) {
 }
 
 bool Properties::holds_of_something(std::size_t index, const State& state) {
-  return holds(index, state) && !parts_->all_was_empty;
+  if (!holds(index, state)) return false;
+  if (!parts_->all_was_empty) return true;
+  parts_->empty_all_fails = true;
+  const bool holds_anyway = holds(index, state);
+  parts_->empty_all_fails = false;
+  return holds_anyway;
 }
 
 std::string Properties::evidence(std::size_t index, const State& state) {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "sim/model/ids.h"
+#include "sim/model/action.h"
 #include "sim/model/vocabulary.h"
 
 namespace zksim {
@@ -47,6 +47,8 @@ class Arranger {
  public:
   virtual ~Arranger() = default;
   [[nodiscard]] virtual Permutation arrange(OpenOrder order) = 0;
+  /// May replace the option that a script's zk.choose takes by the seed.
+  [[nodiscard]] virtual Action choose(Action seeded) { return seeded; }
 };
 
 /// Puts `list` in the order that the arranger picks. `describe` makes an OpenOrder::Item of each member.

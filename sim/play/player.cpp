@@ -184,6 +184,8 @@ bool Player::take_if_due(Run& run, Action action, std::vector<ScheduleEntry>* ta
 }
 
 void Player::take(Run& run, Action action, std::vector<ScheduleEntry>* taken) {
+  if (action.kind == Kind::Choose && run.sim.sink.arranger != nullptr)
+    action = run.sim.sink.arranger->choose(action);
   if (taken != nullptr) taken->push_back({.choice = choice_name(*program_, state_, action)});
   last_action_ = action;
   apply(run, action);

@@ -144,7 +144,7 @@ std::string verdict_text(const Exploration& found, Language language) {
   if (found.verdict == Verdict::Fails) return phrase(language, "explore.fails");
   if (found.verdict == Verdict::Holds)
     return phrase(language,
-                  found.races.empty() && !found.open_orders ? "explore.holds_once" : "explore.holds");
+                  found.races.empty() && found.counts.states == 0 ? "explore.holds_once" : "explore.holds");
   if (found.sampled) {
     return phrase(language, "explore.undecided_random", {{"runs", with_separators(found.counts.runs)}});
   }

@@ -12,6 +12,7 @@ namespace {
 /// What the functions of one check work with.
 struct Evaluation {
   const Checks::Answerer& answer;
+  const Checks::Speller& client_meant;
   std::set<std::string>& globals;
 };
 
@@ -34,8 +35,26 @@ int ask(lua_State* thread) {
   return lua::run_literals(thread, loaded);
 }
 
+// A second argument takes the note back.
 int note_global(lua_State* thread) {
-  evaluation_of(thread).globals.emplace(lua::text_argument(thread, 1));
+  const std::string_view name = lua::text_argument(thread, 1);
+  std::set<std::string>& globals = evaluation_of(thread).globals;
+  const auto place = globals.emplace(name).first;
+  if (lua_gettop(thread) > 1) globals.erase(place);
+  return 0;
+}
+
+int refuse_field(lua_State* thread) {
+  if (lua_type(thread, 2) != LUA_TSTRING) return 0;
+  const std::string_view name = lua::text_argument(thread, 2);
+  lua::raise(fmt::format("a stat has no {}{}", name, suggestion(name, lua::string_keys(thread, 1))));
+}
+
+int refuse_client(lua_State* thread) {
+  if (lua_type(thread, 2) != LUA_TSTRING) return 0;
+  const std::string_view name = lua::text_argument(thread, 2);
+  if (const auto meant = evaluation_of(thread).client_meant(name))
+    lua::raise(fmt::format("there is no client {}; did you mean {}?", name, *meant));
   return 0;
 }
 
@@ -57,11 +76,12 @@ void open_checks(lua::Interpreter& interpreter, Evaluation& evaluation) {
   lua::push_compiled(thread, bytecode);
   lua::push_root(thread, lua::kGlobals);
   for (const lua_CFunction helper :
-       {lua::guarded<ask>, lua::guarded<note_global>, lua::guarded<refuse_undefined>}) {
+       {lua::guarded<ask>, lua::guarded<note_global>, lua::guarded<refuse_undefined>,
+        lua::guarded<refuse_field>, lua::guarded<refuse_client>}) {
     lua_pushlightuserdata(thread, &evaluation);
     lua_pushcclosure(thread, helper, 1);
   }
-  interpreter.call(4);
+  interpreter.call(6);
 }
 
 std::string compile_check(const Property& property) {
@@ -100,10 +120,14 @@ struct Checks::Parts {
 
   ScriptSource no_script;
   lua::ScriptContext script;
+  Speller client_meant;
 };
 
-Checks::Checks(const Scenario& scenario, Pool& pool, Features foreseen)
-    : parts_{std::make_unique<Parts>(scenario, pool, foreseen)} {}
+Checks::Checks(const Scenario& scenario, Pool& pool, Features foreseen, Speller client_meant)
+    : parts_{std::make_unique<Parts>(scenario, pool, foreseen)} {
+  parts_->client_meant = std::move(client_meant);
+}
+
 Checks::~Checks() = default;
 
 void Checks::compile(const Property& property) {
@@ -115,7 +139,7 @@ void Checks::compile(const Property& property) {
 }
 
 bool Checks::run(const Property& property, const Answerer& answer, std::set<std::string>& globals) {
-  Evaluation evaluation{answer, globals};
+  Evaluation evaluation{answer, parts_->client_meant, globals};
   lua::Machine machine{parts_->script, ""};
   try {
     open_checks(machine.interpreter(), evaluation);
@@ -127,6 +151,17 @@ bool Checks::run(const Property& property, const Answerer& answer, std::set<std:
     machine.check_uses();
     throw parts_->error(property, failure);
   }
+}
+
+bool names_stat_times(const Scenario& scenario) {
+  std::string bytecode;
+  try {
+    if (scenario.script) bytecode = lua::compile(scenario.script->text, lua::kScriptChunk);
+    for (const Property& property : scenario.properties) bytecode += compile_check(property);
+  } catch (const lua::Error&) {
+    return false;  // running it will report the mistake
+  }
+  return bytecode.find("ctime") != std::string::npos || bytecode.find("mtime") != std::string::npos;
 }
 
 }  // namespace zksim

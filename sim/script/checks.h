@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -31,7 +32,10 @@ class Checks {
   /// Answers a query with a Lua literal.
   using Answerer = std::function<std::string(const StateQuery&)>;
 
-  Checks(const Scenario& scenario, Pool& pool, Features foreseen);
+  /// Gives the client that a name was probably meant to be, if it is not a client's itself.
+  using Speller = std::function<std::optional<std::string>(std::string_view name)>;
+
+  Checks(const Scenario& scenario, Pool& pool, Features foreseen, Speller client_meant);
   ~Checks();
   Checks(const Checks&) = delete;
   Checks& operator=(const Checks&) = delete;
@@ -44,5 +48,8 @@ class Checks {
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
+
+/// Whether the code of the script or of a check, comments aside, names `ctime` or `mtime`.
+[[nodiscard]] bool names_stat_times(const Scenario& scenario);
 
 }  // namespace zksim

@@ -1,11 +1,19 @@
 -- The functions by which a property's check asks about a state.
-local G, ask, noteGlobal, refuseUndefined = ...
+local G, ask, noteGlobal, refuseUndefined, refuseField, refuseClient = ...
 local pairs, same, type = G.pairs, G.same, type
 local checks = {}
 
-for _, question in ipairs({ "data", "children", "stat", "published", "shared" }) do
+for _, question in ipairs({ "data", "children", "shared" }) do
   checks[question] = function(subject) return ask(question, subject) end
 end
+
+-- A misspelt field or client would be nil, and so quietly differ from everything.
+function checks.stat(path)
+  local stat = ask("stat", path)
+  return stat and not getmetatable(stat) and setmetatable(stat, { __index = refuseField }) or stat
+end
+
+function checks.published(name) return setmetatable(ask("published", name), { __index = refuseClient }) end
 
 local function passes(value, client, ...)
   if select("#", ...) == 0 then return value end
@@ -23,7 +31,9 @@ function checks.count(name, ...)
 end
 
 function checks.all(name, ...)
-  for client, value in pairs(ask("all", name)) do
+  local values = ask("all", name)
+  if not values then return false end
+  for client, value in pairs(values) do
     if not passes(value, client, ...) then return false end
   end
   return true
@@ -53,5 +63,15 @@ return function()
       refuseUndefined(name, library)
     end,
   })
-  return setmetatable(checks, { __index = G })
+  -- A check that names one of our functions and does not call it may mean a variable of that name.
+  return setmetatable({}, {
+    __index = function(_, name)
+      if not checks[name] then return G[name] end
+      noteGlobal(name)
+      return function(...)
+        noteGlobal(name, "called")
+        return checks[name](...)
+      end
+    end,
+  })
 end

@@ -105,7 +105,9 @@ struct Scripts::Parts {
 
   void compare_globals(lua::Machine& machine) {
     for (const auto& [name, at_first] : watched) {
-      if (!changed && fingerprints.of_global(machine.interpreter().main(), name) != at_first) changed = name;
+      // A value without a fingerprint may have changed unseen.
+      if (!changed && (!at_first || fingerprints.of_global(machine.interpreter().main(), name) != at_first))
+        changed = name;
     }
   }
 

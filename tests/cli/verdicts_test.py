@@ -200,6 +200,17 @@ class LaterSteps(Verdicts):
         self.replay(self.killed(8000, {"op": "wait", "for": "5s", "expect": {"tree": {"/a": "v2"}}}))
         self.both(self.killed(8000, {"op": "wait", "for": "15s", "expect": {"tree": {"/a": "v2"}}}), 0)
 
+    def test_it_can_fire_between_two_calls_of_a_later_step(self) -> None:
+        lua = """function main() zk.sleep(1000) zk.setData('/a', 'late') end
+            function twice() local _, one = zk.getData('/a') local _, two = zk.getData('/a') zk.work(9) assert(one == two) end"""
+        self.replay(scripted(lua, race(MAIN), MAIN | {"client": "bob", "function": "twice"}))
+
+    def test_a_choice_outside_a_race_takes_each_option(self) -> None:
+        lua = "function main() zk.publish('v', zk.choose(3)) end"
+        for number in (1, 2, 3):
+            self.judge("explore", scripted(lua, race(read()), MAIN, sometimes=f"count('v', {number}) == 1"), 0)
+        self.replay(scripted("function main() zk.publish('v', zk.choose(100)) end", finally_="count('v', 57) == 0"))
+
 
 class Scripts(Verdicts):
     def test_no_word_in_a_comment_changes_a_search(self) -> None:
@@ -227,6 +238,11 @@ class Scripts(Verdicts):
             zk.publish('age', stat.mtime - stat.ctime)
           end"""
         self.both(scripted(lua, finally_="all('age', 5004)"), 0)
+
+    def test_a_race_that_reads_times_gets_no_verdict_but_a_whole_stat_may_be_published(self) -> None:
+        lua = "function main() local _, stat = zk.setData('/a', 'x') zk.publish('v', %s) end"
+        for value, check, status in (("stat.mtime", "v < 999", 3), ("stat", "v.mtime < 999", 3), ("stat", "v.version == 1", 0)):
+            self.judge("explore", scripted(lua % value, race(MAIN), finally_=f"all('v', function(v) return {check} end)"), status)
 
     def test_a_failed_assert_is_a_violation_also_in_a_callback(self) -> None:
         self.both(scripted("function main() zk.async.sync('/a', function() assert(1 > 2, 'sums') end) end"), 1, "assertion failed: sums")
@@ -256,6 +272,9 @@ class Scripts(Verdicts):
         self.assertIn("livelock: step 2", self.zksim("verify", "run.json", status=1).stdout)
         self.zksim("verify", "run.json", "--max-actions", "500", status=1)
 
+    def test_a_long_step_with_a_schedule_is_no_livelock(self) -> None:
+        self.judge("verify", (CASES.parent / "long-step.json").read_text(), 0)
+
 
 class EmptyChecks(Verdicts):
     def test_a_variable_that_clients_change_is_refused_however_it_is_read(self) -> None:
@@ -264,6 +283,8 @@ class EmptyChecks(Verdicts):
             ("seen = {} function main() seen.it = true end", "not seen.it"),
             ("local n = 0 function total() return n end function main() n = 1 end", "total() == 0"),
             ("n = 0 function total() return n end function main() n = 1 end", "total() == 0"),
+            ("function main() data = 1 end", "data ~= 1"),
+            ("t = {[print] = 1} function main() t.n = 1 end", "t.n == nil"),
             ("path = '/' .. me function main() end", "data(path) ~= 'x'"),
         ):
             for when in ("always", "finally_"):
@@ -277,6 +298,12 @@ class EmptyChecks(Verdicts):
         self.both(scripted("function main() end", always="me == ''"), 2, "belongs to no client")
         self.both(scenario(read(), properties=[{"always": "p", "check": "cuont == nil"}]), 2, "did you mean count?")
 
+    def test_a_misspelt_field_or_client_is_refused(self) -> None:
+        lua = "function main() local _ _, data = zk.getData('/a') zk.publish('v', data) end"
+        self.both(scripted(lua, finally_="stat('/a').verison ~= 0"), 2, 'did you mean "version"?')
+        self.both(scripted(lua, finally_="published('v').alcie == nil"), 2, "did you mean alice?")
+        self.both(scripted(lua, finally_="published('v').bob == nil and published('v').alice == data('/a')"), 0)
+
     def test_a_name_is_known_by_a_run_or_a_string_but_not_by_a_comment_or_a_variable(self) -> None:
         self.both(scripted("-- 'held'\nheld = 1 function main() end", always="count('held') == 0"), 2, 'nothing publishes "held"')
         self.both(scripted("function main() zk.publish('he' .. 'ld', false) end", always="count('held') == 0"), 0)
@@ -287,6 +314,8 @@ class EmptyChecks(Verdicts):
         lua = "function main() zk.publish('v', 1) end"
         self.judge("explore", scripted(lua, race(MAIN), sometimes="all('v', 2)"), 1)
         self.judge("explore", scripted(lua, race(MAIN), sometimes="all('v', 1)"), 0)
+        self.judge("explore", scripted("up = 'up' function main() end", race(MAIN), sometimes="not all('up') or data('/a') == 'v1'"), 0)
+        self.judge("explore", scenario(race(read()), properties=[{"sometimes": {}, "check": "false"}]), 1)
 
     def test_verify_says_that_it_does_not_judge_a_sometimes(self) -> None:
         text = scenario(read(), properties=[{"sometimes": "p", "check": "false"}])

@@ -66,6 +66,7 @@ TEST_CASE("results and errors read as in zkCli") {
               "Path must start with / character", "Sync is OK"});
   CHECK(type("close\nls /").back() == "Not connected");
   CHECK(type("connect localhost:2181\nls /a").back() == "[]");
+  CHECK_THAT(type("connect localhost:2181/a").back(), Catch::Contains("has a chroot"));
 }
 
 TEST_CASE("stat on a missing node prints the error and still sets the watch") {

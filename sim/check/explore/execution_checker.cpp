@@ -204,10 +204,10 @@ std::optional<Counterexample> ExecutionChecker::judge_all_runs() const {
         .kind = Counterexample::Kind::Property, .place = flaw->property->place, .message = flaw->message};
   if (unmet_sometimes_.empty()) return std::nullopt;
   const Property& property = program_.scenario().properties[unmet_sometimes_.front()];
-  return Counterexample{
-      .kind = Counterexample::Kind::NeverSo,
-      .place = property.place,
-      .message = printable(fmt::format("sometimes \"{}\" is true in no run", property.name.begin()->second))};
+  return Counterexample{.kind = Counterexample::Kind::NeverSo,
+                        .place = property.place,
+                        .message = printable(fmt::format("sometimes \"{}\" is true in no run",
+                                                         narration(property.name, Language::English)))};
 }
 
 }  // namespace zksim::search

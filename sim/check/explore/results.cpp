@@ -129,7 +129,7 @@ RaceOutcomes Results::outcomes(std::size_t step, Race& race) {
 }
 
 HowOften Results::answer_without_runs() const {
-  HowOften answer;
+  HowOften answer{.exploration = {.limit = limit_}};
   if (failing_) answer.exploration.counterexample = *failing_->failure;
   for (const auto& race : races_) answer.exploration.races.push_back({.step = race.first});
   return answer;
@@ -137,13 +137,14 @@ HowOften Results::answer_without_runs() const {
 
 HowOften Results::answer() {
   HowOften answer{
-      .exploration = {.limit = limit_,
-                      .sampled = sampled_,
-                      .waiting = {space_.checker().waiting().begin(), space_.checker().waiting().end()},
-                      .open_orders = space_.encountered().open_orders,
-                      .early_timers = space_.encountered().early_timers,
-                      .reads_times = space_.survey().sees_times,
-                      .counts = counts}};
+      .exploration = {
+          .limit = limit_,
+          .sampled = sampled_,
+          .waiting = {space_.checker().waiting().begin(), space_.checker().waiting().end()},
+          .open_orders = space_.encountered().open_orders,
+          .early_timers = space_.encountered().early_timers,
+          .reads_times = space_.survey().sees_times && !space_.survey().depends_on_timing && !races_.empty(),
+          .counts = counts}};
   Exploration& found = answer.exploration;
   for (auto& [step, race] : races_) found.races.push_back(outcomes(step, race));
   for (const std::vector<ClientId>& members : symmetry_.classes()) {

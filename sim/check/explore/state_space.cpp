@@ -10,6 +10,7 @@
 #include "sim/platform/text.h"
 #include "sim/program/choice.h"
 #include "sim/program/runner.h"
+#include "sim/program/scripted.h"
 #include "sim/script/scripts.h"
 
 namespace zksim::search {
@@ -122,6 +123,15 @@ Permutation StateSpace::arrange(OpenOrder order) {
   return taken;
 }
 
+Action StateSpace::choose(Action seeded) {
+  ScriptOption option = option_of(seeded);
+  const std::uint32_t options = player_->state().processes[seeded.client].threads[option.slot].options;
+  const std::uint32_t further = keeps_usual_orders_ ? 0 : picker_.pick(options);
+  execution_->left_usual_order |= further > 0;
+  option.number = (option.number - 1 + further) % options + 1;
+  return choice_action(seeded.client, option);
+}
+
 // A race's own schedule is obeyed first, and the search begins where that ends.
 bool StateSpace::is_in_race(const Player& player) const {
   const State& state = player.state();
@@ -152,12 +162,12 @@ void StateSpace::leave_race(Execution& execution) {
   play_by_clock(execution);
 }
 
-// A timer left from a race may fire just after a later step has started, or just before that step settles.
+// A timer may fire after any action, but for those by which a client that is cut off keeps on trying.
 void StateSpace::offer_timers(Execution& execution, Player& player) {
   const State& state = player.state();
-  const bool has_started = player.last_action().kind == Kind::Strand;
-  if (execution.timers.empty() || player.entries_left() > 0 || is_between_steps(state) ||
-      !(has_started || is_enabled(program_, state, {.kind = Kind::Settle})))
+  if (execution.timers.empty() || player.entries_left() > 0 || is_between_steps(state)) return;
+  if (is_one_of(player.last_action().kind, Kind::Wake, Kind::Dial, Kind::Timeout) &&
+      !is_enabled(program_, state, {.kind = Kind::Settle}))
     return;
   while (true) {
     const std::vector<Action> early = rules_.early_timers(execution.timers, state);

@@ -60,6 +60,7 @@ class StateSpace : private Arranger {
 
  private:
   Permutation arrange(OpenOrder order) override;
+  Action choose(Action seeded) override;
 
   [[nodiscard]] Execution beginning() const;
   void touch_all(bool touched);

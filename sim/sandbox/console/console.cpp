@@ -150,6 +150,10 @@ class Console::CommandRunner {
   }
 
   void use_handle(const Verb& verb, CommandArguments arguments) {
+    if (verb.handler == Handler::Connect && !arguments.rest.empty()) {
+      const std::string& address = arguments.rest.front();
+      if (address.find('/') < address.size() - 1) refuse("console.chroot", address);
+    }
     if (verb.handler == Handler::DeleteAll || arguments.has("R")) go_to_settled();
     const Client& process = world().clients[caller()];
     if (process.paused) refuse("console.paused");
