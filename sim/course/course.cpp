@@ -15,7 +15,9 @@ using Scenarios = std::vector<std::shared_ptr<const Scenario>>;
 std::vector<std::string> scenario_files(const std::string& folder) {
   std::error_code error;
   std::vector<std::string> files = list_folder(folder, error);
-  std::erase_if(files, [](const std::string& path) { return !path.ends_with(".json"); });
+  std::erase_if(files, [](const std::string& path) {
+    return !path.ends_with(".json") || file_type(path) == FileType::Special;
+  });
   if (error) throw BadInput{folder, {}, "cannot read the folder: " + error.message()};
   if (files.empty()) throw BadInput{folder, {}, "there is no lesson in this folder: no file ends in .json"};
   return files;

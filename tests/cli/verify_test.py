@@ -68,7 +68,7 @@ class Verify(ProgramTest):
 
         self.assertIn("1 property", verify("finally", "data('/a') == 'v2'", 0))
         self.assertRegex(verify("always", "data('/a') == 'v2'", 1), "<stdin>:1: .*it is v2")
-        self.assertNotIn("property", verify("sometimes", "false", 0))
+        self.assertIn("(0 expectations, 13 guarantees)", verify("sometimes", "false", 0))
         verify("always", "data(", 2)
 
     def test_bad_input_wins_over_a_failure_and_that_over_a_limit(self) -> None:
