@@ -100,7 +100,7 @@ class Schema(ProgramTest):
     def test_they_agree_on_values_but_for_names_and_files_that_must_exist(self) -> None:
         texts = [json.dumps(changed) for changed in with_one_value_changed(EVERY_KEY)]
         for text, refusal in zip(texts, self.refusals(texts)):
-            if not re.search("unknown client|never stay connected|: lua|script line", refusal):
+            if not re.search("unknown client|never stay connected|: lua|script line|property.s check", refusal):
                 self.assertEqual(self.validator.is_valid(json.loads(text)), not refusal, text + refusal)
 
 

@@ -3,7 +3,7 @@
 #include "sim/model/sim.h"
 
 // Tells the compiler how to inline the rules, so that they carry no such marks themselves. These declarations
-// come before the rules' own, and change nothing of what they do. docs/performance.md has the reasons.
+// come before the rules' own, and change nothing of what they do. docs/contributing/development.md says why.
 namespace zksim {
 
 // Each of these takes in all that it calls, the guarantees too, so that no Event is built.
