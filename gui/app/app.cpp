@@ -129,7 +129,7 @@ void App::set_playing(bool playing) {
   playhead_.playing = playing;
   playhead_.until.reset();
   playhead_.longest_beat = kNotSoon;
-  // A guess is marked at the end of its step, which must not slip by.
+  // If the learner has answered this step's question, stop at the step's end, where the verdict is shown.
   const int step = view().record().step;
   const bool guessed =
       document_->study() != nullptr && document_->study()->guess(static_cast<std::size_t>(step));

@@ -7,6 +7,7 @@
 
 #include "sim/explain/captions/caption.h"
 
+// The user's preferences for the window, which are kept in a file between launches.
 namespace zksim::gui {
 
 struct Bounds {

@@ -14,6 +14,7 @@
 #include "sim/sandbox/offers.h"
 #include "sim/sandbox/sandbox.h"
 
+// What the window's panels draw from: a read-only View of the run, the selection and the layout.
 namespace zksim {
 class Study;
 }  // namespace zksim

@@ -5,6 +5,7 @@
 #include "gui/draw/menu.h"
 #include "sim/course/why_not.h"
 
+// The Lesson tab, which narrates a lesson step by step, asks its questions and shows a challenge's goals.
 namespace zksim::gui {
 namespace {
 

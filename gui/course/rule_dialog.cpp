@@ -6,6 +6,7 @@
 #include "gui/course/parts.h"
 #include "gui/dialogs/dialogs.h"
 
+// The dialog at the end of a lesson: the rule that it taught, and wrong Java code beside the right.
 namespace zksim::gui {
 namespace {
 

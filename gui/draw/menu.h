@@ -7,7 +7,7 @@
 
 namespace zksim::gui {
 
-/// A pop-up menu: `if (const Menu menu{"id", just_clicked}) { if (menu_item("Cut")) ... }`.
+/// A pop-up menu: `if (const PopupMenu menu{"id", just_clicked}) { if (menu_item("Cut")) ... }`.
 class PopupMenu {
  public:
   /// It opens beside `anchor`, or else at the mouse.

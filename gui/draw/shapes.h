@@ -40,7 +40,7 @@ void tick(Point centre, float size, Colour colour);
 enum class Direction : std::uint8_t { Left, Right, Up, Down };
 void arrowhead(Point centre, float size, Direction direction, Colour colour);
 
-/// The shape that backs a phase's colour.
+/// Draws the phase's own shape, so that phases can be told apart without their colours.
 void phase_mark(Point centre, float size, Phase phase, Colour colour);
 
 /// While it lives, nothing is drawn or hovered outside the box.

@@ -6,6 +6,7 @@
 #include "gui/draw/menu.h"
 #include "gui/draw/ui.h"
 
+// The menus that switch between a run's branches, and that change its release, servers or clients.
 namespace zksim::gui {
 namespace {
 

@@ -13,6 +13,7 @@
 #include "sim/platform/text.h"
 #include "sim/text/wrap.h"
 
+// The Code tab: the scenario's Lua script with the line that each thread is at, and its properties' status.
 namespace zksim::gui {
 namespace {
 
@@ -113,7 +114,7 @@ class ScriptStatus {
         row.tooltip = "\n" + properties_->evidence(index, state);
       }
     } catch (const PlayError& error) {
-      // A `finally` may well read what is not there yet.
+      // The error counts only once the property applies: until then a `finally` may read what is not there.
       if (properties_->applies(index, state))
         row = {.sign = StatusIcon::Broken, .ink = Ink::Fault, .name = row.name};
       status = "faulty";

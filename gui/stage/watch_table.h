@@ -20,7 +20,8 @@ enum class Diff : std::uint8_t { Added, Changed, Removed, Untouched };
 /// Any of the tables of watches, the client's or the server's, as rows of a key and its values.
 class WatchTable {
  public:
-  static constexpr std::uint32_t kEmptyRow = UINT32_MAX;  // a value: the row is there with nothing in it (W7)
+  /// As an Entry's value: the row is there with nothing in it (W7 in docs/semantics.md).
+  static constexpr std::uint32_t kEmptyRow = UINT32_MAX;
 
   struct Entry {
     std::uint8_t table = 0;  // a Table or a Manager

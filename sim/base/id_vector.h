@@ -85,7 +85,7 @@ class IdVector {
   };
 
   std::vector<Value> values_;
-  std::size_t size_ = 0;  // equals values_.size(), which takes a division
+  std::size_t size_ = 0;  // caches values_.size(), which would cost a division each time
 };
 
 }  // namespace zksim

@@ -9,6 +9,7 @@
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
 
+// `zksim run`: plays one scenario, and prints it as a story, a diagram or each step's outcome.
 namespace zksim {
 namespace {
 

@@ -13,6 +13,7 @@
 #include "sim/scenario/reader.h"
 #include "sim/scenario/syntax.h"
 
+// `zksim shell`: a zkCli prompt on a simulated ZooKeeper, for typed or piped commands.
 namespace zksim {
 namespace {
 
@@ -210,7 +211,7 @@ class ShellCommand : public Command {
     Source source = open_source(file_);
     Scenario scenario = read_scenario(source);
     auto original = std::make_shared<OriginalText>(std::move(source), scenario);
-    // In the shell time passes only by commands, so no script's sleep runs out after each.
+    // Only commands move the shell's clock, so the run does not wait for sleeping scripts after each one.
     Sandbox sandbox{with_settings(std::move(scenario)), {}, &History::play, {.horizon = 0}};
     sandbox.set_original(std::move(original));
     return sandbox;

@@ -18,7 +18,7 @@ namespace zksim {
 [[nodiscard]] std::string chapter_label(const Chapter& chapter, Language language);
 /// "1 of 2 right" or "3 moves, par 2"; empty if there was nothing to score.
 [[nodiscard]] std::string score_label(const Scenario& scenario, Score score, Language language);
-/// A sentence naming the releases of real ZooKeeper that played the lesson alike; empty if none has.
+/// A sentence naming the releases of real ZooKeeper that gave the same outcome; empty if none has.
 [[nodiscard]] std::string agreement(const Lesson& lesson, Language language);
 
 /// How much of the lesson's run to tell.

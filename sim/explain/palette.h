@@ -40,7 +40,7 @@ static_assert(kWords<Phase>.size() == static_cast<std::size_t>(Ink::Muted), "eac
 [[nodiscard]] Rgb colour(Ink ink, Theme theme);
 [[nodiscard]] inline Rgb colour(Phase phase, Theme theme) { return colour(ink_of(phase), theme); }
 
-/// The shape that backs a phase's colour, as a character: ● ▲ ▼ ■, and ◆ for sessions and × for faults.
+/// A character that tells the phase without its colour: ● ▲ ▼ ■, and ◆ for sessions and × for faults.
 [[nodiscard]] std::string_view symbol(Phase phase);
 
 }  // namespace zksim

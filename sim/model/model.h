@@ -5,7 +5,7 @@
 #include "sim/model/driver/inlining.h"
 #include "sim/model/sim.h"
 
-// How a program drives the model.
+// How a program drives the model. Throughout sim/, ids such as (W3) cite the rules in docs/semantics.md.
 namespace zksim {
 
 // Actions (actions.cpp). These know every action but the scenario's; `apply` takes only the model's own.

@@ -74,7 +74,7 @@ struct Sim {
     make_pending({.kind = kind, .client = client, .subject = subject.index}, due);
   }
   [[gnu::always_inline]] void make_pending(Action action, Millis due) const {
-    // These follow only from the client's own action or a fault, which has already marked it active.
+    // These two kinds follow only from the client's own action or a fault, so it is marked active already.
     const bool own = action.kind == Action::Kind::ToServer || action.kind == Action::Kind::EventThread;
     if (action.client && !own) world.active_clients.add(action.client);
     if (sink.agenda == nullptr) [[unlikely]] {

@@ -9,6 +9,7 @@
 #include "sim/scenario/outcome.h"
 #include "sim/script/turn.h"
 
+// The state of one client's Lua script: its threads, its watchers and the values that it has published.
 namespace zksim {
 
 class Program;

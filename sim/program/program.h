@@ -14,6 +14,7 @@
 #include "sim/scenario/scenario.h"
 #include "sim/script/features.h"
 
+// A scenario compiled for playing (Program): its steps as instructions, with names resolved to ids.
 namespace zksim {
 
 class Scripts;

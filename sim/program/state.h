@@ -9,6 +9,7 @@
 #include "sim/program/process.h"
 #include "sim/program/program.h"
 
+// All that changes as a scenario plays (State): the simulated ZooKeeper, and how far the steps have got.
 namespace zksim {
 
 using StrandId = Id<struct StrandTag>;

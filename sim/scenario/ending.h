@@ -35,7 +35,7 @@ struct Ending {
 struct WaitingThread {
   enum class Why : std::uint8_t {
     Waits,   // for something that has not come
-    Sleeps,  // a finished run has then met its horizon
+    Sleeps,  // the run has finished, and no longer waits for the script's sleeps (kHorizon)
     Paused,
   };
   std::string client;

@@ -35,7 +35,7 @@ int ask(lua_State* thread) {
   return lua::run_literals(thread, loaded);
 }
 
-// A second argument takes the note back.
+// Notes that the check reads the named global or, given a second argument, forgets that it does.
 int note_global(lua_State* thread) {
   const std::string_view name = lua::text_argument(thread, 1);
   std::set<std::string>& globals = evaluation_of(thread).globals;

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+// A Lua interpreter with limits on instructions and memory, and helpers for C++ functions that Lua calls.
+//
 // Lua raises errors and yields by longjmp, which runs no destructor. So code that Lua calls keeps three
 // rules: it is registered as `guarded<f>`; it reports by `raise`; and while it owns an object with a
 // destructor, it uses Lua only under an `UnlimitedMemory`, and then neither runs Lua code nor calls a

@@ -4,7 +4,8 @@
 
 #include "sim/script/interpreter.h"
 
-// zk.latch is written in C++, so that a search can recognize a latch that has fired and does nothing more.
+// zk.latch() gives a script a function that keeps its first call's arguments, and returns them ever after.
+// It is written in C++, so that a search can recognize a latch that has fired and does nothing more.
 namespace zksim::lua {
 
 int new_latch(lua_State* thread);

@@ -16,8 +16,6 @@ namespace zksim::search {
 /// that only tells how the state came about. So there are no xids, and times only outside races. Handles,
 /// connections and sessions go by their index within their client, and zxids by how they compare. For
 /// symmetry, a part of the key has no client ids: the clients that it refers to are listed in `mentions`.
-///
-/// A part names no client. Where it refers to one, it says so and adds that client to `mentions`.
 class Encoder {
  public:
   Encoder(const Program& program, const Survey& survey, const Symmetry& symmetry, const Reduction* reduction)

@@ -11,6 +11,7 @@
 #include "sim/model/action.h"
 #include "sim/play/player.h"
 
+// One run as the search over event orders holds it (Execution), and the moves that take it further.
 namespace zksim::search {
 
 /// What a search can choose: an action, playing on by the clock, or a fault of its own making.

@@ -29,7 +29,7 @@ bool strikes(const Program& program, StepId id, ClientId client) {
 
 }  // namespace
 
-// First, how far faults can reach a client, which decides the rules that apply to it.
+// The next functions tell how far faults can reach a client, which decides the rules that apply to it.
 
 // Whether a fault-free client has nothing under way that will change the state of its connection.
 bool Reduction::is_stable(const World& world, ClientId client) {

@@ -28,7 +28,7 @@ class RandomSearch {
     return jitter(options_.seed, draws_++, static_cast<std::uint32_t>(bound));
   }
 
-  // Even chances would hardly ever leave one client far behind, which is where the faults hide. So each run
+  // Even chances would hardly ever leave one client far behind, which is where bugs hide. So each run
   // gives each client, and the servers, a speed of its own, and changes one now and then.
   std::size_t pick_by_speed(std::size_t non_faults) {
     constexpr std::uint32_t kMovesPerSpeedChange = 16;

@@ -9,6 +9,7 @@
 #include "sim/check/explore.h"
 #include "sim/program/program.h"
 
+// What a scenario can do and observe, worked out before a search so that it can skip what cannot matter.
 namespace zksim::search {
 
 /// What earlier attempts at a search have found the scenario to do. The search assumes that it does no more.

@@ -58,7 +58,7 @@ bool Symmetry::data_follows_its_writer(const Step& step, ClientRange writers) co
   return true;
 }
 
-// Marks the clients that are like no other. For one, a step played by the clock breaks ties by name, so
+// Marks the clients that are like no other. For example, a step played by the clock breaks ties by name, so
 // whoever writes in such a step after a race is marked.
 std::vector<bool> Symmetry::singled_out(const Survey& survey) const {
   const Scenario& scenario = program_.scenario();

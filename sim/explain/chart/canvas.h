@@ -8,6 +8,7 @@
 #include "sim/explain/chart/chart.h"
 #include "sim/explain/chart/timeline.h"
 
+// The surface that the sequence chart is drawn on: it collects shapes, and keeps labels from overlapping.
 namespace zksim {
 
 /// Tracks which parts of a viewport are taken, in small squares. A square that is partly taken counts as

@@ -4,6 +4,7 @@
 
 #include "sim/explain/chart/canvas.h"
 
+// Places the sequence chart's lanes, for clients and servers, and draws the arrows, boxes and bars on them.
 namespace zksim {
 
 /// Where an actor's lanes are, in pixels.

@@ -1,7 +1,8 @@
 #include "sim/explain/captions/labels.h"
 #include "sim/explain/chart/lanes.h"
 
-// The chart's frame: the lanes' names, the steps above and the times below.
+// Lays out the part of the sequence chart that is in view. It draws the frame itself (the lanes' names, the
+// steps above and the times below), and leaves the rest to lanes.cpp.
 namespace zksim {
 namespace {
 

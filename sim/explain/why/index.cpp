@@ -10,7 +10,7 @@ namespace {
 using enum EventKind;
 
 std::uint64_t intervals_key(ClientId client, PathId path, IntervalList list) {
-  // Of a list's mode and table only one applies, so they share three of the seven bits that it takes.
+  // The list is packed into seven bits. It has a mode or a table, never both, so those share the low three.
   static_assert(limits::kClients <= 1 << 25 && kWords<Table>.size() <= 8 && kWords<WatcherMode>.size() <= 8);
   const auto bits = [](auto value, unsigned shift) { return static_cast<std::uint32_t>(value) << shift; };
   const std::uint32_t which =

@@ -12,6 +12,7 @@
 #include "sim/explain/causal/causal_graph.h"
 #include "sim/play/history.h"
 
+// An index of a run's events, for answering "why was this client told of this write, or not?".
 namespace zksim {
 
 /// Stands for a record of something that has not happened. It compares as later than any record.

@@ -52,8 +52,8 @@ class Console {
   std::string client_;
   Names commands_;
   ByName<WatcherMode> watch_modes_;
-  /// Whether the lines come from a tutorial: not, until a command without a prompt, or to the end of the
-  /// input.
+  /// Whether the lines are pasted from a tutorial. `Now` lasts until a command comes without a zkCli prompt,
+  /// and `Throughout` until the input ends.
   enum class Pasting : std::uint8_t { No, Now, Throughout } pasting_ = Pasting::No;
   bool in_listing_ = false;  // inside the pasted output of `help`, whose lines look like commands
   /// The sandbox's revision and the record at which the last command ended. A command there makes no new
