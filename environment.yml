@@ -7,7 +7,6 @@ dependencies:
   - cxx-compiler
   - binutils
   - cmake >=3.25
-  - make  # GCC links in parallel with it
   - ninja
   - pkg-config
   - cli11

@@ -1,11 +1,11 @@
 #include "sim/check/explore.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "sim/check/explore/progress_meter.h"
 #include "sim/check/explore/searches.h"
 #include "sim/check/judge.h"
+#include "sim/platform/process.h"
 #include "sim/platform/text.h"
 
 namespace zksim {
@@ -35,7 +35,7 @@ void run_search(StateSpace& space, Symmetry& symmetry, const ExploreOptions& opt
 // The search restarts whenever an assumption proves wrong. Each attempt assumes less, so there are few.
 HowOften search_until_done(const std::shared_ptr<const Scenario>& scenario, ExploreOptions options,
                            OnFailure on_failure, std::optional<std::size_t> only_step = {}) {
-  const auto began = std::chrono::steady_clock::now();
+  const double began = monotonic_seconds();
   const std::uint64_t max_seconds = options.max_seconds;
   for (LearntFacts known;;) {
     try {
@@ -49,11 +49,8 @@ HowOften search_until_done(const std::shared_ptr<const Scenario>& scenario, Expl
     } catch (const RestartSearch& restart) {
       known = restart.learnt;
     }
-    const auto spent =
-        std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - began);
-    if (max_seconds > 0)
-      options.max_seconds =
-          max_seconds - std::min(max_seconds - 1, static_cast<std::uint64_t>(spent.count()));
+    const auto spent = static_cast<std::uint64_t>(monotonic_seconds() - began);
+    if (max_seconds > 0) options.max_seconds = max_seconds - std::min(max_seconds - 1, spent);
   }
 }
 

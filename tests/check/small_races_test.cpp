@@ -156,8 +156,9 @@ bool check_race(std::uint64_t seed, std::uint64_t max_states, Logic logic) {
   Names invented;
   std::set_difference(all.begin(), all.end(), outcomes.begin(), outcomes.end(), std::back_inserter(lost));
   std::set_difference(outcomes.begin(), outcomes.end(), all.begin(), all.end(), std::back_inserter(invented));
-  CHECK(lost == Names{});
-  CHECK(invented == Names{});
+  CAPTURE(lost, invented);
+  CHECK(lost.empty());
+  CHECK(invented.empty());
   CHECK((found.holds != nullptr) == plain->some_hold);
   // A livelock shows in no single run, so the plain search does not look for one.
   const auto kind = found.exploration.counterexample.value_or(Counterexample{}).kind;

@@ -9,16 +9,16 @@ std::string limit_of(std::uint64_t amount, std::string_view unit) {
 }
 
 std::string ProgressMeter::check(const ExploreProgress& counts) {
-  using namespace std::chrono_literals;
+  constexpr double kSecondsPerReport = 0.1;
   constexpr std::uint32_t kCallsPerClockRead = 16;
   if (options_.cancel != nullptr && *options_.cancel) return kInterrupted;
   if (calls_++ % kCallsPerClockRead != 0) return {};
-  const Clock::time_point now = Clock::now();
-  if (options_.progress && now - told_ >= 100ms) {
+  const double now = monotonic_seconds();
+  if (options_.progress && now - told_ >= kSecondsPerReport) {
     told_ = now;
     options_.progress(counts);
   }
-  const auto seconds = static_cast<std::uint64_t>((now - began_) / 1s);
+  const auto seconds = static_cast<std::uint64_t>(now - began_);
   if (options_.max_seconds == 0 || seconds < options_.max_seconds) return {};
   return limit_of(options_.max_seconds, options_.max_seconds == 1 ? "second" : "seconds");
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "sim/check/explore.h"
+#include "sim/platform/process.h"
 #include "sim/play/player.h"
 
 namespace zksim::search {
@@ -22,10 +22,9 @@ class ProgressMeter {
   [[nodiscard]] std::string check(const ExploreProgress& counts);
 
  private:
-  using Clock = std::chrono::steady_clock;
   const ExploreOptions& options_;
-  Clock::time_point began_ = Clock::now();
-  Clock::time_point told_ = began_;
+  double began_ = monotonic_seconds();
+  double told_ = began_;
   std::uint32_t calls_ = 0;
 };
 

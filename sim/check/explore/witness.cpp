@@ -1,6 +1,7 @@
 #include "sim/check/explore/witness.h"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 
 #include "sim/program/choice.h"
 
@@ -13,11 +14,11 @@ enum class Forced : std::uint8_t { Races, RacesAndTheirEnds, Everything };
 // An order that is the usual one is written down only if it would otherwise use up the next one's entry.
 std::vector<const ScheduledOrder*> orders_to_name(const std::vector<ScheduledOrder>& met) {
   std::vector<const ScheduledOrder*> named;
-  for (auto order = met.rbegin(); order != met.rend(); ++order) {
+  for (const ScheduledOrder& order : boost::adaptors::reverse(met)) {
     const ScheduledOrder* next = named.empty() ? nullptr : named.back();
-    const bool fits_next = next != nullptr && next->step == order->step && next->kind == order->kind &&
-                           next->client == order->client && next->order.size() == order->order.size();
-    if (fits_next || !std::is_sorted(order->order.begin(), order->order.end())) named.push_back(&*order);
+    const bool fits_next = next != nullptr && next->step == order.step && next->kind == order.kind &&
+                           next->client == order.client && next->order.size() == order.order.size();
+    if (fits_next || !std::is_sorted(order.order.begin(), order.order.end())) named.push_back(&order);
   }
   std::reverse(named.begin(), named.end());
   return named;
