@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <map>
 
 #include "sim/platform/text.h"
@@ -67,9 +68,9 @@ std::vector<JsonEditor::Child> JsonEditor::children(Json container) {
 
 /// The indentation of the last one that begins a line; none if all share the opening bracket's line.
 std::optional<std::string_view> JsonEditor::margin_of(const std::vector<Child>& children) const {
-  for (auto child = children.rbegin(); child != children.rend(); ++child) {
-    const std::size_t before = text_.find_last_not_of(" \t", child->begin - 1);
-    if (text_[before] == '\n') return text_.substr(before + 1, child->begin - before - 1);
+  for (const Child& child : boost::adaptors::reverse(children)) {
+    const std::size_t before = text_.find_last_not_of(" \t", child.begin - 1);
+    if (text_[before] == '\n') return text_.substr(before + 1, child.begin - before - 1);
   }
   return std::nullopt;
 }
