@@ -18,6 +18,7 @@ dependencies:
   - nlohmann_json
   - pugixml
   - tsl_robin_map
+  - zlib
   # The visualizer
   - imgui 1.92.*
   - glfw
@@ -32,7 +33,6 @@ dependencies:
   - font-ttf-source-code-pro
   # The tests
   - catch2 3.*
-  - zlib
   - python
   - jsonschema
   - graphviz

@@ -1,3 +1,25 @@
+# One program and no library, since tabs, menus and overlays register themselves from their own files.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB web_sources web/*.cpp)
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX "/gui/desktop/[^/]*$")
+else()
+  list(REMOVE_ITEM sources ${web_sources})
+endif()
+add_executable(zksim-gui ${sources})
+zksim_compile_by_folder(zksim-gui)
+
+if(EMSCRIPTEN)
+  set(library "${PROJECT_SOURCE_DIR}/web/library.js")
+  target_link_libraries(zksim-gui PRIVATE zksim::sim imgui::imgui nlohmann_json::nlohmann_json)
+  set_target_properties(zksim-gui PROPERTIES SUFFIX .cjs LINK_DEPENDS "${library}")
+  target_link_options(zksim-gui PRIVATE
+    --no-entry "--js-library=${library}" -sMODULARIZE -sENVIRONMENT=web,worker -sDYNAMIC_EXECUTION=0
+    -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sINCOMING_MODULE_JS_API=instantiateWasm,preRun
+    -sEXPORTED_FUNCTIONS=_zksim_call,_free -sEXPORTED_RUNTIME_METHODS=FS,GL,ENV,UTF8ToString,stringToNewUTF8)
+  return()
+endif()
+
 set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
@@ -15,11 +37,12 @@ if(NOT imgui_FOUND)
   add_library(imgui::imgui ALIAS PkgConfig::imgui)
 endif()
 
-# One program and no library, since tabs, menus and overlays register themselves from their own files.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(zksim-gui ${sources})
 target_link_libraries(zksim-gui PRIVATE
   zksim::sim zksim_options imgui::imgui glfw OpenGL::GL Fontconfig::Fontconfig GIF::GIF PNG::PNG
   nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-zksim_compile_by_folder(zksim-gui)
 target_compile_definitions(zksim-gui PRIVATE GL_GLEXT_PROTOTYPES)
+
+# Nothing builds this. It tells clang-tidy how to read the browser's side.
+add_library(zksim_web_lint OBJECT EXCLUDE_FROM_ALL ${web_sources})
+target_link_libraries(zksim_web_lint PRIVATE zksim::sim imgui::imgui nlohmann_json::nlohmann_json)
+zksim_compile_by_folder(zksim_web_lint)

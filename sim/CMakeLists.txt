@@ -1,8 +1,13 @@
-include("${PROJECT_SOURCE_DIR}/cmake/Dependencies.cmake")
-find_package(nlohmann_json REQUIRED)
+if(NOT EMSCRIPTEN)
+  include("${PROJECT_SOURCE_DIR}/cmake/Dependencies.cmake")
+  find_package(nlohmann_json REQUIRED)
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/sim/cli/")
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX "/sim/platform/parallel")
+endif()
 add_library(zksim_sim STATIC ${sources})
 zksim_compile_by_folder(zksim_sim)
 # What each packet and callback passes through is compiled as one file. A [[gnu::flatten]] function takes in all
@@ -24,11 +29,11 @@ target_include_directories(zksim_sim PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/zksim>")
 target_link_libraries(zksim_sim
   PUBLIC Boost::headers fmt::fmt tsl::robin_map Threads::Threads
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml PkgConfig::utf8proc PkgConfig::lua54)
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml PkgConfig::utf8proc PkgConfig::lua54 ZLIB::ZLIB)
 
 include("${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
 zksim_embed(zksim_sim "scenarios/*.json" "scenarios/*.lua" "sim/*.json" "sim/*.lua" "sim/text/messages/*")
 
-if(ZKSIM_CLI OR ZKSIM_GUI)
+if((ZKSIM_CLI OR ZKSIM_GUI) AND NOT EMSCRIPTEN)
   add_subdirectory(cli)
 endif()

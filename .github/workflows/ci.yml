@@ -8,7 +8,9 @@ jobs:
     container: debian:12
     timeout-minutes: 90
     steps:
+      - run: apt-get update -qq && apt-get install -y -qq bzip2 ca-certificates
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
   conda:
     runs-on: ubuntu-latest

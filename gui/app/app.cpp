@@ -9,6 +9,7 @@
 #include "sim/cli/exit.h"
 #include "sim/course/wording.h"
 #include "sim/platform/file.h"
+#include "sim/scenario/link.h"
 
 namespace zksim::gui {
 namespace {
@@ -314,7 +315,17 @@ void App::begin_study(std::size_t revealed) {
   report_gradebook_error();
 }
 
+/// A lesson's questions before the event are passed over, and those after it are still to be asked.
+void App::go_to_shared(std::size_t event) {
+  const std::size_t record = std::clamp<std::size_t>(event, 1, view().records.size()) - 1;
+  const int steps = view().records[record].step + 1;
+  begin_study(static_cast<std::size_t>(steps));
+  seek(record);
+}
+
 void App::load(const std::string& name) {
+  if (const auto event = linked_event(name))
+    return set_document(OpenScenario::open(name), {&App::go_to_shared, *event});
   set_document(OpenScenario::open(name, &classroom_), &App::go_to_opening);
   begin_study();
   if (const Study* study = document_->study()) settings_.detail = detail_for(study->lesson());

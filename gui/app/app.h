@@ -23,7 +23,7 @@ struct Notice {
   Intent intent;
 };
 
-/// What the app asks of the desktop window. The frame loop carries these out after each frame.
+/// What the app asks of the window. The frame loop carries these out after each frame.
 struct WindowRequests {
   bool quit = false;
   bool toggle_full_screen = false;
@@ -88,6 +88,7 @@ class App {
 
   // For the frame loop.
   [[nodiscard]] View view() const;
+  [[nodiscard]] const OpenScenario& document() const { return *document_; }
   [[nodiscard]] const std::shared_ptr<Panel>& dialog() const { return dialog_; }
   [[nodiscard]] const std::optional<Notice>& notice() const { return notice_; }
   void carry_out(const Intent& intent);
@@ -106,6 +107,7 @@ class App {
   void start_run(const Intent& when_played);
   void go_to(std::size_t record);
   void go_to_opening();
+  void go_to_shared(std::size_t event);
   void fast_forward_from(std::size_t record);
   [[nodiscard]] Intent same_place() const;
   void add_to_recent(const std::string& path);

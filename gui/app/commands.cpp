@@ -10,6 +10,7 @@
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/menu.h"
 #include "gui/draw/ui.h"
+#include "gui/shell/host.h"
 
 namespace zksim::gui {
 namespace {
@@ -38,10 +39,18 @@ Enum following(Enum value) {
   return static_cast<Enum>((static_cast<std::size_t>(value) + 1) % kWords<Enum>.size());
 }
 
+/// A browser has its own way to reload and to quit.
+std::vector<WindowCommand> of_this_host(std::vector<WindowCommand> all) {
+  std::erase_if(all, [](const WindowCommand& item) {
+    return kInBrowser && (item.name == "reload" || item.name == "quit");
+  });
+  return all;
+}
+
 using V = const View&;
 
 // clang-format off
-const std::vector<WindowCommand> kCommands{
+const std::vector<WindowCommand> kCommands = of_this_host({
     {"play", "Space", [](V view) { return Intent{&App::set_playing, !view.playhead.playing}; }},
     {"nextEvent", "Right", [](V view) { return view.now < view.stops().last() ? &App::step_forward : Intent{}; }},
     {"previousEvent", "Left", [](V view) { return seek(view, view.stops().previous_event(view.now)); }},
@@ -54,10 +63,11 @@ const std::vector<WindowCommand> kCommands{
     {"detail", "D", [](V view) { return setting(&Settings::detail, following(view.settings.detail)); }},
     {"causes", "C", [](V view) { return Intent{&App::select, view.now}; }},
     {"clear", "Esc", [](V) { return Intent{&App::light_up, std::vector<std::size_t>{}} |= &App::dismiss_notice; }},
-    {"new", "Ctrl+N", [](V) { return Intent{&App::open_scenario, empty_world(), std::string{}}; }},
-    {"open", "Ctrl+O", [](V view) { return show(open_dialog(view)); }},
+    {"new", kInBrowser ? "Alt+N" : "Ctrl+N",  // a browser keeps Ctrl+N to itself
+     [](V) { return Intent{&App::open_scenario, empty_world(), std::string{}}; }},
+    {"open", "Ctrl+O", ask_for_scenario},
     {"reload", "Ctrl+R", [](V) { return Intent{&App::reload}; }},
-    {"save", "Ctrl+S", [](V view) { return show(save_dialog(view, {})); }},
+    {"save", "Ctrl+S", [](V view) { return ask_to_save(view, {}); }},
     {"undo", "Ctrl+Z", [](V view) { return edit_if(view.sandbox.can_undo(), &Sandbox::undo); }},
     {"redo", "Ctrl+Shift+Z", [](V view) { return edit_if(view.sandbox.can_redo(), &Sandbox::redo); }},
     {"quit", "Ctrl+Q", [](V) { return Intent{&App::quit}; }},
@@ -68,7 +78,7 @@ const std::vector<WindowCommand> kCommands{
     {"language", "L", [](V view) { return setting(&Settings::language, following(view.language)); }},
     {"fullScreen", "F11", [](V) { return Intent{[](App& app) { app.window_requests().toggle_full_screen = true; }}; }},
     {"shortcuts", "F1", [](V) { return show(shortcuts_dialog()); }},
-};
+});
 // clang-format on
 
 /// Maps the keys of a presenter's remote control, and Ctrl+Y, to the chords that the commands list.

@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "gui/draw/mirror.h"
 #include "gui/draw/ui.h"
 #include "gui/draw/widgets.h"
 #include "gui/panels/panels.h"
 #include "gui/shell/fonts.h"
 #include "sim/platform/file.h"
-#include "sim/platform/mistake.h"
 #include "sim/platform/process.h"
 #include "sim/platform/text.h"
 #include "sim/scenario/writer.h"
@@ -21,10 +21,6 @@ namespace zksim::gui {
 namespace {
 
 constexpr double kSliceSeconds = 0.03;
-constexpr double kFileCheckSeconds = 0.5;
-constexpr double kFilmFrameSeconds = 0.05;
-constexpr double kFilmRestSeconds = 2.5;  // at either end
-constexpr std::size_t kMostFilmedEvents = 2000;
 
 std::string box_json(const Box& box) {
   const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
@@ -75,6 +71,7 @@ bool FrameLoop::frame() {
   apply_theme();
   const FrameInput input = window_.begin_frame(view.settings.zoom);
   ui().chord = input.chord;
+  mirror().begin_frame(input.pressed);
   const double began = monotonic_seconds();
   Intent intent = screen_.draw(app_);
   window_.end_frame();
@@ -91,23 +88,23 @@ void FrameLoop::settled_frame() {
   constexpr int kLateFrames = 2;
   constexpr int kMostFrames = 200;  // a flood of input must not keep the picture from showing
   for (int owed = 1, drawn = 0; owed > 0 && (drawn < kMostFrames || window_.fonts().stale()); ++drawn) {
-    const bool had_input = window_.has_input() || window_.fonts().stale();
+    const bool had_input = window_.input().waiting() || window_.fonts().stale();
     owed = frame() || had_input ? kLateFrames : owed - 1;
-    if (window_.fonts().stale() || window_.has_input()) owed = kLateFrames;
+    if (window_.fonts().stale() || window_.input().waiting()) owed = kLateFrames;
   }
 }
 
-void FrameLoop::run() {
-  while (!app_.window_requests().quit) {
-    ui().now = monotonic_seconds();
-    settled_frame();
-    timing_.answer_seconds = monotonic_seconds() - ui().now;
-    serve_window_requests();
-    window_.set_title(printable(scenario_title(app_.view())) + " – zksim");
-    window_.present();
-    inspect();
-    sleep();
-  }
+void FrameLoop::show_frame() {
+  ui().now = monotonic_seconds();
+  settled_frame();
+  timing_.answer_seconds = monotonic_seconds() - ui().now;
+  serve_window_requests();
+  window_.set_title(printable(scenario_title(app_.view())) + " – zksim");
+  window_.present();
+  inspect();
+  if (app_.view().run.is_over()) return;
+  app_.work(kSliceSeconds);
+  wake_in(0);
 }
 
 void FrameLoop::serve_window_requests() {
@@ -115,50 +112,10 @@ void FrameLoop::serve_window_requests() {
   const std::string picture = std::exchange(app_.window_requests().picture, {});
   if (picture.empty()) return;
   app_.carry_out([&](App& app) {
-    replace_file(picture, to_png(window_.picture()));
+    window_.save_png(picture);
     app.notify({.text = tr("saved", {{"file", picture}})});
   });
   wake_in(0);
-}
-
-void FrameLoop::sleep() {
-  if (!app_.view().run.is_over()) {
-    app_.work(kSliceSeconds);
-    wake_in(0);
-  }
-  while (!app_.window_requests().quit) {
-    const double limit = app_.watches_files() ? kFileCheckSeconds : kNotSoon;
-    window_.wait(std::min(ui().wake - monotonic_seconds(), limit));
-    ui().now = monotonic_seconds();
-    if (app_.check_files() || window_.has_input() || ui().now >= ui().wake) return;
-  }
-}
-
-void FrameLoop::screenshot(const std::string& path) {
-  ui().motionless = true;
-  settled_frame();
-  replace_file(path, to_png(window_.picture()));
-  inspect();
-}
-
-void FrameLoop::film(const std::string& path) {
-  if (app_.view().records.size() - app_.view().now > kMostFilmedEvents) {
-    throw BadInput{
-        fmt::format("--film: a film has at most {} events; start later with --event", kMostFilmedEvents)};
-  }
-  settled_frame();
-  const Picture first = window_.picture();
-  GifWriter film{first.size, ui().theme};
-  film.add(first, kFilmRestSeconds);
-  app_.set_playing(app_.view().now < app_.view().stops().last());
-  for (bool more = app_.view().playhead.playing; more;) {
-    settled_frame();
-    more = app_.view().playhead.playing || ui().moving;
-    const double lasts = more ? std::max(ui().wake - ui().now, kFilmFrameSeconds) : kFilmRestSeconds;
-    film.add(window_.picture(), lasts);
-    ui().now += lasts;
-  }
-  replace_file(path, film.finish());
 }
 
 void FrameLoop::inspect() const {

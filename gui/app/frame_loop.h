@@ -20,19 +20,16 @@ class FrameLoop {
   /// If `inspection` names a file, it is rewritten with what each frame shows.
   FrameLoop(Window& window, App& app, std::string inspection);
 
-  /// Until the user quits. It sleeps while nothing changes.
-  void run();
-  void screenshot(const std::string& path);
-  /// Plays from the event on show to the end, as an animated GIF.
-  void film(const std::string& path);
+  /// Answers all input and shows a frame. Ui::wake then says when the next one is due.
+  void show_frame();
+  /// Draws the frame without showing it.
+  void settled_frame();
+  void inspect() const;
 
  private:
   /// True if an intent was carried out.
   bool frame();
-  void settled_frame();
   void serve_window_requests();
-  void sleep();
-  void inspect() const;
 
   Window& window_;
   App& app_;

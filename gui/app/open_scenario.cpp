@@ -22,6 +22,7 @@ std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name, const 
   auto document = std::make_unique<OpenScenario>(read_scenario(source), source.name);
   document->original_ = std::make_shared<OriginalText>(source, document->sandbox_.scenario());
   document->sandbox_.set_original(document->original_);
+  if (source.origin == Origin::Link) document->link_ = name;
   if (source.origin != Origin::File || !is_plain_file(name)) return document;
   document->files_.push_back({name, stamp});
   if (const auto& script = document->sandbox_.scenario().script; script && !script->file.empty()) {

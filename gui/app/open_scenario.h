@@ -25,6 +25,8 @@ class OpenScenario {
   OpenScenario& operator=(const OpenScenario&) = delete;
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// The shared link that it was opened from, or empty.
+  [[nodiscard]] const std::string& link() const { return link_; }
   [[nodiscard]] bool is_file() const { return !files_.empty(); }
   [[nodiscard]] Sandbox& sandbox() { return sandbox_; }
 
@@ -49,6 +51,7 @@ class OpenScenario {
   [[nodiscard]] Sandbox sandbox_for(Scenario scenario);
 
   std::string name_;
+  std::string link_;
   std::vector<WatchedFile> files_;
   std::map<const History*, std::shared_ptr<Judge>> judges_;
   std::shared_ptr<OriginalText> original_;

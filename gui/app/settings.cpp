@@ -55,10 +55,11 @@ Settings load_settings() {
 }
 
 void save_settings(const Settings& settings) {
-  json stored{{"theme", word(settings.theme)}, {"detail", word(settings.detail)},
-              {"startUp", settings.start_up},  {"zoom", settings.zoom},
-              {"speed", settings.speed},       {"sideShare", settings.side_share},
-              {"recent", settings.recent}};
+  json stored{
+      {"detail", word(settings.detail)}, {"startUp", settings.start_up},     {"zoom", settings.zoom},
+      {"speed", settings.speed},         {"sideShare", settings.side_share}, {"recent", settings.recent}};
+  if (settings.theme != default_theme())
+    stored["theme"] = word(settings.theme);  // else it follows the host's
   if (settings.chart_share) stored["chartShare"] = *settings.chart_share;
   if (settings.language) stored["language"] = word(*settings.language);
   write_user_file(user_file(kFile), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gui/shell/host.h"
 #include "sim/explain/captions/caption.h"
 
 // The user's preferences for the window, which are kept in a file between launches.
@@ -23,7 +24,7 @@ struct Settings {
   static constexpr Bounds kChartShare{0.1F, 0.55F};
   static constexpr std::size_t kRecentFiles = 8;
 
-  Theme theme = Theme::Dark;
+  Theme theme = default_theme();
   std::optional<Language> language;  // else the locale's
   Detail detail = Detail::Normal;
   bool start_up = false;  // show the clients' first connections too

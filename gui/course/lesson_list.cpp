@@ -1,12 +1,9 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "gui/course/classroom.h"
 #include "gui/course/parts.h"
 #include "gui/dialogs/dialogs.h"
 #include "gui/draw/menu.h"
-#include "sim/platform/file.h"
 
 namespace zksim::gui {
 namespace {
@@ -71,13 +68,6 @@ class CourseDialog : public Dialog {
   std::size_t chapter_;
 };
 
-Intent choose_folder(const View& view) {
-  const auto open_folder = [](const std::string& lesson) {
-    return Intent{&App::open, std::filesystem::path{absolute_path(lesson)}.parent_path().string()};
-  };
-  return {&App::show_dialog, pick_dialog(view, course_words("pickFolder"), open_folder)};
-}
-
 class LessonsMenu : public Panel {
  public:
   [[nodiscard]] std::string title(const View& /*view*/) const override { return course_words("lessons"); }
@@ -92,7 +82,7 @@ class LessonsMenu : public Panel {
     menu_rule();
     intent |= draw_chapters(view);
     menu_rule();
-    if (menu_item(course_words("openFolder"))) intent |= choose_folder(view);
+    if (menu_item(course_words("openFolder"))) intent |= ask_for_course(view, course_words("pickFolder"));
     if (!classroom.is_bundled && menu_item(course_words("bundled")))
       intent |= {&App::open_course, std::string{}};
     if (menu_item(course_words("takeTour"))) intent |= {&App::set_touring, true};

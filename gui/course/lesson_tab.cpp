@@ -30,7 +30,7 @@ bool option_button(std::size_t place, const std::string& text) {
   label(inside.take_left(kKeyWidth), key, {Face::Bold, Ink::Trigger, Align::Centre});
   inside.take_right(kOptionPadding);
   paragraph(inside, words);
-  return clicked(box) || ui().chord == key;
+  return mirror().add_control(words.plain) || clicked(box) || ui().chord == key;
 }
 
 Intent give_answer(std::size_t step, std::size_t option) {
@@ -243,20 +243,24 @@ class LessonTab : public Panel {
   }
 
   Intent draw(const View& view) override {
+    const Mirror::Part part{"lesson"};
     Box box = free_space();
-    Intent intent;
-    if (state_ != LessonState::Asking) {
-      intent = draw_buttons(view, box.take_bottom(kControlHeight));
-      box.take_bottom(6);
-    }
+    if (state_ == LessonState::Asking) return draw_in_pane(view, box);
+    const Box buttons = box.take_bottom(kControlHeight);
+    box.take_bottom(6);
+    Intent intent = draw_in_pane(view, box);
+    return intent |= draw_buttons(view, buttons);
+  }
+
+ private:
+  Intent draw_in_pane(const View& view, const Box& box) {
     // Each state and step gets a pane of its own, so that it starts scrolled to the top.
     const std::string id =
         std::to_string(static_cast<int>(state_)) + "." + std::to_string(view.record().step);
     const Pane pane{id.c_str(), box};
-    return intent |= draw_words(view);
+    return draw_words(view);
   }
 
- private:
   [[nodiscard]] LessonState state(const View& view) const {
     const Study& study = *view.study;
     const int step = view.record().step;

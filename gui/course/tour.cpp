@@ -49,6 +49,7 @@ class Tour : public Panel {
   Intent draw(const View& view) override {
     const Box& lit = view.regions.*kTourStops[place_].region;
     const Layer layer{"tour", view.regions.window};
+    const Mirror::Part part{"dialog"};
     dim_all_but(lit, view.regions.window);
     const Text words = plain(course_words("tour." + std::string{kTourStops[place_].name}));
     const float height = std::ceil(paragraph_height(words, kCardWidth - 2 * kPadding, Face::Body));

@@ -14,6 +14,7 @@ Intent draw_dialog(Panel& dialog, const View& view) {
   const Box& window = view.regions.window;
   const float width = 2 * std::floor(std::min(dialog.width(view), window.width() - 4 * kPadding) / 2);
   const Layer layer{"dialog", window};
+  const Mirror::Part part{"dialog"};
   fill(window, {Ink::Ground, 0.72F});
   const float height =
       std::min(dialog.height(view, width) + kTitleHeight + 1, window.height() - 4 * kPadding);

@@ -21,14 +21,18 @@ class Dialog : public Panel {
 
 using PathIntent = std::function<Intent(const std::string& path)>;
 
-[[nodiscard]] std::shared_ptr<Panel> open_dialog(const View& view);
-/// Asks for a scenario's file.
-[[nodiscard]] std::shared_ptr<Panel> pick_dialog(const View& view, std::string title, PathIntent use);
-/// Asks where to write a file with that extension (".svg"), and makes sure before replacing one.
-[[nodiscard]] std::shared_ptr<Panel> write_dialog(const View& view, std::string title, std::string extension,
-                                                  PathIntent write);
+// A desktop answers these three with a dialog of ours, and a browser with its own picker or a download.
+[[nodiscard]] Intent ask_for_scenario(const View& view);
+[[nodiscard]] Intent ask_for_course(const View& view, std::string title);
+/// `name` is the file's proposed name. No file is replaced without a yes.
+[[nodiscard]] Intent ask_to_write(const View& view, std::string title, const std::string& name,
+                                  PathIntent write);
+
+/// A name for a file about the branch on show, with that extension (".svg").
+[[nodiscard]] std::string proposed_name(const View& view, std::string_view extension);
 /// Saves the branch on show.
-[[nodiscard]] std::shared_ptr<Panel> save_dialog(const View& view, const Intent& then);
+[[nodiscard]] Intent ask_to_save(const View& view, const Intent& then);
+
 [[nodiscard]] std::shared_ptr<Panel> unsaved_dialog(Intent then);
 /// Asks for the parts of a step that the offer leaves open, then acts.
 [[nodiscard]] std::shared_ptr<Panel> step_dialog(Offer offer);

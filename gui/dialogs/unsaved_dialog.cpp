@@ -39,7 +39,7 @@ class UnsavedDialog : public Dialog {
   [[nodiscard]] Intent saving(std::size_t branch) const {
     return [branch, then = then_](App& app) {
       app.edit([&](Sandbox& sandbox) { sandbox.switch_to(branch); });
-      app.show_dialog(save_dialog(app.view(), {&App::when_saved, then}));
+      ask_to_save(app.view(), {&App::when_saved, then}).carry_out(app);
     };
   }
 

@@ -55,4 +55,10 @@ struct Box {
   }
 };
 
+/// In whole pixels.
+struct Size {
+  int width = 0;
+  int height = 0;
+};
+
 }  // namespace zksim::gui

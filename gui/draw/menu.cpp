@@ -48,12 +48,13 @@ bool menu_item(std::string_view text, const ItemLook& look) {
   const float note = look.note.empty() ? 0 : width_of(look.note, Face::Small) + 28;
   Box row = menu_row(kIndent + width_of(text, Face::Body) + note + 12, 28);
   if (!in_view(row)) return false;
-  const bool picked = look.enabled && selectable(row);
+  bool picked = look.enabled && selectable(row);
   const Point mark = row.take_left(kIndent).centre();
   if (look.checked) tick(mark, 10, Ink::Register);
   row.take_right(10);
   label(row.take_right(note), look.note, {Face::Small, Ink::Muted, Align::Right});
   label(row, text, {Face::Body, look.enabled ? Colour{Ink::Text} : Colour{Ink::Muted, 0.7F}});
+  picked |= look.enabled && mirror().add_control(text);
   if (picked) ImGui::CloseCurrentPopup();
   return picked;
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "gui/draw/mirror.h"
 #include "gui/draw/pointer.h"
 #include "gui/draw/ui.h"
 #include "gui/shell/fonts.h"
@@ -72,6 +73,7 @@ float width_of(std::string_view text, Face face) { return measure(one_line(text)
 
 Box label(const Box& box, std::string_view text, const Pen& pen) {
   std::string shown = one_line(text);
+  mirror().add_text(shown);
   if (measure(shown, pen.face) > box.width() + 0.5F) {
     tooltip(box, shown);
     shown = elided(shown, box.width(), pen.face);
@@ -109,6 +111,7 @@ float paragraph_height(const Text& text, float width, Face face) {
 }
 
 void paragraph(const Box& box, const Text& text, const Pen& pen) {
+  mirror().add_text(text.plain);
   std::vector<std::string_view> lines = lines_of(text, box.width(), pen.face);
   const auto room = static_cast<std::size_t>(std::max(1.F, (box.height() + 1) / line_height(pen.face)));
   const bool cut = lines.size() > room;

@@ -147,7 +147,7 @@ bool link(std::string_view text) {
   const Text words = plain(text);
   box.bottom = next_row(paragraph_height(words, box.width(), Face::Bold)).bottom;
   paragraph(box, words, {Face::Bold, {Ink::Register, hovered(box) ? 0.75F : 1}});
-  return clicked(box);
+  return mirror().add_control(text) || clicked(box);
 }
 
 void chip(const Box& box, std::string_view text, Ink ink, Look look, Face face) {
@@ -176,7 +176,7 @@ bool button(const Box& box, std::string_view text, bool primary) {
   fill(box, primary ? Colour{Ink::Register, 1 - lit} : Colour{Ink::Muted, 0.14F + lit}, 6);
   label(box.inset(8, 0), text,
         {primary ? Face::Bold : Face::Body, primary ? Ink::Panel : Ink::Text, Align::Centre});
-  return clicked(box);
+  return mirror().add_control(text) || clicked(box);
 }
 
 bool take_button(Box& row, std::string_view text, bool primary) {
@@ -188,7 +188,8 @@ bool take_button(Box& row, std::string_view text, bool primary) {
 bool hot_spot(const Box& box, std::string_view name) {
   note_shown(name, box, false);
   tooltip(box, name);
-  return selectable(box);
+  const bool pressed = mirror().add_control(name);
+  return selectable(box) || pressed;
 }
 
 bool selectable(const Box& box, bool current) {

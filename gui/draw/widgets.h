@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "gui/draw/mirror.h"
 #include "gui/draw/pointer.h"
 #include "gui/draw/text.h"
 #include "gui/draw/ui.h"

@@ -42,7 +42,7 @@ class ExportMenu : public Panel {
       const std::string extension{format.extension};
       if (!menu_item(tr("export" + extension), {.enabled = view.run.is_over()})) continue;
       const auto write = [format](const std::string& path) { return Intent{format.write, path}; };
-      intent = {&App::show_dialog, write_dialog(view, title(view), extension, write)};
+      intent = ask_to_write(view, title(view), proposed_name(view, extension), write);
     }
     return intent;
   }

@@ -5,6 +5,7 @@
 #include "gui/app/commands.h"
 #include "gui/draw/menu.h"
 #include "gui/draw/ui.h"
+#include "gui/shell/host.h"
 #include "sim/explain/captions/labels.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/source.h"
@@ -18,7 +19,9 @@ class FileMenu : public Panel {
 
   Intent draw(const View& view) override {
     Intent intent;
-    for (const std::string_view name : {"new", "open", "reload", "save"}) intent |= command_item(name, view);
+    for (const std::string_view name : {"new", "open"}) intent |= command_item(name, view);
+    if (!kInBrowser) intent |= command_item("reload", view);
+    intent |= command_item("save", view);
     if (!view.settings.recent.empty()) {
       menu_rule();
       menu_heading(tr("recent"));
@@ -26,6 +29,7 @@ class FileMenu : public Panel {
     for (const std::string& path : view.settings.recent) {
       if (menu_item(path_label(path))) intent |= {&App::open, path};
     }
+    if (kInBrowser) return intent;
     menu_rule();
     return intent |= command_item("quit", view);
   }

@@ -81,6 +81,7 @@ float CaptionPanel::height(const View& view, float width) {
 }
 
 void CaptionPanel::draw(const View& view) const {
+  const Mirror::Part part{"caption"};
   const Caption now = caption(view.record().event, view.program, view.language);
   fill(Box{view.regions.caption}.take_left(5), now.phase == Phase::None ? Ink::Muted : ink_of(now.phase),
        2.5F);

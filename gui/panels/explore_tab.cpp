@@ -1,11 +1,7 @@
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <future>
-#include <map>
-#include <mutex>
 
 #include "gui/app/app.h"
+#include "gui/app/search.h"
 #include "gui/draw/widgets.h"
 #include "sim/report/exploration.h"
 #include "sim/scenario/writer.h"
@@ -16,67 +12,24 @@ namespace {
 using Verdict = Exploration::Verdict;
 
 constexpr std::uint32_t kMostFaults = 2;
-constexpr std::uint64_t kRandomRuns = 10'000;
-constexpr std::size_t kListedOutcomes = 8;
 constexpr double kPollSeconds = 0.1;
 
-/// One search of one branch, on a thread of its own.
-class BackgroundSearch {
- public:
-  BackgroundSearch(const View& view, ExploreOptions options)
-      : branch_{view.sandbox.current()}, options_{std::move(options)} {
-    const auto scenario = std::make_shared<const Scenario>(view.sandbox.scenario_of(branch_));
-    text_ = scenario_json(*scenario);
-    options_.cancel = &cancelled_;
-    options_.progress = [this](const ExploreProgress& counts) {
-      const std::scoped_lock lock{mutex_};
-      progress_ = counts;
-    };
-    running_ = std::async(std::launch::async, [this, scenario] { return explore(scenario, options_); });
-  }
-  ~BackgroundSearch() { cancel(); }
-  BackgroundSearch(const BackgroundSearch&) = delete;
-  BackgroundSearch& operator=(const BackgroundSearch&) = delete;
+/// One search of one branch.
+struct BranchSearch {
+  std::size_t branch = 0;
+  std::string text;  // of the branch's scenario when the search began
+  std::unique_ptr<BackgroundSearch> work;
+  std::optional<SearchReport> report;
 
-  void cancel() { cancelled_ = true; }
-
-  /// True when the search has just ended.
-  bool collect() {
-    if (!running_.valid() || running_.wait_for(std::chrono::seconds{0}) != std::future_status::ready)
-      return false;
-    try {
-      found_ = running_.get();
-    } catch (const std::exception& error) {
-      found_ = {.verdict = Verdict::Undecided, .limit = error.what()};
-    }
-    return true;
-  }
-
-  [[nodiscard]] bool is_running() const { return running_.valid(); }
+  [[nodiscard]] bool is_running() const { return !report; }
   [[nodiscard]] bool is_about(const Sandbox& sandbox) const {
-    return branch_ < sandbox.branches() && scenario_json(sandbox.scenario_of(branch_)) == text_;
+    return branch < sandbox.branches() && scenario_json(sandbox.scenario_of(branch)) == text;
   }
-  [[nodiscard]] ExploreProgress progress() const {
-    const std::scoped_lock lock{mutex_};
-    return progress_;
-  }
-  [[nodiscard]] const ExploreOptions& options() const { return options_; }
-  [[nodiscard]] const Exploration& found() const { return found_; }
-
- private:
-  std::size_t branch_;
-  std::string text_;
-  ExploreOptions options_;
-  std::atomic<bool> cancelled_ = false;
-  mutable std::mutex mutex_;
-  ExploreProgress progress_;
-  Exploration found_;
-  std::future<Exploration> running_;  // last, so that the thread has ended before the rest goes
 };
 
 // At exit, a search must stop before the static objects that it uses are destroyed. Thread-local objects are
 // destroyed first, whereas a member of the panel would be static itself.
-thread_local std::unique_ptr<BackgroundSearch> search;
+thread_local std::optional<BranchSearch> search;
 
 bool has_race(const std::vector<Step>& steps) {
   return std::ranges::any_of(steps,
@@ -108,7 +61,7 @@ class ExploreTab : public Panel {
       races_ = has_race(view.scenario().steps);
       if (search && !search->is_about(view.sandbox)) search.reset();
     }
-    if (search && search->collect()) outcomes_.clear();
+    if (search && search->is_running()) search->report = search->work->collect();
     if (search && search->is_running()) wake_in(kPollSeconds);
     return {};
   }
@@ -121,7 +74,7 @@ class ExploreTab : public Panel {
     }
     if (!search) prose(say("about"), kMuted);
     draw_controls(view);
-    return search && !search->is_running() ? draw_result(search->found()) : Intent{};
+    return search && !search->is_running() ? draw_result(*search->report) : Intent{};
   }
 
  private:
@@ -144,46 +97,36 @@ class ExploreTab : public Panel {
     row.take_left(8);
     const bool some = button(row, say("random"));
     if (!all && !some) return;
-    search = std::make_unique<BackgroundSearch>(view, ExploreOptions{.faults = faults_,
-                                                                     .random_runs = some ? kRandomRuns : 0,
-                                                                     .seed = view.scenario().seed,
-                                                                     .max_witnesses = kListedOutcomes});
+    const std::size_t branch = view.sandbox.current();
+    const auto scenario = std::make_shared<const Scenario>(view.sandbox.scenario_of(branch));
+    search = {branch, scenario_json(*scenario), start_search({scenario, faults_, some})};
     wake_in(0);
   }
 
   void draw_progress() const {
     Box row = next_row(kControlHeight);
-    if (take_button(row, say("cancel"))) search->cancel();
+    if (take_button(row, say("cancel"))) search->work->cancel();
     label(row, say("running"), {Face::Bold});
     next_row(6);
-    prose(progress_text(search->progress(), language_), kMuted);
+    prose(progress_text(search->work->progress(), language_), kMuted);
   }
 
-  Intent draw_result(const Exploration& found) {
+  [[nodiscard]] Intent draw_result(const SearchReport& found) const {
+    const SearchReport::Words& words = found.words.at(language_);
     next_row(10);
     const Ink ink = found.verdict == Verdict::Holds   ? Ink::Session
                     : found.verdict == Verdict::Fails ? Ink::Fault
                                                       : Ink::Text;
-    prose(verdict_text(found, language_), {Face::Bold, ink});
+    prose(words.verdict, {Face::Bold, ink});
     Intent intent;
-    if (const std::optional<Counterexample>& failure = found.counterexample) {
-      prose(failure->message, {Face::Small});
-      if (failure->run && link(say("open"))) intent = open_as_branch(failure->run);
-    }
+    if (!found.failure.empty()) prose(found.failure, {Face::Small});
+    if (found.failing_run && link(say("open"))) intent = open_as_branch(found.failing_run);
     next_row(6);
-    prose(bounds_text(found, search->options(), language_), kMuted);
-    if (found.verdict == Verdict::Holds && !found.races.empty()) intent |= draw_outcomes(found.races.back());
-    return intent;
-  }
-
-  Intent draw_outcomes(const RaceOutcomes& race) {
-    std::string& text = outcomes_[language_];
-    if (text.empty()) text = outcomes_text(race, true, kListedOutcomes, language_);
-    prose(text, {Face::Small});
-    Intent intent;
-    for (std::size_t i = 0; i < std::min(kListedOutcomes, race.outcomes.size()); ++i) {
-      if (race.outcomes[i].run && link(say("outcome", {{"n", i + 1}})))
-        intent = open_as_branch(race.outcomes[i].run);
+    prose(words.bounds, kMuted);
+    if (!words.outcomes.empty()) prose(words.outcomes, {Face::Small});
+    for (std::size_t i = 0; i < found.outcome_runs.size(); ++i) {
+      if (found.outcome_runs[i] && link(say("outcome", {{"n", i + 1}})))
+        intent = open_as_branch(found.outcome_runs[i]);
     }
     return intent;
   }
@@ -192,7 +135,6 @@ class ExploreTab : public Panel {
   Language language_{};
   bool races_ = false;
   std::uint32_t faults_ = 0;
-  std::map<Language, std::string> outcomes_;
 };
 
 const Registered<ExploreTab> registered_explore_tab{Slot::Tab, "explore", 45};

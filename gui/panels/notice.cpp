@@ -13,6 +13,7 @@ Intent draw_notice(const Notice& notice, const View& view) {
   Box box = Box::around({view.regions.window.centre().x, view.regions.chart.bottom - height / 2 - 24},
                         width + buttons + 56, height + 28);
   const Layer layer{"notice", box.inset(-2, -2), Layer::Kind::Toast};
+  const Mirror::Part part{"notice"};
   const Ink ink = notice.error ? Ink::Fault : Ink::Session;
   fill(box, Ink::Card, kRadius);
   outline(box, ink, kRadius, 1.5F);

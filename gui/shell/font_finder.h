@@ -1,11 +1,12 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <cstdint>
+#include <optional>
 #include <string>
-#include <utility>
+#include <vector>
 
 #include "gui/draw/face.h"
+#include "gui/draw/geometry.h"
 
 namespace zksim::gui {
 
@@ -17,23 +18,29 @@ struct FontFile {
   bool thin = false;        // ImGui draws a variable font at its default weight, which may be a hairline
 };
 
-/// Asks fontconfig which installed font draws a character, and reads each file once.
+[[nodiscard]] float height_per_em(const std::string& font_bytes, int index);
+[[nodiscard]] bool has_glyph(const FontFile& font, char32_t character);
+
+/// The picture of a character that is in no font file. Lengths are in pixels.
+struct PaintedGlyph {
+  Size size;
+  Point corner;  // the picture's top left, from the pen's place on the baseline
+  float advance = 0;
+  std::vector<std::uint8_t> coverage;  // row by row
+};
+
+/// Knows which font draws a character.
 class FontFinder {
  public:
-  FontFinder();
-  ~FontFinder();
+  virtual ~FontFinder() = default;
 
   /// The best font that draws the character, or null if none does.
-  [[nodiscard]] const FontFile* find(const FaceSpec& face, char32_t character);
-
- private:
-  struct Rankings;
-
-  const FontFile& open(const std::string& path, int index, const FaceSpec& face);
-
-  std::unique_ptr<Rankings> rankings_;
-  std::map<std::string, std::string> bytes_;
-  std::map<std::pair<std::string, int>, FontFile> fonts_;
+  [[nodiscard]] virtual const FontFile* find(const FaceSpec& face, char32_t character) = 0;
+  /// For a character that no font draws, if the host has another way.
+  [[nodiscard]] virtual std::optional<PaintedGlyph> paint(const FaceSpec& /*face*/, char32_t /*character*/,
+                                                          float /*pixels_per_point*/) {
+    return std::nullopt;
+  }
 };
 
 }  // namespace zksim::gui

@@ -5,6 +5,8 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -18,7 +20,10 @@ namespace zksim::gui {
 /// The glyph atlas. It holds only the characters that have been asked for: all of Chinese would take seconds.
 class Fonts {
  public:
-  Fonts();
+  explicit Fonts(std::unique_ptr<FontFinder> finder);
+
+  /// Looks for each character afresh, as after a font has been added.
+  void reset();
 
   /// The font for drawing `text`. Characters that it lacks make the atlas stale.
   [[nodiscard]] ImFont* get(Face face, std::string_view text = {});
@@ -35,12 +40,13 @@ class Fonts {
   struct Loaded {
     std::bitset<IM_UNICODE_CODEPOINT_MAX + 1> asked;
     std::vector<FontPart> parts;
+    std::map<ImWchar, PaintedGlyph> painted;
     ImFont* font = nullptr;
   };
 
   void add(Face face, ImWchar character);
 
-  FontFinder finder_;
+  std::unique_ptr<FontFinder> finder_;
   std::array<Loaded, kFaces.size()> faces_;
   std::set<std::uint32_t> missing_;
   float scale_ = 1;

@@ -1,7 +1,5 @@
 #include "gui/shell/imgui_version.h"
 
-#include <GLFW/glfw3.h>
-#include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
@@ -56,10 +54,30 @@ ImFont* AtlasBuilder::add(const FontPart& part, float points, ImFontConfig& conf
 void AtlasBuilder::upload() {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Flags |= ImFontAtlasFlags_NoMouseCursors | ImFontAtlasFlags_NoPowerOfTwoHeight;
-  ImGui_ImplOpenGL3_NewFrame();  // the first call builds and uploads the atlas
-  if (atlas.IsBuilt()) return;
+  for (const Painted& painted : painted_)
+    atlas.AddCustomRectRegular(painted.glyph->size.width, painted.glyph->size.height);
+  unsigned char* pixels = nullptr;
+  int width = 0;
+  atlas.GetTexDataAsAlpha8(&pixels, &width, nullptr);  // builds the atlas
+  for (int i = 0; const auto& [font, character, glyph] : painted_) {
+    const ImFontAtlasCustomRect& place = *atlas.GetCustomRectByIndex(i++);
+    for (std::size_t row = 0; row < place.Height; ++row) {
+      std::copy_n(&glyph->coverage[row * place.Width], place.Width,
+                  &pixels[(place.Y + row) * static_cast<std::size_t>(width) + place.X]);
+    }
+    ImVec2 from;
+    ImVec2 to;
+    atlas.CalcCustomRectUV(&place, &from, &to);
+    const Point corner = glyph->corner + Point{0, std::round(font->Ascent)};
+    font->AddGlyph(nullptr, character, corner.x, corner.y, corner.x + static_cast<float>(place.Width),
+                   corner.y + static_cast<float>(place.Height), from.x, from.y, to.x, to.y, glyph->advance);
+  }
+  for (ImFont* font : atlas.Fonts) {
+    if (font->DirtyLookupTables) font->BuildLookupTable();
+  }
   ImGui_ImplOpenGL3_DestroyFontsTexture();
-  ImGui_ImplOpenGL3_CreateFontsTexture();
+  ImGui_ImplOpenGL3_NewFrame();  // the first call makes the texture, along with the shaders
+  if (atlas.TexID == nullptr) ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
 #endif
@@ -74,16 +92,11 @@ void set_mouse(Point place, bool left, bool right) {
   io.AddMouseButtonEvent(ImGuiMouseButton_Right, right);
 }
 
-// The back end would give an old key the modifiers that are down now.
-void tell_key(GLFWwindow* window, int key, int scancode, int action, int mods) {
-  ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, mods);
-  const auto tell = [&](ImGuiKey modifier, int bit, int left_key, int right_key) {
-    const bool is_it = key == left_key || key == right_key;
-    ImGui::GetIO().AddKeyEvent(modifier, is_it ? action != GLFW_RELEASE : (mods & bit) != 0);
-  };
-  tell(ImGuiMod_Ctrl, GLFW_MOD_CONTROL, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
-  tell(ImGuiMod_Shift, GLFW_MOD_SHIFT, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
-  tell(ImGuiMod_Alt, GLFW_MOD_ALT, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
+void set_modifiers(Modifiers held) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.AddKeyEvent(ImGuiMod_Ctrl, held.control);
+  io.AddKeyEvent(ImGuiMod_Shift, held.shift);
+  io.AddKeyEvent(ImGuiMod_Alt, held.alt);
 }
 
 #else
@@ -95,8 +108,11 @@ void set_mouse(Point place, bool left, bool right) {
   io.MouseDown[ImGuiMouseButton_Right] = right;
 }
 
-void tell_key(GLFWwindow* window, int key, int scancode, int action, int mods) {
-  ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, mods);
+void set_modifiers(Modifiers held) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.KeyCtrl = held.control;
+  io.KeyShift = held.shift;
+  io.KeyAlt = held.alt;
 }
 
 #endif

@@ -9,8 +9,7 @@
 
 #include "gui/draw/geometry.h"
 #include "gui/shell/font_finder.h"
-
-struct GLFWwindow;
+#include "gui/shell/input.h"
 
 // All that differs between releases of Dear ImGui, and all use of its internals, which any release may
 // change.
@@ -27,12 +26,23 @@ class AtlasBuilder {
  public:
   explicit AtlasBuilder(float pixels_per_point);
   ImFont* add(const std::vector<FontPart>& parts, float em);
+  /// The glyph must live until `upload`.
+  void add(ImFont& font, ImWchar character, const PaintedGlyph& glyph) {
+    painted_.push_back({&font, character, &glyph});
+  }
   void upload();
 
  private:
+  struct Painted {
+    ImFont* font;
+    ImWchar character;
+    const PaintedGlyph* glyph;
+  };
+
   ImFont* add(const FontPart& part, float points, ImFontConfig& config);
 
   float scale_;
+  std::vector<Painted> painted_;            // only the web build has any, and its ImGui is the older one
   std::list<std::vector<ImWchar>> ranges_;  // ImGui reads them in `upload`
 };
 
@@ -44,8 +54,8 @@ void add_text(ImDrawList& list, ImFont& font, Point start, ImU32 colour, std::st
 
 /// Call this after the back end's NewFrame, which would give ImGui only the mouse's latest state.
 void set_mouse(Point place, bool left, bool right);
-/// Passes ImGui a key event from GLFW, which may be some frames old.
-void tell_key(GLFWwindow* window, int key, int scancode, int action, int mods);
+/// Call this after passing on a key, which may be some frames old: a back end tells of the modifiers of now.
+void set_modifiers(Modifiers held);
 
 /// Describes the ImGui window that is being drawn.
 struct CurrentWindow {

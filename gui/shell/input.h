@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cfloat>
 #include <deque>
 #include <functional>
 #include <string>
 
 #include "gui/draw/geometry.h"
-
-struct GLFWwindow;
 
 namespace zksim::gui {
 
@@ -15,15 +12,31 @@ namespace zksim::gui {
 struct FrameInput {
   std::string chord;    // the key pressed: "Space", "Shift+Right", "Ctrl+S"
   std::string dropped;  // a file's path
+  std::string pressed;  // the id of a control that was pressed in the mirror (gui/draw/mirror.h)
   bool close = false;
 };
+
+struct Modifiers {
+  bool control = false;
+  bool shift = false;
+  bool alt = false;
+};
+
+/// `key` is a name such as "Space", or what the key types.
+[[nodiscard]] std::string chord_name(std::string key, Modifiers held);
 
 /// Queues input and hands it out a frame at a time, so that a slow frame loses no click or key.
 class Input {
  public:
-  explicit Input(GLFWwindow* window);
-  Input(const Input&) = delete;
-  Input& operator=(const Input&) = delete;
+  using Effect = std::function<void(FrameInput&)>;
+
+  /// Gets a frame to itself.
+  void push(Effect effect) { queue_.push_back({false, std::move(effect)}); }
+  /// Consecutive motions are applied in one frame.
+  void push_motion(Effect effect) { queue_.push_back({true, std::move(effect)}); }
+  void move_mouse(Point place);
+  void lose_mouse();
+  void set_button(bool is_right, bool is_down);
 
   [[nodiscard]] bool waiting() const { return !queue_.empty(); }
   /// `points` is the factor from the window's own coordinates to points.
@@ -31,18 +44,11 @@ class Input {
 
  private:
   struct Item {
-    bool motion = false;  // consecutive motions are applied in one frame
-    std::function<void(Input&)> apply;
+    bool motion = false;
+    Effect effect;
   };
 
-  static void push(GLFWwindow* window, Item item);
-  void listen_to_mouse();
-  void listen_to_keys();
-  void listen_to_window();
-
-  GLFWwindow* window_;
   std::deque<Item> queue_;
-  FrameInput frame_;
   bool inside_ = false;
   Point mouse_;
   bool left_ = false;

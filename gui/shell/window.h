@@ -1,52 +1,54 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "gui/shell/fonts.h"
 #include "gui/shell/input.h"
-#include "gui/shell/pictures.h"
 
 namespace zksim::gui {
 
-/// The desktop window, with OpenGL and Dear ImGui set up in it.
+inline constexpr Size kDesigned{1440, 900};
+
+/// A surface that Dear ImGui draws on with OpenGL: a desktop's window, or a page's canvas.
 class Window {
  public:
-  /// Without a size it fits the screen. Throws BadInput if there is no display.
-  Window(std::optional<Size> size, bool visible);
-  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  virtual ~Window();
 
   [[nodiscard]] Fonts& fonts() { return fonts_; }
-  [[nodiscard]] bool has_input() const { return input_.waiting(); }
-  /// Sleeps until something happens, for at most so many seconds.
-  void wait(double seconds);
+  [[nodiscard]] Input& input() { return input_; }
 
   [[nodiscard]] FrameInput begin_frame(float zoom);
   void end_frame();
   /// These draw the frame that ended last.
-  void present();
-  [[nodiscard]] Picture picture() const;
+  virtual void present() = 0;
+  virtual void save_png(const std::string& path) = 0;
 
-  void set_title(const std::string& title);
-  void toggle_full_screen();
+  virtual void set_title(const std::string& title) = 0;
+  virtual void toggle_full_screen() = 0;
 
- private:
-  struct Closer {
-    void operator()(GLFWwindow* window) const;
+ protected:
+  struct Surface {
+    Size pixels;
+    float density = 1;          // the pixels in a point, by the user's system
+    float pixels_per_unit = 1;  // of the mouse's coordinates
   };
 
-  [[nodiscard]] Size pixels() const;
-  [[nodiscard]] float scale(float zoom) const;
-  void render() const;
+  explicit Window(std::unique_ptr<FontFinder> finder);
 
-  std::unique_ptr<GLFWwindow, Closer> window_;
-  std::optional<Size> hidden_size_;  // a hidden window draws pictures of just this size
+  /// Called as each frame begins.
+  [[nodiscard]] virtual Surface prepare_frame() = 0;
+  void render() const;
+  [[nodiscard]] Size drawn() const { return drawn_; }
+
+ private:
+  [[nodiscard]] float scale(float zoom, float density) const;
+
   Fonts fonts_;
   Input input_;
-  std::string title_;
   Size drawn_;
-  Size windowed_;
 };
 
 }  // namespace zksim::gui

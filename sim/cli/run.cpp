@@ -3,13 +3,15 @@
 #include "sim/check/expectations.h"
 #include "sim/cli/command.h"
 #include "sim/platform/github_actions.h"
+#include "sim/platform/text.h"
 #include "sim/play/outcomes.h"
 #include "sim/report/exports.h"
 #include "sim/report/story.h"
+#include "sim/scenario/link.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
 
-// `zksim run`: plays one scenario, and prints it as a story, a diagram or each step's outcome.
+// `zksim run`: plays one scenario, and prints it as a story, a diagram, a link or each step's outcome.
 namespace zksim {
 namespace {
 
@@ -92,7 +94,8 @@ class RunCommand : public Command {
          .target = &format_,
          .help = "What to print",
          .value = "FORMAT",
-         .choices = {"story", "json", "svg", "mermaid", "dot"}},
+         .choices = {"story", "json", "svg", "mermaid", "dot", "link"}},
+        {"--site", &site_, "For a link: the address of zksim's page", "URL"},
         {"--detail", &detail_,
          "How much to tell: calls and callbacks; also each stage of a watch; or every event, from the "
          "start-up",
@@ -103,7 +106,13 @@ class RunCommand : public Command {
   }
 
   Exit run(const Context& context) override {
+    if ((format_ == "link") == site_.empty())
+      throw BadInput{"--format link and --site URL go together: a link needs the address of zksim's page"};
     const Program program{load_scenario(file_)};
+    if (format_ == "link") {
+      context.out << safe_for_ci_log(make_link(printable(site_), program.scenario())) << '\n';
+      return Exit::Holds;
+    }
     const Ending ending =
         format_ == "json" ? print_outcomes(program, limit_.limits(), context.out) : tell(program, context);
     context.out.flush();
@@ -135,6 +144,7 @@ class RunCommand : public Command {
 
   std::string file_;
   std::string format_ = "story";
+  std::string site_;
   std::string detail_ = "normal";
   std::string theme_ = "light";
   ActionLimit limit_;

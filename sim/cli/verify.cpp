@@ -10,6 +10,7 @@
 #include "sim/cli/output.h"
 #include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"
+#include "sim/platform/parallel.h"
 #include "sim/platform/process.h"
 #include "sim/platform/text.h"
 #include "sim/report/file_report.h"

@@ -10,6 +10,7 @@
 #include "sim/platform/embedded.h"
 #include "sim/platform/file.h"
 #include "sim/platform/text.h"
+#include "sim/scenario/link.h"
 
 namespace zksim {
 namespace {
@@ -57,13 +58,14 @@ Source open_bundled(const std::string& typed) {
 }
 
 Source open_file(const std::string& name) {
+  if (is_shared_link(name) && !path_exists(name)) return open_link(name);
   if (name == "-") return {.name = "<stdin>", .text = read_standard_input()};
   return {.name = name, .text = read_file(name), .origin = Origin::File};
 }
 
 Source open_source(const std::string& name) {
   const bool is_missing = file_type(name) == FileType::Missing && !is_link(name);
-  if (name == "-" || !is_missing) return open_file(name);
+  if (name == "-" || !is_missing || is_shared_link(name)) return open_file(name);
   if (is_scenario_file_name(name)) throw BadInput{name, {}, "no such file"};
   return open_bundled(name);
 }
@@ -89,6 +91,8 @@ std::string read_beside(const Source& source, std::string_view file) {
     if (!bytes) throw BadInput{path, {}, "no such bundled file"};
     return std::string{*bytes};
   }
+  if (source.origin == Origin::Link)
+    throw BadInput{path, {}, "is a file, and a link must hold its own script"};
   if (!is_inside(path, path_beside(source, ".")))
     throw BadInput{path, {}, "is outside the scenario's folder; a script must be in that folder or below it"};
   if (path_exists(path) && !is_plain_file(path)) throw BadInput{path, {}, "is not a regular file"};

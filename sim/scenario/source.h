@@ -10,7 +10,7 @@
 
 namespace zksim {
 
-enum class Origin : std::uint8_t { Text, File, Bundled };
+enum class Origin : std::uint8_t { Text, File, Bundled, Link };
 
 /// A scenario's text and where it came from, which is also where its script is looked for.
 struct Source {
@@ -24,7 +24,8 @@ struct Source {
 /// scenario.
 [[nodiscard]] bool is_scenario_file_name(std::string_view name);
 
-/// `name` is a path, "-" for standard input, or a bundled scenario: "lessons/one-shot", or just "one-shot".
+/// `name` is a path, "-" for standard input, a shared link, or a bundled scenario: "lessons/one-shot", or
+/// just "one-shot".
 [[nodiscard]] Source open_source(const std::string& name);
 
 /// The same, but never a bundled scenario.

@@ -60,7 +60,7 @@ bool Reduction::awaits_fault(const Execution& execution, ClientId client) const 
                        if (!strand.lane) return false;
                        const Lane& lane = program_[strand.lane];
                        return (!lane.client || lane.client == client) &&
-                              std::any_of(lane.steps.begin() + strand.next, lane.steps.end(), strikes_client);
+                              std::ranges::any_of(std::span{lane.steps}.subspan(strand.next), strikes_client);
                      });
 }
 

@@ -25,7 +25,7 @@ class InFlight {
   /// Ends the oldest arrow that matches the record, and gives its index.
   std::optional<std::uint32_t> end(Track& track, std::uint32_t record, const Timeline& timeline) {
     const Event& event = timeline.event(record);
-    const auto head = marks_.begin() + head_;
+    const auto head = marks_.begin() + static_cast<std::ptrdiff_t>(head_);
     const auto found = std::find_if(head, marks_.end(), [&](std::uint32_t mark) {
       const Event& sent = timeline.event(track[mark].first);
       return sent.type == event.type && (sent.type != EventType::None || sent.xid == event.xid);

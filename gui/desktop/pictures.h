@@ -6,16 +6,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "gui/draw/geometry.h"
 #include "sim/explain/palette.h"
 
 struct GifFileType;
 
 namespace zksim::gui {
-
-struct Size {
-  int width = 0;
-  int height = 0;
-};
 
 struct Picture {
   Size size;

@@ -140,37 +140,27 @@ class FileDialog : public Dialog {
   bool focus_ = true;
 };
 
+Intent show_file_dialog(const View& view, FileRequest request) {
+  return {&App::show_dialog, std::make_shared<FileDialog>(std::move(request), first_folder(view))};
+}
+
 }  // namespace
 
-std::shared_ptr<Panel> open_dialog(const View& view) {
+Intent ask_for_scenario(const View& view) {
   const auto open = [](const std::string& path) { return Intent{&App::open, path}; };
-  return pick_dialog(view, tr("openTitle"), open);
+  return show_file_dialog(view, {tr("openTitle"), ".json", "", open});
 }
 
-std::shared_ptr<Panel> pick_dialog(const View& view, std::string title, PathIntent use) {
-  return std::make_shared<FileDialog>(FileRequest{std::move(title), ".json", "", std::move(use)},
-                                      first_folder(view));
+Intent ask_for_course(const View& view, std::string title) {
+  const auto open_folder = [](const std::string& lesson) {
+    return Intent{&App::open, fs::path{absolute_path(lesson)}.parent_path().string()};
+  };
+  return show_file_dialog(view, {std::move(title), ".json", "", open_folder});
 }
 
-std::shared_ptr<Panel> write_dialog(const View& view, std::string title, std::string extension,
-                                    PathIntent write) {
-  std::string name = view.name.empty() ? "sandbox" : fs::path{view.name}.stem().string();
-  // A learner's moves are seldom meant to become part of the lesson.
-  const bool of_lesson = extension == ".json" && (view.study != nullptr || view.scenario().lesson);
-  if (view.sandbox.current() > 0 || of_lesson)
-    name += "-branch-" + std::to_string(view.sandbox.current() + 1);
-  name += extension;
-  const bool saves_branch = extension == ".json";
-  return std::make_shared<FileDialog>(
-      FileRequest{std::move(title), std::move(extension), name, std::move(write), saves_branch},
-      first_folder(view));
-}
-
-std::shared_ptr<Panel> save_dialog(const View& view, const Intent& then) {
-  return write_dialog(view, tr("saveTitle", {{"branch", branch_name(view, view.sandbox.current())}}), ".json",
-                      [then](const std::string& path) {
-                        return Intent{&App::save, path} |= then;
-                      });
+Intent ask_to_write(const View& view, std::string title, const std::string& name, PathIntent write) {
+  const std::string extension = fs::path{name}.extension();
+  return show_file_dialog(view, {std::move(title), extension, name, std::move(write), extension == ".json"});
 }
 
 }  // namespace zksim::gui

@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-#include "gui/app/frame_loop.h"
 #include "gui/app/open_scenario.h"
+#include "gui/desktop/desktop_loop.h"
 #include "gui/draw/ui.h"
 #include "sim/cli/exit.h"
 #include "sim/cli/options.h"
@@ -12,6 +12,7 @@
 #include "sim/platform/file.h"
 #include "sim/platform/github_actions.h"
 #include "sim/platform/text.h"
+#include "sim/scenario/link.h"
 
 namespace zksim::gui {
 namespace {
@@ -48,7 +49,8 @@ Usage usage(LaunchOptions& to) {
   return {"zksim-gui",
           "Watch ZooKeeper's watchers at work",
           {{"FILE", &to.file,
-            "A scenario's file, - for standard input, a bundled scenario's name, or a folder of lessons"},
+            "A scenario's file, - for standard input, a bundled scenario's name, a shared link, or a folder "
+            "of lessons"},
            {"--event", &to.event, "Start at this event, counting from 1", "N"},
            {"--lang", &to.language, "The language", "LANGUAGE", choices_of<Language>()},
            {"--theme", &to.theme, "The colours", "THEME", choices_of<Theme>()},
@@ -109,7 +111,8 @@ void check_outputs(const LaunchOptions& arguments, const Course& course) {
   check_output(arguments.inspect, {R"({"frame": )"}, arguments.force, inputs);
 }
 
-void run(const LaunchOptions& arguments) {
+void run(LaunchOptions arguments) {
+  if (const auto event = linked_event(arguments.file); event && !arguments.event) arguments.event = *event;
   const std::optional<Size> size = parse_size(arguments.size);
   Classroom classroom = classroom_for(arguments);
   check_outputs(arguments, classroom.course);
@@ -122,8 +125,8 @@ void run(const LaunchOptions& arguments) {
   if (arguments.event || !arguments.is_interactive()) app.work(kNotSoon);
   if (arguments.event) go_to_event(app, *arguments.event);
   if (!arguments.tab.empty()) app.show_tab(arguments.tab);
-  Window window{size, arguments.is_interactive()};
-  FrameLoop loop{window, app, arguments.inspect};
+  DesktopWindow window{size, arguments.is_interactive()};
+  DesktopLoop loop{window, app, arguments.inspect};
   if (!arguments.screenshot.empty()) loop.screenshot(arguments.screenshot);
   if (!arguments.film.empty()) loop.film(arguments.film);
   if (arguments.is_interactive()) loop.run();

@@ -1,4 +1,4 @@
-#include "gui/shell/pictures.h"
+#include "gui/desktop/pictures.h"
 
 #include <gif_lib.h>
 #include <png.h>
