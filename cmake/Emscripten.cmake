@@ -5,6 +5,7 @@ set(third_party "${PROJECT_BINARY_DIR}/tools/sources")
 # Lua raises errors with longjmp, which has to use the same mechanism as C++ exceptions.
 add_compile_options(-fwasm-exceptions -sSUPPORT_LONGJMP=wasm "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 add_link_options(-fwasm-exceptions -sSUPPORT_LONGJMP=wasm -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH)
+add_link_options(-Wno-version-check)  # web/install chooses a Binaryen that works
 
 # Libraries of headers alone are the system's own. Each is linked into one folder, since the rest of /usr/include is
 # for another C library.

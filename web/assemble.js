@@ -55,7 +55,7 @@ function cutFonts(text) {
     { file: `${noto}-Regular.ttc`, index: traditional, unicodes: codes(text, 0x100), isChinese: true },
     { file: `${noto}-Bold.ttc`, index: traditional, unicodes: codes(text, 0x100), bold: true, isChinese: true },
   ].map(({ file, index = 0, unicodes, bold = false, mono = false, isChinese = false }, place) => ({
-    bytes: execFileSync('hb-subset', [file, `--face-index=${index}`, `--unicodes=${unicodes}`, '--no-hinting',
+    bytes: execFileSync('hb-subset', [file, `--face-index=${index}`, `--unicodes=${unicodes}`, '--no-hinting', '--output-file=-',
       '--desubroutinize', '--layout-features=', '--drop-tables+=GSUB,GPOS,GDEF,BASE,VORG,vhea,vmtx'], { maxBuffer: 1 << 26 }),
     font: { path: `/fonts/${place}`, bold, mono, isChinese },
   }));

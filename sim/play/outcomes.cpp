@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tsl/robin_map.h>
+
 #include <algorithm>
 
 #include "sim/model/world.h"
@@ -101,9 +103,13 @@ ByName<std::string> tree(const Pool& pool, const World& world) {
 
 ByName<Callbacks> callbacks(const Program& program, std::span<const Event> started) {
   ByName<Callbacks> clients;
+  tsl::robin_map<std::uint32_t, HandleId> last_handles;  // by client
   for (const Event& event : started) {
     Callbacks& runs = clients[program.name(event.client)];
-    if (runs.empty() || !event.is_any_order()) runs.emplace_back();
+    // A client's old and new handles each have an EventThread, and one may run between two callbacks of the
+    // other.
+    const bool same_thread = std::exchange(last_handles[event.client.index], event.handle) == event.handle;
+    if (!same_thread || !event.is_any_order()) runs.emplace_back();
     runs.back().push_back(callback_text(event, program.pool()));
   }
   return clients;

@@ -215,6 +215,10 @@ TEST_CASE("every timed run of the steps after a race is explored") {
   check_many(check_later_steps, 10, 1'000, GENERATE(Logic::Steps, Logic::Script));
 }
 
+TEST_CASE("a new handle's callback may come between two of the old handle's, in either of their orders") {
+  CHECK(check_race(302, 2'000, Logic::Script));
+}
+
 TEST_CASE("the same on 1,000 races", "[.soundness]") { check_many(check_race, 1'000, 2'000, Logic::Steps); }
 TEST_CASE("the same on 1,000 races of scripts", "[.soundness]") {
   check_many(check_race, 1'000, 2'000, Logic::Script);

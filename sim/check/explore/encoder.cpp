@@ -130,12 +130,15 @@ void Encoder::put_strands(ClientId client) {
 
 void Encoder::put_step_callbacks(ClientId client) {
   if (!facts().callbacks) return;
+  HandleId last;
   for (const Event& event : execution_->step_events) {
     if (event.kind == EventKind::StepStarted) put(0);
     if (event.kind != EventKind::CallbackStarted || event.client != client) continue;
-    put_bytes(true, event.type, event.state, event.op, event.code, event.is_any_order());
+    const bool same_thread = std::exchange(last, event.handle) == event.handle;
+    put_bytes(true, event.type, event.state, event.op, event.code, same_thread && event.is_any_order());
     put(event.watcher, event.path);
   }
+  if (survey_.reconnects) put(last == execution_->state.world.clients[client].handle);
   put(kEnd);
 }
 

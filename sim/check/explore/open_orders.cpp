@@ -49,7 +49,10 @@ bool OrderLabels::observes_timing(ClientId client, PathId path, EventType type) 
 
 Labels OrderLabels::of_watchers(const OpenOrder& order) const {
   Labels labels = usual_order(order.items.size());
-  if (is_order_observed(order.client)) return labels;
+  // The callback of a client's new handle may come between two of its old handle's, and so show their order.
+  const StepFacts& facts = survey_.steps[state_.step_of_orders()];
+  if (is_order_observed(order.client) || (facts.explored && facts.callbacks && survey_.reconnects))
+    return labels;
   const auto is_active = [&](const OpenOrder::Item& item) {
     return reacts(order.client, item.watcher, item.type, item.state);
   };
