@@ -18,10 +18,8 @@ const code = fs.readFileSync(`${build}/bin/zksim-gui.wasm`);
 
 /** The regular files in a folder and below it that are not hidden, as relative paths. @param {string} folder */
 function filesIn(folder) {
-  return fs.readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => path.relative(folder, path.join(entry.parentPath, entry.name)))
-    .filter((name) => !/(^|\/)\./.test(name))
+  return fs.readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => !/(^|\/)\./.test(name) && fs.statSync(path.join(folder, name)).isFile())
     .sort();
 }
 
@@ -31,7 +29,7 @@ async function readCourse(folder) {
   const name = path.basename(folder);
   const program = await startProgram(createRequire(import.meta.url)(runtimeFile), await WebAssembly.compile(code));
   const files = new Map(filesIn(folder)
-    .filter((file) => /^[^/]*\.jsonc?$|\.lua$/i.test(file))
+    .filter((file) => /^[^/]*\.json$|\.lua$/.test(file))
     .map((file) => [`${name}/${file}`, fs.readFileSync(path.join(folder, file))]));
   for (const [file, bytes] of files) program.writeFile(file, bytes);
   program.call('checkCourse', name);

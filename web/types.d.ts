@@ -3,6 +3,7 @@
 declare module 'zksim-program' {
   export interface FileSystem {
     mkdirTree(path: string): void;
+    unlink(path: string): void;
     chdir(path: string): void;
     writeFile(path: string, data: Uint8Array | string): void;
     readFile(path: string): Uint8Array<ArrayBuffer>;

@@ -320,12 +320,13 @@ void App::go_to_shared(std::size_t event) {
   const std::size_t record = std::clamp<std::size_t>(event, 1, view().records.size()) - 1;
   const int steps = view().records[record].step + 1;
   begin_study(static_cast<std::size_t>(steps));
+  if (const Study* study = document_->study()) settings_.detail = detail_for(study->lesson());
   seek(record);
 }
 
 void App::load(const std::string& name) {
   if (const auto event = linked_event(name))
-    return set_document(OpenScenario::open(name), {&App::go_to_shared, *event});
+    return set_document(OpenScenario::open(name, &classroom_), {&App::go_to_shared, *event});
   set_document(OpenScenario::open(name, &classroom_), &App::go_to_opening);
   begin_study();
   if (const Study* study = document_->study()) settings_.detail = detail_for(study->lesson());
@@ -346,6 +347,8 @@ void App::open_course(const std::string& folder) {
 }
 
 void App::finish_unit(Score score) {
+  // A link that is not of the course has no name to keep a score under.
+  if (!document_->link().empty() && classroom_.course.find(document_->name()) == nullptr) return;
   classroom_.gradebook.finish(document_->name(), score);
   report_gradebook_error();
 }

@@ -43,6 +43,8 @@ class App {
   void set_playing(bool playing);
   /// Plays one top-level step at reading pace, and stops when it has settled.
   void play_step(std::size_t step);
+  /// For a long run that is not over yet.
+  void set_run_stopped(bool stopped) { run_->set_stopped(stopped); }
 
   // The selection.
   /// Goes to the record, and lights up its causes and effects.

@@ -102,8 +102,8 @@ void FrameLoop::show_frame() {
   window_.set_title(printable(scenario_title(app_.view())) + " – zksim");
   window_.present();
   inspect();
-  if (app_.view().run.is_over()) return;
-  app_.work(kSliceSeconds);
+  if (app_.view().run.is_over() || app_.view().run.is_stopped()) return;
+  app_.carry_out({&App::work, kSliceSeconds});
   wake_in(0);
 }
 

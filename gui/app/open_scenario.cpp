@@ -12,17 +12,32 @@ bool is_bundled_lesson(const std::string& name, const Classroom& classroom) {
   return classroom.is_bundled && unit != nullptr && unit->name() == name;
 }
 
+/// The course's lesson that the link holds, so that taking it counts as progress; or else the link's own
+/// text.
+Source lesson_or_link(const Source& link, const Classroom& classroom) {
+  const Narration title = read_scenario(link).title;
+  for (const Unit* unit : classroom.course.units()) {
+    if (unit->scenario->title != title || (!classroom.is_bundled && !is_plain_file(unit->name()))) continue;
+    Source own = classroom.is_bundled ? open_bundled(unit->name()) : open_file(unit->name());
+    const Scenario scenario = read_scenario(own);
+    if (OriginalText{own, scenario}.standalone_text(scenario) == link.text) return own;
+  }
+  return link;
+}
+
 }  // namespace
 
 std::unique_ptr<OpenScenario> OpenScenario::open(const std::string& name, const Classroom* classroom) {
   const std::string stamp =
       modification_stamp(name);  // first, so that a write during the reading is not missed
-  const Source source =
+  Source source =
       classroom != nullptr && is_bundled_lesson(name, *classroom) ? open_bundled(name) : open_source(name);
+  const bool is_link = source.origin == Origin::Link;
+  if (is_link && classroom != nullptr) source = lesson_or_link(source, *classroom);
   auto document = std::make_unique<OpenScenario>(read_scenario(source), source.name);
   document->original_ = std::make_shared<OriginalText>(source, document->sandbox_.scenario());
   document->sandbox_.set_original(document->original_);
-  if (source.origin == Origin::Link) document->link_ = name;
+  if (is_link) document->link_ = name;
   if (source.origin != Origin::File || !is_plain_file(name)) return document;
   document->files_.push_back({name, stamp});
   if (const auto& script = document->sandbox_.scenario().script; script && !script->file.empty()) {

@@ -10,10 +10,11 @@ ShownRun::ShownRun(std::shared_ptr<History> history, std::shared_ptr<Judge> judg
 void ShownRun::play(double seconds) {
   constexpr std::uint64_t kActions = 256;
   const double began = monotonic_seconds();
-  while (judge_->play(kActions)) {
-    if (monotonic_seconds() - began > seconds) return;
-  }
-  judgement_ = judge_->judgement();
+  bool has_more = true;
+  stopped_ = true;  // and it stays so if playing throws
+  while (has_more && monotonic_seconds() - began <= seconds) has_more = judge_->play(kActions);
+  if (!has_more) judgement_ = judge_->judgement();
+  stopped_ = false;
 }
 
 const Inquiry* ShownRun::inquiry() const {

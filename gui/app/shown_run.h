@@ -17,6 +17,9 @@ class ShownRun {
 
   /// Plays on for about so long.
   void play(double seconds);
+  /// A run that the user has stopped, or that has met an error, plays no further until it is told to.
+  void set_stopped(bool stopped) { stopped_ = stopped; }
+  [[nodiscard]] bool is_stopped() const { return stopped_; }
 
   [[nodiscard]] const History& history() const { return *history_; }
   [[nodiscard]] bool is_over() const { return judgement_.has_value(); }
@@ -29,6 +32,7 @@ class ShownRun {
   std::shared_ptr<History> history_;
   std::shared_ptr<Judge> judge_;
   std::optional<Judgement> judgement_;
+  bool stopped_ = false;
   mutable std::unique_ptr<Inquiry> inquiry_;
 };
 

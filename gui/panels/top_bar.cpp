@@ -36,6 +36,13 @@ float menus_width(Slot slot, const View& view) {
   return width;
 }
 
+/// The logo makes way where the menus would leave no room for the phases and some of the title.
+float logo_width(const View& view) {
+  const float rest = 3 * kMargin + menus_width(Slot::LeftMenu, view) + 4 * kBarePhase +
+                     menus_width(Slot::RightMenu, view) + languages_width();
+  return view.regions.window.width() - rest >= kLogoWidth + 3 * kMargin ? kLogoWidth : 0;
+}
+
 Intent draw_menus(Slot slot, const View& view, Box row) {
   Intent intent;
   for (const PanelEntry* entry : shown_panels(slot, view)) {
@@ -81,7 +88,7 @@ std::string scenario_title(const View& view) {
 }
 
 Box phases_box(const View& view, const Box& bar) {
-  const float least = bar.left + kMargin + kLogoWidth + menus_width(Slot::LeftMenu, view) + kLeastTitle;
+  const float least = bar.left + kMargin + logo_width(view) + menus_width(Slot::LeftMenu, view) + kLeastTitle;
   const float most = bar.right - 2 * kMargin - languages_width() - menus_width(Slot::RightMenu, view);
   const float width = 4 * (most - least >= 4 * kNamedPhase ? kNamedPhase : kBarePhase);
   const float after_title = least - kLeastTitle + width_of(scenario_title(view), Face::Bold) + 3 * kMargin;
@@ -91,7 +98,7 @@ Box phases_box(const View& view, const Box& bar) {
 
 Intent draw_top_bar(const View& view) {
   Box row = view.regions.top_bar.inset(kMargin, 0).with_height(kControlHeight);
-  label(row.take_left(kLogoWidth).inset(8, 0), "zksim", {Face::Title});
+  if (logo_width(view) > 0) label(row.take_left(kLogoWidth).inset(8, 0), "zksim", {Face::Title});
   Intent intent = draw_menus(Slot::LeftMenu, view, row.take_left(menus_width(Slot::LeftMenu, view)));
   const Box languages = row.take_right(languages_width());
   if (selectable(languages)) intent |= command("language").intent(view);

@@ -71,6 +71,7 @@ PageValue show_frame() {
        {"isAsking", page->app.dialog() != nullptr},
        {"isUnsaved", view.sandbox.has_unsaved_work()},
        {"language", word(view.language)},
+       {"closeLabel", tr("close")},
        {"mirror", items}});
   return frame;
 }

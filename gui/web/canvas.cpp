@@ -13,6 +13,8 @@
 namespace zksim::gui {
 namespace {
 
+constexpr const char* kShaderLanguage = "#version 300 es";
+
 /// The keys that a text field needs.
 const std::map<std::string, ImGuiKey> kEditingKeys{{"Tab", ImGuiKey_Tab},
                                                    {"Left", ImGuiKey_LeftArrow},
@@ -55,11 +57,12 @@ Canvas::Canvas() : Window{std::make_unique<PageFonts>()} {
   io.ImeSetInputScreenPosFn = [](int x, int y) {
     text_cursor = {static_cast<float>(x), static_cast<float>(y)};
   };
-  ImGui_ImplOpenGL3_Init("#version 300 es");
+  ImGui_ImplOpenGL3_Init(kShaderLanguage);
 }
 
 void Canvas::restore() {
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplOpenGL3_Init(kShaderLanguage);
   fonts().reset();
 }
 

@@ -7,6 +7,7 @@
 #include "sim/play/outcomes.h"
 #include "sim/report/exports.h"
 #include "sim/report/story.h"
+#include "sim/sandbox/saving.h"
 #include "sim/scenario/link.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/writer.h"
@@ -108,11 +109,8 @@ class RunCommand : public Command {
   Exit run(const Context& context) override {
     if ((format_ == "link") == site_.empty())
       throw BadInput{"--format link and --site URL go together: a link needs the address of zksim's page"};
+    if (format_ == "link") return print_link(context);
     const Program program{load_scenario(file_)};
-    if (format_ == "link") {
-      context.out << safe_for_ci_log(make_link(printable(site_), program.scenario())) << '\n';
-      return Exit::Holds;
-    }
     const Ending ending =
         format_ == "json" ? print_outcomes(program, limit_.limits(), context.out) : tell(program, context);
     context.out.flush();
@@ -120,6 +118,14 @@ class RunCommand : public Command {
   }
 
  private:
+  [[nodiscard]] Exit print_link(const Context& context) const {
+    const Source source = open_source(file_);
+    const Scenario scenario = read_scenario(source);
+    const std::string text = OriginalText{source, scenario}.standalone_text(scenario);
+    context.out << safe_for_ci_log(make_link(printable(site_), text)) << '\n';
+    return Exit::Holds;
+  }
+
   /// The formats that are for people: the story and the pictures. A run that stops early is told as far as it
   /// got.
   [[nodiscard]] Ending tell(const Program& program, const Context& context) const {

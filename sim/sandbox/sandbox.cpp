@@ -190,6 +190,10 @@ void Sandbox::save(const std::string& path) {
   saved_.push_back({path, branches_[current_].version.id});
 }
 
+std::string Sandbox::standalone_text() const {
+  return original_ ? original_->standalone_text(scenario_of(current_)) : scenario_json(scenario_of(current_));
+}
+
 bool Sandbox::has_saved_at(const std::string& path) const {
   return std::ranges::any_of(saved_, [&](const SavedFile& file) { return is_same_file(file.path, path); });
 }

@@ -86,6 +86,8 @@ class Sandbox {
   [[nodiscard]] std::vector<Loss> losses(const std::string& path) const;
   /// Writes the current branch, with what happened filled in for each step that has no `expect`.
   void save(const std::string& path);
+  /// The current branch as a text that needs no other file.
+  [[nodiscard]] std::string standalone_text() const;
   [[nodiscard]] bool has_saved_at(const std::string& path) const;
 
  private:

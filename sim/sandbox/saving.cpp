@@ -207,6 +207,17 @@ void OriginalText::save(Scenario branch, const std::string& path) {
   lost_ = {losses.begin(), losses.end()};
 }
 
+std::string OriginalText::standalone_text(Scenario branch) const {
+  Scenario written = read_scenario(source_);
+  std::ignore = complete_branch(branch, written);
+  // A learner's moves would count as the challenge's scene, and so win it in no moves.
+  if (written.lesson && written.lesson->challenge && scenario_json(branch) != scenario_json(written))
+    return scenario_json(branch);
+  const bool has_script_file = written.script && !written.script->file.empty();
+  return revised_text(source_.text, std::move(written), std::move(branch),
+                      has_script_file ? ScriptForm::Inline : ScriptForm::AsWritten);
+}
+
 void write_scenario(const Source& file) {
   std::ignore = read_back(file);
   const bool may_be_log = file_type(file.name) == FileType::Special;  // such as /dev/stdout

@@ -41,6 +41,8 @@ class OriginalText {
   /// What saving the branch at `path` would remove from the original file, less what the last save removed.
   [[nodiscard]] std::vector<Loss> losses(Scenario branch, const std::string& path) const;
   void save(Scenario branch, const std::string& path);
+  /// The branch as a text that holds its script too, and so needs no file.
+  [[nodiscard]] std::string standalone_text(Scenario branch) const;
 
  private:
   [[nodiscard]] bool is_at(const std::string& path) const;

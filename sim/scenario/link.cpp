@@ -10,7 +10,6 @@
 #include <iterator>
 
 #include "sim/platform/text.h"
-#include "sim/scenario/writer.h"
 
 namespace zksim {
 namespace {
@@ -47,9 +46,9 @@ std::string_view link_part(std::string_view link, std::string_view mark, std::st
   return link.substr(0, link.find_first_not_of(alphabet));
 }
 
-[[noreturn]] void refuse_large_link(const std::string& name) {
+[[noreturn]] void refuse_large_link() {
   throw BadInput{
-      name,
+      kLinkName,
       {},
       fmt::format("too large for a link, which has at most {} characters and holds at most {} MiB; "
                   "send the file instead",
@@ -58,9 +57,8 @@ std::string_view link_part(std::string_view link, std::string_view mark, std::st
 
 }  // namespace
 
-std::string make_link(std::string_view site, const Scenario& scenario, std::optional<std::size_t> event) {
-  const std::string text = scenario_json(scenario);
-  if (text.size() > kMaxLinkedBytes) refuse_large_link(scenario.source);
+std::string make_link(std::string_view site, std::string_view text, std::optional<std::size_t> event) {
+  if (text.size() > kMaxLinkedBytes) refuse_large_link();
   uLongf size = compressBound(text.size());
   std::string packed(size, '\0');
   if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(text.data()),
@@ -68,7 +66,7 @@ std::string make_link(std::string_view site, const Scenario& scenario, std::opti
     throw std::bad_alloc{};
   packed.resize(size);
   const std::string data = to_base64url(packed);
-  if (data.size() > kMaxLinkCharacters) refuse_large_link(scenario.source);
+  if (data.size() > kMaxLinkCharacters) refuse_large_link();
   return fmt::format("{}{}{}{}", site.substr(0, site.find('#')), kLinkMark, data,
                      event ? fmt::format("{}{}", kEventMark, *event) : "");
 }
@@ -77,13 +75,13 @@ bool is_shared_link(std::string_view name) { return name.find(kLinkMark) != std:
 
 Source open_link(std::string_view link) {
   const std::string_view data = link_part(link, kLinkMark, kBase64Url);
-  if (data.size() > kMaxLinkCharacters) refuse_large_link(kLinkName);
+  if (data.size() > kMaxLinkCharacters) refuse_large_link();
   const std::string packed = from_base64url(std::string{data});
   uLongf size = kMaxLinkedBytes + 1;
   std::string text(size, '\0');
   const int result = uncompress(reinterpret_cast<Bytef*>(text.data()), &size,
                                 reinterpret_cast<const Bytef*>(packed.data()), packed.size());
-  if (size > kMaxLinkedBytes) refuse_large_link(kLinkName);
+  if (size > kMaxLinkedBytes) refuse_large_link();
   if (result != Z_OK)
     throw BadInput{kLinkName, {}, "damaged, or cut short when it was copied; ask for it again"};
   return {.name = kLinkName, .text = text.substr(0, size), .origin = Origin::Link};

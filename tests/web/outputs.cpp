@@ -47,7 +47,7 @@ void print_search(const std::shared_ptr<const Scenario>& scenario, const Explore
 void print_bundled() {
   for (const std::string& name : bundled_scenarios()) {
     const auto scenario = std::make_shared<const Scenario>(read_scenario(open_bundled(name)));
-    std::cout << "== " << name << '\n' << open_link(make_link("", *scenario)).text;
+    std::cout << "== " << name << '\n' << open_link(make_link("", scenario_json(*scenario))).text;
     print_run(*scenario);
     print_search(scenario, {.faults = 1, .max_states = 2000});
     print_search(scenario, {.faults = 1, .random_runs = 30, .seed = 7});

@@ -12,7 +12,7 @@ async function byScenario(program, ...words) {
 test('WebAssembly and the native build give the same bytes on every bundled scenario', async () => {
   const [native, web] = await Promise.all([
     byScenario(`${process.env.ZKSIM_BIN}/zksim-outputs`), byScenario(process.execPath, `${build}/bin/zksim-outputs.cjs`)]);
-  assert.equal(native.length, zksim('list').match(/^ *[a-z]+\/\S+/gm).length);
+  assert.equal(native.length, zksim('list', '--names').trim().split('\n').length);
   assert.equal(web.length, native.length);
   native.forEach((outputs, place) => assert.equal(web[place], outputs));
 });

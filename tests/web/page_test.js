@@ -65,7 +65,7 @@ test('two tabs keep each other\'s progress and settings', async (t) => {
   await finishObserver(first);
   await first.press('t');
   await second.press('d');
-  await second.click('Skip the questions*');
+  await second.click('Play it without the questions');
   await second.until((frame) => frame.playing);
   await second.press('End');
   await second.expect('See the rule');
@@ -119,11 +119,33 @@ test('a shared link opens the branch, its script and the moment in a fresh profi
 
 test('the command line prints the link that the page copies', async (t) => {
   const printed = zksim('run', 'one-shot', '--format', 'link', '--site', site).trim();
-  const tab = await open(t, fragmentOf(printed));
+  for (const fragment of ['#lessons/one-shot', fragmentOf(printed)]) {
+    const tab = await open(t, fragment);
+    await tab.expect('Start');
+    await tab.click('Share', 'Copy a link to the start');
+    await tab.expect('The link is copied*');
+    assert.equal(await clipboard(tab), printed);
+  }
+  const atQuestion = await open(t, `${fragmentOf(printed)}&event=68`);
+  await atQuestion.expect([], { event: 68 });
+  await atQuestion.press('End');
+  await atQuestion.expect(['What does alice hear?']);
+  await atQuestion.press('1');
+  await atQuestion.until((frame) => frame.playing);
+  await atQuestion.press('End');
+  await atQuestion.expect('See the rule');
+  assert.match(await atQuestion.page.evaluate(() => localStorage.getItem('zksim/progress.json')), /lessons\/one-shot/);
+});
+
+test('an attempt at a challenge is shared as a plain run, by hand if there is no clipboard', async (t) => {
+  const tab = await open(t, '#challenges/two-leaders');
   await tab.expect('Start');
-  await tab.click('Share', 'Copy a link to the start');
-  await tab.expect('The link is copied*');
-  assert.equal(await clipboard(tab), printed);
+  await tab.page.evaluate(() => delete Navigator.prototype.clipboard);
+  await tab.press('End');
+  await tab.click('Make a move', 'pause alice', 'Share', 'Copy a link to this moment');
+  await tab.page.locator('#text').waitFor();
+  const other = await open(t, fragmentOf(await tab.page.inputValue('#text textarea')));
+  assert.equal(find(await other.expect('pause alice'), 'Lesson'), undefined);
 });
 
 test('a bad address gets a message, and the course opens', async (t) => {
@@ -154,6 +176,8 @@ test('files are dropped or picked, with their scripts and in folders', async (t)
   await tab.expect('lock-right.json:*');
   await tab.drop(`${root}/scenarios/recipes/lock.lua`);
   await tab.expect('Code');
+  await tab.drop(`${root}/scenarios/recipes/lock-herd.json`);
+  await tab.expect('lock-herd.json:*'); // the earlier script is not taken for its own
 
   await tab.drop(`${folder}/week 1`);
   await tab.expect(['1.1 *', 'Start']);
@@ -205,6 +229,39 @@ test('a search leaves the page free, can be cancelled, and its failing run opens
   await tab.page.goto(`${site}?inspect#recipes/lock-lost-reply`);
   await tab.click('Explore', '1 fault', 'Try every order', 'Open this run as a branch →');
   await tab.expect([], { branch: 2 });
+});
+
+test('a long run can be stopped', async (t) => {
+  const tab = await open(t, '#new');
+  await tab.expect('File');
+  await tab.drop(`${root}/tests/bench/scenarios/fanout.json`);
+  const [left, top] = find(await tab.until((frame) => find(frame, 'Stop')), 'Stop').box;
+  await tab.page.mouse.click(left + 5, top + 5);
+  const { events } = await tab.expect('Go on', { played: false });
+  await sleep(500);
+  await tab.expect('Go on', { played: false, events });
+});
+
+test('running out of memory is a message, in a search and in the page', async (t) => {
+  const refuseMemory = () => {
+    WebAssembly.Memory.prototype.grow = () => { throw new RangeError('no more'); };
+  };
+  const tab = await open(t, '#recipes/lock-right');
+  await tab.expect('Explore');
+  await tab.page.evaluate((refuse) => {
+    const Real = Worker;
+    window.Worker = class extends Real {
+      constructor() {
+        super(URL.createObjectURL(new Blob([`(${refuse})();`, document.scripts[1].text], { type: 'text/javascript' })));
+      }
+    };
+  }, String(refuseMemory));
+  await tab.click('Explore', '2 faults', 'Try every order');
+  await tab.until((frame) => frame.shown.some(({ text }) => text.includes('memory')));
+
+  await tab.page.evaluate(refuseMemory);
+  await tab.drop(`${root}/tests/bench/scenarios/fanout.json`);
+  await tab.page.getByText(/limit of this process's memory/).waitFor({ state: 'attached' });
 });
 
 test('Chinese is the default of a Chinese browser, and elsewhere loads when first needed', async (t) => {
@@ -285,7 +342,7 @@ test('the one file works from disk, with its explorer and its licences', async (
   await tab.click('Explore', '1 fault', 'Try every order');
   await tab.expect('Open this run as a branch →');
   await tab.click('Share', 'Licences of this page');
-  await tab.page.getByText(/SIL OPEN FONT LICENSE/i).waitFor();
+  await tab.until(async () => /SIL OPEN FONT LICENSE/i.test(await tab.page.inputValue('#text textarea')));
 });
 
 test('a lecturer\'s course is built in, and one with a mistake is refused', async (t) => {
@@ -315,7 +372,7 @@ test('a lost WebGL context comes back', async (t) => {
     control.loseContext();
   });
   await tab.until((later) => later.frame > frame);
-  assert.ok(before.equals(await tab.page.screenshot()));
+  await tab.until(async () => before.equals(await tab.page.screenshot()));
 });
 
 test('a browser without WebGL 2 gets a sentence', async (t) => {

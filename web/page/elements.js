@@ -16,3 +16,11 @@ export function showStop(message, reason = '') {
   element('#progress', HTMLElement).hidden = true;
   element('#reason', HTMLElement).textContent = reason;
 }
+
+/** Shows a text to read or to copy by hand. @param {string} text */
+export function showText(text) {
+  const box = element('#text textarea', HTMLTextAreaElement);
+  box.value = text;
+  element('#text', HTMLDialogElement).showModal();
+  return box;
+}

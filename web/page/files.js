@@ -64,19 +64,40 @@ function serveDownloads(frames) {
 export function serveFiles(frames) {
   let lastOpened = '';
 
-  /** A script that comes alone is for the scenario before it. @param {AsyncIterable<Picked> | Picked[]} picked */
+  /** @type {Set<string>} */
+  const copied = new Set();
+
+  /** Loose scripts and a folder's earlier contents would pass for part of what comes now. @param {string[]} paths */
+  function removeStale(paths) {
+    const folders = new Set(paths.map((path) => path.split('/')[0]));
+    for (const path of copied) {
+      if (path.includes('/') ? !folders.has(path.split('/')[0]) : scenarioName.test(path)) continue;
+      frames.program.removeFile(path);
+      copied.delete(path);
+    }
+  }
+
+  /** A script that comes alone is for what was opened before it. @param {AsyncIterable<Picked> | Picked[]} picked */
   async function copyAndOpen(picked) {
-    const paths = [];
+    /** @type {Map<string, ArrayBuffer>} */
+    const files = new Map();
     let bytes = 0;
     for await (const { path, file } of picked) {
       bytes += file.size;
-      if (paths.push(path) > mostFiles || bytes > mostBytes) return frames.send('tell', 'tooManyFiles', true);
-      frames.program.writeFile(path, new Uint8Array(await file.arrayBuffer()));
+      if (files.size === mostFiles || bytes > mostBytes) return frames.send('tell', 'tooManyFiles', true);
+      files.set(path, await file.arrayBuffer());
     }
-    const scenarios = paths.filter((path) => scenarioName.test(path)).sort();
+    const paths = [...files.keys()].sort();
+    const scenarios = paths.filter((path) => scenarioName.test(path));
     const first = scenarios.find((path) => !path.includes('/')) ?? scenarios[0]?.split('/')[0];
     const name = first ?? (paths.some((path) => path.endsWith('.lua')) ? lastOpened : '');
     if (name === '') return frames.send('tell', 'noScenario', true);
+    if (first) removeStale(paths);
+    const folder = first || scenarioName.test(name) ? '' : `${name}/`;
+    for (const [path, data] of files) {
+      frames.program.writeFile(folder + path, new Uint8Array(data));
+      copied.add(folder + path);
+    }
     frames.send('open', (lastOpened = name));
   }
 
@@ -89,6 +110,9 @@ export function serveFiles(frames) {
       const picked = [...(picker.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
       open(picked.filter(({ path }) => !isFolder || (wantedInFolder.test(path) && !path.includes('/.'))));
     });
+    // Safari forgets a picker that is not in the page.
+    document.querySelector('input[type=file]')?.remove();
+    document.body.append(Object.assign(picker, { hidden: true }));
     picker.click();
   };
   document.addEventListener('dragover', (event) => event.preventDefault());

@@ -11,6 +11,7 @@ import { showStop } from './elements.js';
  * @property {boolean} isAsking whether a dialog is open
  * @property {boolean} isUnsaved
  * @property {string} language
+ * @property {string} closeLabel
  * @property {{ part: string, text: string, id: string }[]} mirror
  */
 

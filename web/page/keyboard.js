@@ -1,5 +1,5 @@
 // Keys, text and the clipboard. Text goes through a real field, which input methods and on-screen keyboards need.
-import { element } from './elements.js';
+import { element, showText } from './elements.js';
 
 /** @type {Record<string, string>} */
 const keyNames = { ' ': 'Space', Escape: 'Esc', ArrowLeft: 'Left', ArrowRight: 'Right', ArrowUp: 'Up', ArrowDown: 'Down' };
@@ -21,7 +21,7 @@ function keyForProgram(event, isTyping) {
   const { control, shift, alt } = modifiers(event);
   const key = keyNames[event.key] ?? event.key;
   const isSafariComposing = event.keyCode === 229;
-  if (event.isComposing || isSafariComposing || element('#licences', HTMLDialogElement).open) return null;
+  if (event.isComposing || isSafariComposing || element('#text', HTMLDialogElement).open) return null;
   if (event.target instanceof HTMLButtonElement && (key === 'Enter' || key === 'Space')) return null;
   if (alt) return !isTyping && !control && event.code === 'KeyN' ? 'N' : null;
   if (control) return controlKeys.test(key) || (isTyping && editingKeys.test(key)) ? key : null;
@@ -74,9 +74,10 @@ export function listenToKeyboard(frames) {
   /** A page that is not served over HTTPS has no clipboard. @param {string} text */
   const copy = async (text) => navigator.clipboard.writeText(text);
   Object.assign(frames.program.services, {
-    copy: (/** @type {string} */ text) => void copy(text).catch(() => prompt('', text)),
-    copyLink(/** @type {string} */ link, /** @type {string} */ byHand) {
-      copy(link).then(() => frames.send('tell', 'share.copied', false), () => prompt(byHand, link));
+    copy: (/** @type {string} */ text) => void copy(text).catch(() => showText(text).select()),
+    copyLink(/** @type {string} */ link) {
+      const message = location.protocol === 'file:' ? 'share.copiedOnDisk' : 'share.copied';
+      copy(link).then(() => frames.send('tell', message, false), () => showText(link).select());
     },
   });
 }

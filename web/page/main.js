@@ -2,7 +2,7 @@
 import createRuntime from 'zksim-program';
 import { currentFragment, followAddress } from './address.js';
 import { load, loadBytes, readManifest } from './assets.js';
-import { element, showStop } from './elements.js';
+import { element, showStop, showText } from './elements.js';
 import { serveFiles } from './files.js';
 import { Frames } from './frames.js';
 import { paintGlyph } from './glyphs.js';
@@ -55,13 +55,7 @@ function browserServices(licences) {
       if (document.fullscreenElement) document.exitFullscreen();
       else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
     },
-    showLicences(/** @type {string} */ close) {
-      element('#licences button', HTMLElement).textContent = close;
-      element('#licences', HTMLDialogElement).showModal();
-      load(licences).then((response) => response.text()).catch(String).then((text) => {
-        element('#licences pre', HTMLElement).textContent = text;
-      });
-    },
+    showLicences: () => void load(licences).then((response) => response.text()).catch(String).then(showText),
   };
 }
 

@@ -18,6 +18,7 @@ export function showMirror(frames) {
 
   frames.listeners.push((frame) => {
     document.documentElement.lang = frame.language;
+    element('#text button', HTMLElement).textContent = frame.closeLabel;
     const hadFocus = mirror.contains(document.activeElement);
     const isCovered = frame.mirror.some(({ part }) => part === 'dialog');
     for (const name of ['caption', 'lesson', 'dialog', 'notice']) {

@@ -73,7 +73,8 @@ function listenToTouch(frames) {
     if (touch.kind === 'tap') {
       if (Math.hypot(across, down) < tapPixels) return;
       clearTimeout(touch.timer);
-      touch.kind = Math.abs(across) > Math.abs(down) ? 'drag' : 'scroll';
+      const isOnDivider = frames.canvas.style.cursor === 'ns-resize';
+      touch.kind = isOnDivider || Math.abs(across) > Math.abs(down) ? 'drag' : 'scroll';
       if (touch.kind === 'drag') frames.send('setButton', false, true);
     }
     if (touch.kind === 'drag') frames.send('moveMouse', event.offsetX, event.offsetY);

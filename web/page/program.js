@@ -57,6 +57,9 @@ export async function startProgram(createRuntime, code, environment = {}) {
     },
 
     /** @param {string} path */
+    removeFile: (path) => runtime.FS.unlink(path),
+
+    /** @param {string} path */
     readFile: (path) => (runtime.FS.analyzePath(path).exists ? runtime.FS.readFile(path) : null),
   };
 }
