@@ -10,6 +10,7 @@
 #include "sim/platform/github_actions.h"
 #include "sim/play/outcomes.h"
 #include "sim/sandbox/rewrite.h"
+#include "sim/scenario/lesson.h"
 #include "sim/scenario/reader.h"
 #include "sim/scenario/revised_text.h"
 #include "sim/scenario/writer.h"
