@@ -39,6 +39,7 @@ App::App(std::unique_ptr<OpenScenario> document, Settings settings, Classroom cl
 App::~App() = default;
 
 View App::view() const {
+  if (!state_) throw std::bad_alloc{};  // there was no memory even for the run's first moment
   const History& history = run_->history();
   return {.name = document_->name(),
           .sandbox = document_->sandbox(),
@@ -72,7 +73,12 @@ void App::start_run(const Intent& when_played) {
   playhead_ = {};
   light_up({});
   when_played_ = when_played;
-  work(kFirstSliceSeconds);
+  try {
+    work(kFirstSliceSeconds);
+  } catch (const std::bad_alloc&) {
+    if (!state_ && !run_->history().records().empty()) go_to(0);
+    throw;
+  }
   if (!state_) go_to(0);
 }
 

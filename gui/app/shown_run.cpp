@@ -11,10 +11,10 @@ void ShownRun::play(double seconds) {
   constexpr std::uint64_t kActions = 256;
   const double began = monotonic_seconds();
   bool has_more = true;
-  stopped_ = true;  // and it stays so if playing throws
+  broken_ = true;  // until playing has returned
   while (has_more && monotonic_seconds() - began <= seconds) has_more = judge_->play(kActions);
   if (!has_more) judgement_ = judge_->judgement();
-  stopped_ = false;
+  broken_ = false;
 }
 
 const Inquiry* ShownRun::inquiry() const {

@@ -17,9 +17,12 @@ class ShownRun {
 
   /// Plays on for about so long.
   void play(double seconds);
-  /// A run that the user has stopped, or that has met an error, plays no further until it is told to.
+  /// The user can stop a long run, and go on with it.
   void set_stopped(bool stopped) { stopped_ = stopped; }
-  [[nodiscard]] bool is_stopped() const { return stopped_; }
+  [[nodiscard]] bool is_stopped() const { return stopped_ || broken_; }
+  /// Whether playing has thrown, as when memory ran out. That may leave half an action, so the run cannot go
+  /// on.
+  [[nodiscard]] bool is_broken() const { return broken_; }
 
   [[nodiscard]] const History& history() const { return *history_; }
   [[nodiscard]] bool is_over() const { return judgement_.has_value(); }
@@ -33,6 +36,7 @@ class ShownRun {
   std::shared_ptr<Judge> judge_;
   std::optional<Judgement> judgement_;
   bool stopped_ = false;
+  bool broken_ = false;
   mutable std::unique_ptr<Inquiry> inquiry_;
 };
 

@@ -193,7 +193,8 @@ Intent ChartPanel::draw(const View& view, ThingMenu& menu) {
   Box box = view.regions.chart.inset(kChartPadding.x, kChartPadding.y);
   if (!view.run.is_over()) {
     const bool stopped = view.run.is_stopped();
-    const bool pressed = take_button(box, tr(stopped ? "playing.goOn" : "playing.stop"));
+    const bool pressed =
+        !view.run.is_broken() && take_button(box, tr(stopped ? "playing.goOn" : "playing.stop"));
     label(box, tr(stopped ? "playing.stopped" : "playing", {{"n", view.records.size()}}),
           {Face::Body, Ink::Muted, Align::Centre});
     return pressed ? Intent{&App::set_run_stopped, !stopped} : Intent{};
