@@ -60,7 +60,8 @@ await browser.close();
 
 for (const [name, faults] of [[`${root}/tests/bench/scenarios/race-r5w3k3.json`, '0'], ['lock-right', '1'], ['election-right', '1']]) {
   const seconds = (...command) => JSON.parse(execFileSync(command[0], [...command.slice(1), name, faults], { encoding: 'utf8' })).seconds;
-  const ratios = Array.from({ length: repeats }, () =>
-    seconds(process.execPath, `${build}/bin/zksim-outputs.cjs`) / seconds(`${process.env.ZKSIM_BIN}/zksim-outputs`));
-  report(`explorer on ${name.split('/').at(-1)}, to its native time`, share(ratios, 0.5), 'x');
+  const pairs = Array.from({ length: repeats }, () =>
+    [seconds(process.execPath, `${build}/bin/zksim-outputs.cjs`), seconds(`${process.env.ZKSIM_BIN}/zksim-outputs`)]);
+  const [web, native] = [0, 1].map((side) => share(pairs.map((pair) => pair[side]), 0.5));
+  report(`explorer on ${name.split('/').at(-1)}`, web, `s, ${(web / native).toFixed(1)} times its native time`);
 }

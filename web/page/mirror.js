@@ -4,6 +4,7 @@ import { element } from './elements.js';
 /** @param {import('./frames.js').Frames} frames */
 export function showMirror(frames) {
   const mirror = element('#mirror', HTMLElement);
+  const closeButton = element('#text button', HTMLElement);
 
   /** @param {{ text: string, id: string }} item */
   function toElement({ text, id }) {
@@ -17,8 +18,10 @@ export function showMirror(frames) {
   }
 
   frames.listeners.push((frame) => {
-    document.documentElement.lang = frame.language;
-    element('#text button', HTMLElement).textContent = frame.closeLabel;
+    if (document.documentElement.lang !== frame.language || !closeButton.textContent) {
+      document.documentElement.lang = frame.language;
+      closeButton.textContent = frame.closeLabel;
+    }
     const hadFocus = mirror.contains(document.activeElement);
     const isCovered = frame.mirror.some(({ part }) => part === 'dialog');
     for (const name of ['caption', 'lesson', 'dialog', 'notice']) {
