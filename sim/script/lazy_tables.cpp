@@ -85,7 +85,8 @@ void materialize(lua_State* thread, int table) {
   lua_getmetatable(thread, table);
   lua_rawgeti(thread, -1, kNames);
   lua_Integer place = 0;
-  for (const std::uint32_t usual : Machine::of(thread).next_order(static_cast<std::size_t>(lua_rawlen(thread, -1)))) {
+  for (const std::uint32_t usual :
+       Machine::of(thread).next_order(static_cast<std::size_t>(lua_rawlen(thread, -1)))) {
     lua_rawgeti(thread, -1, usual + 1);
     lua_rawseti(thread, table, ++place);
   }

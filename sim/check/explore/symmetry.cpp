@@ -66,7 +66,8 @@ std::vector<bool> Symmetry::singled_out(const Survey& survey) const {
                              .count = static_cast<std::uint32_t>(program_.setup().clients.size())};
   std::vector<bool> out(everyone.count);
   const auto single_out = [&](ClientRange range) {
-    std::fill_n(out.begin() + static_cast<std::ptrdiff_t>(range.count > 0 ? range.first.index : 0), range.count, true);
+    std::fill_n(out.begin() + static_cast<std::ptrdiff_t>(range.count > 0 ? range.first.index : 0),
+                range.count, true);
   };
   const auto check_call = [&](const Step& call, ClientRange callers) {
     if (has(call.path, kClientPlaceholder)) single_out(callers);
