@@ -8,6 +8,8 @@ else()
 endif()
 add_executable(zksim-gui ${sources})
 zksim_compile_by_folder(zksim-gui)
+# Its font reader declares types that ImGui 1.92's internal header declares otherwise.
+set_source_files_properties(shell/font_finder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(EMSCRIPTEN)
   set(library "${PROJECT_SOURCE_DIR}/web/library.js")
